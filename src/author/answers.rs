@@ -1,0 +1,93 @@
+//! Names and files for new cases and answers.
+
+use std::path::{Path, PathBuf};
+
+use super::Batch;
+use crate::compare::known_parts;
+use crate::error::{Error, Result};
+use crate::files::{Blob, extension_of, is_clutter, name_of};
+use crate::model::naming::{Role, Scheme, classify, folder_role};
+use crate::problem::Problem;
+
+/// Refuses a name that would leave its folder, or that would then be ignored.
+pub fn check_name(what: &str, name: &str, may_nest: bool) -> Result<()> {
+    let is_bad = |part: &str| {
+        part.is_empty()
+            || part.len() > 200
+            || is_clutter(part)
+            || part.starts_with('-')
+            || part.contains(|c: char| c.is_control() || c == '\\')
+    };
+    if name.split('/').any(is_bad) || (name.contains('/') && !may_nest) {
+        return Err(Error::usage(format!("`{name}` cannot be the name of a {what}"))
+            .remedy("use letters, digits and hyphens, starting with a letter or digit"));
+    }
+    Ok(())
+}
+
+/// `prefix` and the number after the highest one in use.
+pub fn free_name(problem: &Problem, prefix: &str) -> String {
+    let highest = problem
+        .cases
+        .iter()
+        .filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok())
+        .max()
+        .unwrap_or(0);
+    let is_free = |name: &String| {
+        ["in", "out", "ans", "a"]
+            .iter()
+            .all(|extension| !problem.dir.join(format!("{name}.{extension}")).exists())
+    };
+    (u64::from(highest) + 1..)
+        .map(|number| format!("{prefix}{number}"))
+        .find(is_free)
+        .unwrap_or_default()
+}
+
+/// The answer goes first, so that a case is never seen without it.
+pub fn case_files(batch: &mut Batch, dir: &Path, name: &str, input: &Blob, answer: Option<&Blob>) {
+    if let Some(answer) = answer {
+        batch.add(dir.join(format!("{name}.out")), answer.clone());
+    }
+    batch.add(dir.join(format!("{name}.in")), input.clone());
+}
+
+/// Where the answer to `input` belongs, in the input's own naming scheme.
+pub fn answer_path(input: &Path, problem_dir: &Path) -> PathBuf {
+    let name = name_of(input);
+    let own = classify(&name);
+    let file = match own {
+        Some((_, Scheme::Letter, _)) => format!("O{}", &name[1..]),
+        Some((_, Scheme::Prefix, _)) => format!("output{}", &name["input".len()..]),
+        Some((.., stem)) => format!(
+            "{stem}.out{}",
+            if extension_of(input).eq_ignore_ascii_case("txt") { ".txt" } else { "" }
+        ),
+        None => name.clone(),
+    };
+    let folders = input.ancestors().skip(1).take_while(|folder| *folder != problem_dir);
+    let partner = folders
+        .filter(|folder| folder_role(&name_of(folder)) == Some(Role::Input))
+        .find_map(|folder| {
+            let beside = crate::files::entries(folder.parent()?)
+                .into_iter()
+                .find(|other| folder_role(&name_of(other)) == Some(Role::Answer));
+            let fresh = own.is_none().then(|| {
+                folder.with_file_name(name_of(folder).to_lowercase().replacen("in", "out", 1))
+            });
+            Some(beside.or(fresh)?.join(input.strip_prefix(folder).ok()?))
+        });
+    partner.as_deref().unwrap_or(input).with_file_name(file)
+}
+
+/// `answer` with its unknown parts taken from `output`.
+pub fn completed_answer(answer: &Blob, output: &Blob, parts: usize) -> Result<Blob> {
+    let mut text = Vec::new();
+    for (known, given) in known_parts(answer, parts)?.into_iter().zip(known_parts(output, parts)?) {
+        text.extend(known.or(given).unwrap_or_else(|| "?".into()).to_vec()?);
+        if !text.ends_with(b"\n") {
+            text.push(b'\n');
+        }
+    }
+    Ok(text.into())
+}

@@ -1,0 +1,169 @@
+//! A problem as the Competitive Companion extension sends it.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Batch, Scaffold, case_files};
+use crate::config::{Language, NamedFiles, Settings, read_toml};
+use crate::error::Result;
+use crate::files::{Blob, entries, is_clutter, stem_of, visible};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    name: String,
+    url: Option<String>,
+    interactive: Option<bool>,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In megabytes.
+    memory_limit: Option<f64>,
+    tests: Vec<Sample>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Sample {
+    input: String,
+    output: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    file_name: Option<String>,
+}
+
+pub struct Received {
+    pub problem: String,
+    pub samples: usize,
+    pub is_interactive: bool,
+    pub written: Vec<PathBuf>,
+}
+
+/// A title as a folder's name: its letters and digits in lower case, joined by hyphens.
+fn slug(title: &str) -> String {
+    let title = title.to_lowercase();
+    let words: Vec<_> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let short: String = words.join("-").chars().take(48).collect();
+    match short.trim_end_matches('-') {
+        "" => "problem".into(),
+        ignored if is_clutter(ignored) => format!("problem-{ignored}"),
+        name => name.into(),
+    }
+}
+
+impl Task {
+    /// Writes what is not there yet. A problem that is sent again keeps everything that it has.
+    pub fn save(&self, scaffold: &Scaffold<'_>, language: &Language) -> Result<Received> {
+        let workspace = scaffold.workspace;
+        let (title, url) = (visible::line(&self.name), self.url.as_ref().map(visible::line));
+        let is_free_or_same = |name: &String| {
+            let dir = workspace.problems().join(name);
+            let is_same =
+                |known: Settings| known.url == url && known.title.as_ref() == Some(&title);
+            dir.symlink_metadata().is_err()
+                || read_toml(&dir.join("problem.toml")).is_ok_and(is_same)
+        };
+        let base = slug(&self.name);
+        let problem = [base.clone()]
+            .into_iter()
+            .chain((2..).map(|n| format!("{base}-{n}")))
+            .find(is_free_or_same)
+            .unwrap_or_default();
+
+        let (dir, mut batch) = (workspace.problems().join(&problem), Batch::default());
+        batch.add(dir.join("problem.toml"), self.settings(&title, url.as_deref()).as_str());
+        let is_interactive = self.interactive == Some(true);
+        for (number, sample) in (1..).zip(&self.tests) {
+            let name = format!("sample-{number}");
+            if is_interactive {
+                // A dialogue is no case: it would judge every solution wrong.
+                batch.add(
+                    dir.join(format!("{name}.interaction")),
+                    format!("{}\n{}", sample.input, sample.output).as_str(),
+                );
+            } else {
+                case_files(
+                    &mut batch,
+                    &dir,
+                    &name,
+                    &Blob::from(sample.input.as_str()),
+                    Some(&sample.output.as_str().into()),
+                );
+            }
+        }
+        if !entries(&workspace.solutions())
+            .iter()
+            .any(|file| stem_of(file) == problem && file.is_file())
+        {
+            batch.add(
+                scaffold.solution_path(&problem, language),
+                scaffold.solution(&problem, language, None)?.as_str(),
+            );
+        }
+        Ok(Received {
+            problem,
+            samples: self.tests.len(),
+            is_interactive,
+            written: batch.only_new().write(false)?,
+        })
+    }
+
+    fn settings(&self, title: &str, url: Option<&str>) -> String {
+        let quoted = |text: &str| toml::Value::from(text).to_string();
+        let mut lines = vec![format!("title = {}", quoted(title))];
+        lines.extend(url.map(|url| format!("url = {}", quoted(url))));
+        lines.extend(
+            self.time_limit
+                .filter(|ms| (1.0..=3.6e6).contains(ms))
+                .map(|ms| format!("time_limit = {}", ms / 1000.0)),
+        );
+        lines.extend(
+            self.memory_limit
+                .filter(|mib| (1.0..=1e6).contains(mib))
+                .map(|mib| format!("memory_limit = {mib}")),
+        );
+        let file = |(key, stream): (&str, &Option<Stream>)| {
+            let name = stream
+                .as_ref()?
+                .file_name
+                .as_ref()
+                .filter(|name| NamedFiles::is_plain_name(name))?;
+            Some(format!("{key} = {}", quoted(&visible::clip(&visible::line(name), 60))))
+        };
+        let files: Vec<_> = [("input", &self.input), ("output", &self.output)]
+            .into_iter()
+            .filter_map(file)
+            .collect();
+        lines.extend((!files.is_empty()).then(|| format!("io = {{ {} }}", files.join(", "))));
+        lines.extend(
+            (self.interactive == Some(true)).then(|| {
+                "# interactor = \"interactor.cpp\"   # this problem is interactive".into()
+            }),
+        );
+        lines.join("\n") + "\n"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn any_task_gives_a_safe_name_and_readable_settings(title in "(\\.\\./|readme|\"|\\\\|\n|\\PC){0,70}", limit: f64) {
+            prop_assert!(crate::author::check_name("problem", &slug(&title), false).is_ok());
+            let task = Task { time_limit: Some(limit), memory_limit: Some(limit), input: Some(Stream { file_name: Some(title.clone()) }), ..Task::default() };
+            let settings: Settings = toml::from_str(&task.settings(&title, Some(&title))).unwrap();
+            prop_assert_eq!(settings.title, Some(title));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Brings in cases, or a whole package, from a zip or a folder.
+
+use std::path::{Path, PathBuf};
+
+use super::Batch;
+use crate::error::{Error, OnFile, Result};
+use crate::files::{Scratch, archive, is_clutter};
+use crate::model::words;
+use crate::problem::{Format, State, find_cases, package_format};
+
+pub struct Imported {
+    /// What it was: `12 cases`, or `a package`.
+    pub what: String,
+    pub written: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+pub fn import(source: &Path, into: &Path, force: bool) -> Result<Imported> {
+    let scratch = Scratch::new()?;
+    let real = source.canonicalize().reading(source)?;
+    if !real.is_dir() {
+        archive::unpack(source, scratch.path())?;
+    }
+    let top = if real.is_dir() { &real } else { scratch.path() };
+    let files = contained_files(top)?;
+    let (dir, mut batch, mut warnings) = (archive::unwrapped(top), Batch::default(), Vec::new());
+    let what = if let Some(format) = package_format(&dir) {
+        for (file, inside) in
+            files.iter().filter_map(|file| Some((file, file.strip_prefix(&dir).ok()?)))
+        {
+            batch.copy(file, into.join(inside));
+        }
+        let common = dir
+            .ancestors()
+            .take(4)
+            .map(|above| above.join("common"))
+            .find(|common| common.join("random.h").exists());
+        if let Some(common) =
+            common.filter(|common| format == Format::LibraryChecker && !common.starts_with(&dir))
+        {
+            for file in contained_files(&common)? {
+                batch.copy(
+                    &file,
+                    into.join("common").join(file.strip_prefix(&common).unwrap_or(&file)),
+                );
+            }
+        }
+        "a package".into()
+    } else {
+        let mut found = find_cases(&dir)?;
+        found.cases.retain(|case| case.state == State::Ready);
+        if found.cases.is_empty() {
+            let remedy =
+                "cases are named like 1.in and 1.out, I.1 and O.1, or input0.txt and output0.txt";
+            return Err(Error::in_file(source, "it holds no cases and no package").remedy(remedy));
+        }
+        for case in &found.cases {
+            let to = |extension: &str| into.join(format!("{}.{extension}", case.name));
+            case.answer.iter().for_each(|answer| batch.copy(answer, to("out")));
+            if !case.extras().args.is_empty() {
+                let quoted: Vec<_> =
+                    case.extras().args.iter().map(|arg| words::shell_word(arg)).collect();
+                batch.add(to("args"), (quoted.join(" ") + "\n").as_str());
+            }
+            batch.copy(&case.input, to("in"));
+        }
+        warnings.extend(found.orphans.iter().map(|file| {
+            format!(
+                "{} is an answer without an input, and was left out",
+                crate::files::relative(file, &dir)
+            )
+        }));
+        words::count(found.cases.len(), "case")
+    };
+    Ok(Imported { what, written: batch.write(force)?, warnings })
+}
+
+/// The files below `top`. A link that leads out of it could pass off any file as a case.
+fn contained_files(top: &Path) -> Result<Vec<PathBuf>> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || name == ".timelimit" || !is_clutter(&name)
+    };
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(top).follow_links(true).into_iter().filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| {
+            Error::in_file(top, error).remedy("mend or remove that link or folder")
+        })?;
+        if entry.path_is_symlink()
+            && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(top))
+        {
+            return Err(Error::in_file(entry.path(), "it is a link that leads outside the folder")
+                .remedy("replace it with a copy of its target"));
+        }
+        files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+    }
+    Ok(files)
+}

@@ -1,0 +1,222 @@
+//! New workspaces and problems, from templates that a workspace's `templates/` folder can replace.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Batch;
+use crate::build::which;
+use crate::config::{Language, Workspace};
+use crate::error::{Error, Result, did_you_mean};
+use crate::files::{entries, extension_of, is_clutter, name_of, read_text, relative};
+
+macro_rules! templates {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("templates/", $name)))),*] };
+}
+
+/// The default template's files are at the top; another's are in a folder of its name.
+const BUILT_IN: &[(&str, &str)] = templates![
+    "problem.toml",
+    "sample.in",
+    "sample.out",
+    "solution.rs",
+    "solution.c",
+    "solution.cpp",
+    "solution.java",
+    "solution.py",
+    "gen.rs",
+    "gen.c",
+    "gen.cpp",
+    "gen.java",
+    "gen.py",
+    "aoc/problem.toml",
+    "aoc/sample.in",
+    "aoc/sample.out",
+    "aoc/private/real.out",
+    "aoc/solution.rs",
+    "aoc/solution.py",
+];
+const WORKSPACE_FILE: &str = include_str!("templates/workspace.toml");
+/// In a `private/` folder, this keeps inputs out of git and answers in.
+const PRIVATE_IGNORE: &str = "*\n!*/\n!.gitignore\n!*.out\n!*.ans\n!*.args\n";
+const IGNORED: [&str; 5] = [
+    ".judge/",
+    "problems/**/private/**",
+    "!problems/**/private/**/",
+    "!problems/**/private/**/*.out",
+    "!problems/**/private/**/*.ans",
+];
+
+pub struct Scaffold<'a> {
+    pub workspace: &'a Workspace,
+}
+
+impl Scaffold<'_> {
+    /// Makes `dir` a workspace, keeping what is there. Returns the files written.
+    pub fn init(dir: &Path, with_templates: bool, force: bool) -> Result<Vec<PathBuf>> {
+        let mut batch = Batch::default();
+        batch.add(dir.join(Workspace::FILE), WORKSPACE_FILE);
+        for (name, text) in BUILT_IN.iter().filter(|_| with_templates) {
+            batch.add(dir.join("templates").join(name), *text);
+        }
+        let mut written = if force { batch } else { batch.only_new() }.write(force)?;
+        for folder in ["problems", "solutions"].map(|name| dir.join(name)) {
+            crate::error::OnFile::writing(std::fs::create_dir_all(&folder), &folder)?;
+        }
+        let path = dir.join(".gitignore");
+        let mut ignored = std::fs::read(&path).unwrap_or_default();
+        let missing: Vec<_> = IGNORED
+            .iter()
+            .filter(|rule| !String::from_utf8_lossy(&ignored).lines().any(|line| line == **rule))
+            .collect();
+        if !missing.is_empty() {
+            ignored.extend(ignored.last().filter(|byte| **byte != b'\n').map(|_| b'\n'));
+            ignored.extend(missing.iter().flat_map(|rule| rule.bytes().chain([b'\n'])));
+            let mut batch = Batch::default();
+            batch.add(path, ignored);
+            written.extend(batch.write(true)?);
+        }
+        Ok(written)
+    }
+
+    /// The language called `name`; by default the one that the user's templates or solutions are in,
+    /// or else the first that is installed.
+    pub fn language(&self, name: Option<&str>) -> Result<&Language> {
+        let languages = &self.workspace.languages;
+        let names = || languages.iter().map(|language| language.name.as_str());
+        let unknown = |name: &str| {
+            let remedy = did_you_mean(name, names()).unwrap_or_else(|| {
+                format!(
+                    "use one of {}, or declare it in judge.toml",
+                    names().collect::<Vec<_>>().join(", ")
+                )
+            });
+            Error::usage(format!("there is no language `{name}`")).remedy(remedy)
+        };
+        if let Some(name) = name {
+            return languages
+                .named(&name.to_lowercase())
+                .map(AsRef::as_ref)
+                .ok_or_else(|| unknown(name));
+        }
+        let own: Vec<_> = entries(&self.workspace.root.join("templates"))
+            .into_iter()
+            .filter(|file| crate::files::stem_of(file) == "solution")
+            .collect();
+        let mut solutions = entries(&self.workspace.solutions());
+        solutions.sort_by_key(|file| {
+            std::cmp::Reverse(file.metadata().and_then(|meta| meta.modified()).ok())
+        });
+        let used = own
+            .iter()
+            .filter(|_| own.len() == 1)
+            .chain(&solutions)
+            .find_map(|file| languages.of(file));
+        let mut usual = ["rust", "cpp", "python", "java", "c"]
+            .into_iter()
+            .filter_map(|name| languages.named(name));
+        let installed = || {
+            usual.find(|language| {
+                language.programs().all(|program| which(program, &self.workspace.root).is_some())
+            })
+        };
+        used.or_else(installed)
+            .or(languages.named("rust"))
+            .map(AsRef::as_ref)
+            .ok_or_else(|| unknown("rust"))
+    }
+
+    /// The files of a template, by name: the user's over the built-in ones.
+    fn files(&self, template: Option<&str>) -> Result<BTreeMap<String, String>> {
+        let prefix = template.map(|name| format!("{name}/")).unwrap_or_default();
+        let belongs = |name: &&str| template.is_some() || !name.contains('/');
+        let built_in = BUILT_IN.iter().filter_map(|(name, text)| {
+            Some((name.strip_prefix(&prefix).filter(belongs)?.into(), (*text).into()))
+        });
+        let mut files: BTreeMap<String, String> = built_in.collect();
+        let folder = self.workspace.root.join("templates").join(&prefix);
+        let own = walkdir::WalkDir::new(&folder).follow_links(true).into_iter().flatten();
+        for entry in
+            own.filter(|entry| entry.file_type().is_file() && !is_clutter(&name_of(entry.path())))
+        {
+            let name = relative(entry.path(), &folder);
+            if belongs(&name.as_str()) {
+                files.insert(name, read_text(entry.path())?);
+            }
+        }
+        if files.is_empty() {
+            let cause = format!("there is no template `{}`", template.unwrap_or_default());
+            return Err(Error::usage(cause)
+                .remedy("use `aoc`, or make a folder of that name in templates/"));
+        }
+        Ok(files)
+    }
+
+    /// Where the main solution of `problem` goes: into the Cargo package, if Rust has one.
+    pub fn solution_path(&self, problem: &str, language: &Language) -> PathBuf {
+        let solutions = self.workspace.solutions();
+        let is_cargo = language.name == "rust" && solutions.join("Cargo.toml").exists();
+        if is_cargo { solutions.join("src/bin") } else { solutions }
+            .join(format!("{problem}.{}", language.extensions[0]))
+    }
+
+    /// The template's solution; an empty file in a language that has no template.
+    pub fn solution(
+        &self,
+        problem: &str,
+        language: &Language,
+        template: Option<&str>,
+    ) -> Result<String> {
+        let find = |files: BTreeMap<String, String>| {
+            language
+                .extensions
+                .iter()
+                .find_map(|extension| files.get(&format!("solution.{extension}")).cloned())
+        };
+        Ok(find(self.files(template)?)
+            .or(find(self.files(None)?))
+            .unwrap_or_default()
+            .replace("{problem}", problem))
+    }
+
+    /// A problem and its solution. The reference for `stress` starts as a copy of the solution.
+    pub fn problem(
+        &self,
+        name: &str,
+        language: &Language,
+        template: Option<&str>,
+    ) -> Result<Batch> {
+        let (dir, extension, files) =
+            (self.workspace.problems().join(name), &language.extensions[0], self.files(template)?);
+        let (mut batch, solution) = (Batch::default(), self.solution(name, language, template)?);
+        let has_generator = files.contains_key(&format!("gen.{extension}"));
+        for (file, text) in &files {
+            let is_code = self.workspace.languages.of(Path::new(file)).is_some();
+            let is_for_one_language = ["solution", "gen", "brute"]
+                .contains(&crate::files::stem_of(Path::new(file)).as_str())
+                && is_code;
+            if file.starts_with("solution.")
+                || (is_for_one_language && extension_of(Path::new(file)) != extension)
+            {
+                continue;
+            }
+            let text = if has_generator || !text.contains("gen.{extension}") {
+                text
+            } else {
+                text.split("\n[stress]").next().unwrap_or(text)
+            };
+            let text = text.replace("{extension}", extension);
+            batch.add(
+                dir.join(file),
+                if is_code { text.replace("{problem}", name) } else { text }.as_str(),
+            );
+        }
+        if has_generator && !files.contains_key(&format!("brute.{extension}")) {
+            batch.add(dir.join(format!("brute.{extension}")), solution.as_str());
+        }
+        if files.keys().any(|file| file.starts_with("private/")) {
+            batch.add(dir.join("private/.gitignore"), PRIVATE_IGNORE);
+        }
+        batch.add(self.solution_path(name, language), solution.as_str());
+        Ok(batch)
+    }
+}

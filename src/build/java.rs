@@ -1,0 +1,89 @@
+//! Java wants a file named after its public class, and is started by a class's name.
+
+use std::path::Path;
+
+use crate::files::stem_of;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Classes {
+    /// What the file must be called.
+    pub file_stem: String,
+    /// The class with `main`, with its package.
+    pub main: String,
+}
+
+impl Classes {
+    pub fn of(source: &str, path: &Path) -> Self {
+        let code = without_comments(source, false).replace('{', " { ").replace('}', " } ");
+        let is_part = |c: char| c.is_alphanumeric() || "_$.{}".contains(c);
+        let words: Vec<_> = code.split(|c| !is_part(c)).filter(|word| !word.is_empty()).collect();
+        let (mut depth, mut is_public) = (0usize, false);
+        let (mut package, mut current, mut public, mut with_main) = (None, None, None, Vec::new());
+        for pair in words.windows(2) {
+            match (pair[0], depth) {
+                ("{", _) => depth += 1,
+                ("}", _) => depth = depth.saturating_sub(1),
+                ("package", 0) => package = Some(pair[1]),
+                ("public", 0) => is_public = true,
+                ("class" | "enum" | "interface" | "record", 0) => {
+                    current = Some(pair[1]);
+                    public = public.or(current.filter(|_| is_public));
+                }
+                ("void", 1) if pair[1] == "main" => with_main.extend(current),
+                _ => {}
+            }
+        }
+        let main = public
+            .filter(|class| with_main.contains(class))
+            .or(with_main.first().copied())
+            .or(public);
+        let main = main.map_or_else(|| stem_of(path), String::from);
+        Self {
+            file_stem: public.map_or_else(|| main.clone(), String::from),
+            main: package.map_or(main.clone(), |package| format!("{package}.{main}")),
+        }
+    }
+}
+
+/// C-like source with its comments, and unless `keep_strings` its literals, turned into spaces.
+pub fn without_comments(source: &str, keep_strings: bool) -> String {
+    let (mut code, mut rest) = (String::new(), source);
+    while let Some(first) = rest.chars().next() {
+        let through = |opening: usize, close: &str| {
+            rest[opening..].find(close).map_or(rest.len(), |at| opening + at + close.len())
+        };
+        let (length, kept) = match first {
+            '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), false),
+            '/' if rest.starts_with("/*") => (through(2, "*/"), false),
+            '"' if rest.starts_with("\"\"\"") => (through(3, "\"\"\""), keep_strings),
+            '"' | '\'' => {
+                let mut escaped = true;
+                let end = rest.find(|c| {
+                    let ends = !escaped && (c == first || c == '\n');
+                    escaped = !escaped && c == '\\';
+                    ends
+                });
+                (end.map_or(rest.len(), |at| at + 1), keep_strings)
+            }
+            _ => (first.len_utf8(), true),
+        };
+        code.push_str(if kept { &rest[..length] } else { " " });
+        rest = &rest[length..];
+    }
+    code
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_public_class_and_the_main_class() {
+        let classes = |source| Classes::of(source, Path::new("x.java"));
+        let tricky = "package a.b; // public class No {\n class Helper { char c = '{'; String s = \"\\\" public class Nor {\"; public class Inner {} }
+            public final class Yes<T> { public static void main(String[] a) {} }";
+        assert_eq!(classes(tricky), Classes { file_stem: "Yes".into(), main: "a.b.Yes".into() });
+        let split = "public class Lib {} class Go { static public void main(String... a) {} }";
+        assert_eq!(classes(split), Classes { file_stem: "Lib".into(), main: "Go".into() });
+    }
+}

@@ -1,0 +1,154 @@
+//! What can be made to run.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::{Language, Languages};
+use crate::files::{entries, extension_of, is_clutter, is_executable, name_of, stem_of};
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The file or folder that the user knows it by; for a command, the folder that its paths are relative to.
+    pub path: PathBuf,
+    pub kind: Kind,
+    /// Hidden folders that it may read all the same: a checker's own problem, for instance.
+    pub trusted_with: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Code(Code),
+    Executable,
+    Cargo {
+        manifest: PathBuf,
+        target: String,
+    },
+    Command(String),
+    /// A folder with a `run` script, or a `build` script that makes one.
+    Scripted,
+}
+
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub language: Arc<Language>,
+    pub main: PathBuf,
+    /// Further files to compile with `main`.
+    pub others: Vec<PathBuf>,
+    /// Folders for a C or C++ compiler to search for headers.
+    pub includes: Vec<PathBuf>,
+    pub overlay: Option<Arc<Overlay>>,
+}
+
+/// What a package does to a program before it is built.
+#[derive(Debug, Default)]
+pub struct Overlay {
+    /// Holds a folder for each language, to be copied over the program.
+    pub include: Option<PathBuf>,
+    /// `{{name}}` is replaced by its value.
+    pub constants: BTreeMap<String, String>,
+}
+
+impl Source {
+    pub fn new(path: &Path, kind: Kind) -> Self {
+        Self { path: path.into(), kind, trusted_with: Vec::new() }
+    }
+
+    /// Recognises a source file, an executable, or a folder of sources. An error says why it is none.
+    pub fn at(path: &Path, languages: &Languages) -> Result<Self, String> {
+        let code = |language: &Arc<Language>, main: PathBuf, others| {
+            Kind::Code(Code {
+                language: language.clone(),
+                main,
+                others,
+                includes: Vec::new(),
+                overlay: None,
+            })
+        };
+        if !path.is_dir() {
+            return match (languages.of(path), extension_of(path)) {
+                _ if !path.is_file() => Err("there is no such file".into()),
+                (Some(language), _) => Ok(Self::new(path, code(language, path.into(), Vec::new()))),
+                _ if is_executable(path) => Ok(Self::new(path, Kind::Executable)),
+                (None, "") => Err("it has no extension and is not executable".into()),
+                (None, extension) => Err(format!("no language is declared for .{extension} files")),
+            };
+        }
+        let mut files = source_files(path, languages);
+        let Some(language) = files.first().and_then(|file| languages.of(file)) else {
+            return Err("it holds no source in a declared language".into());
+        };
+        if files
+            .iter()
+            .any(|file| languages.of(file).is_some_and(|other| other.name != language.name))
+        {
+            return Err("it mixes languages".into());
+        }
+        let main = files.remove(entry_point(&files));
+        Ok(Self::new(path, code(language, main, files)))
+    }
+
+    pub fn code(&self) -> Option<&Code> {
+        if let Kind::Code(code) = &self.kind { Some(code) } else { None }
+    }
+
+    /// Adjusts it, if it is code.
+    pub fn with_code(mut self, change: impl FnOnce(&mut Code)) -> Self {
+        if let Kind::Code(code) = &mut self.kind {
+            change(code);
+        }
+        self
+    }
+
+    pub fn trusted_with(mut self, folder: &Path) -> Self {
+        self.trusted_with.push(folder.into());
+        self
+    }
+
+    /// The file that holds its text, if it has one.
+    pub fn main_file(&self) -> Option<&Path> {
+        match &self.kind {
+            Kind::Code(code) => Some(&code.main),
+            Kind::Executable | Kind::Cargo { .. } => Some(&self.path),
+            Kind::Command(_) | Kind::Scripted => None,
+        }
+    }
+
+    pub fn language_name(&self) -> &str {
+        match &self.kind {
+            Kind::Code(code) => &code.language.name,
+            Kind::Executable | Kind::Scripted => "executable",
+            Kind::Cargo { .. } => "cargo",
+            Kind::Command(_) => "command",
+        }
+    }
+}
+
+/// The sources in `folder`; where it has none, those of its subfolders.
+pub(super) fn source_files(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+    let listed = entries(folder).into_iter().filter(|path| !is_clutter(&name_of(path)));
+    let (folders, files): (Vec<_>, Vec<_>) = listed.partition(|path| path.is_dir());
+    let own: Vec<_> = files.into_iter().filter(|file| languages.of(file).is_some()).collect();
+    let nested = || {
+        folders
+            .iter()
+            .filter(|folder| !folder.is_symlink())
+            .flat_map(|folder| source_files(folder, languages))
+            .collect()
+    };
+    if own.is_empty() { nested() } else { own }
+}
+
+/// The index of `main.*`, else of the first file that defines a main function, else 0.
+pub(super) fn entry_point(files: &[PathBuf]) -> usize {
+    let named =
+        |file: &PathBuf| matches!(stem_of(file).to_lowercase().as_str(), "main" | "__main__");
+    let defines = |file: &PathBuf| Source::defines_main(&super::source_text(file));
+    files.iter().position(named).or_else(|| files.iter().position(defines)).unwrap_or(0)
+}
+
+impl Source {
+    pub fn defines_main(text: &str) -> bool {
+        [" main(", " main (", "\nmain(", "__main__"].iter().any(|mark| text.contains(mark))
+    }
+}

@@ -1,0 +1,122 @@
+//! What every command starts from.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Once};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::args::Global;
+use crate::config::Workspace;
+use crate::error::{OnFile, Result, exit, shown};
+use crate::files::Store;
+use crate::model::Severity;
+use crate::report::{Console, Paint, Verbosity, to_json};
+use crate::run::Pool;
+use crate::sandbox::{Isolation, SandboxMode};
+
+static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Whether the user wants the command to end, or nobody reads its output any more.
+pub fn interrupted() -> bool {
+    SIGNALLED.load(Relaxed) || Console::write_failure().is_some()
+}
+
+/// From here on, a first Ctrl-C or SIGTERM ends the command in good order, and a second at once.
+pub fn catch_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            // Without a handler the signal kills judge, and the supervisors still clean up.
+            let _ = signal_hook::flag::register_conditional_shutdown(
+                signal,
+                exit::INTERRUPTED.into(),
+                SIGNALLED.clone(),
+            );
+            let _ = signal_hook::flag::register(signal, SIGNALLED.clone());
+        }
+        // A file size limit must be an error to report, and not the end of judge.
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    });
+}
+
+pub struct Context<'a> {
+    pub global: &'a Global,
+    pub workspace: Workspace,
+    pub store: Store,
+}
+
+impl Global {
+    pub fn verbosity(&self) -> Verbosity {
+        match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        }
+    }
+
+    /// Prints painted text for a person, unless that was turned off.
+    pub fn say(&self, text: impl std::fmt::Display) {
+        if !self.json && !self.quiet {
+            Console::default().say(text);
+        }
+    }
+
+    /// Ends a command that does not judge: under `--json`, prints `fields` as its document.
+    pub fn conclude(&self, exit_code: u8, mut fields: serde_json::Value) -> Result<u8> {
+        if self.json {
+            (fields["schema"], fields["ok"]) =
+                (crate::model::SCHEMA.into(), (exit_code == exit::OK).into());
+            Console::emit(to_json(&fields)?.as_bytes());
+        }
+        Ok(exit_code)
+    }
+
+    /// Ends a command that wrote `files`, and suggests what to do `next`.
+    pub fn wrote(&self, files: &[PathBuf], next: &str) -> Result<u8> {
+        let names: Vec<_> = files.iter().map(|file| shown(file)).collect();
+        let listed = if names.len() > 12 && !self.verbose { &[] } else { names.as_slice() };
+        listed.iter().for_each(|name| {
+            self.say(format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(name)))
+        });
+        if !next.is_empty() {
+            self.say(Paint::PLAIN.lines(next, ""));
+        }
+        self.conclude(exit::OK, serde_json::json!({ "written": names }))
+    }
+}
+
+pub fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().reading(".".as_ref())
+}
+
+impl<'a> Context<'a> {
+    pub fn open(global: &'a Global) -> Result<Self> {
+        let workspace = Workspace::find(&current_folder()?)?;
+        let store = Store::open(&workspace.root, workspace.exists())?;
+        Ok(Self { global, workspace, store })
+    }
+
+    pub fn sandbox_mode(&self) -> SandboxMode {
+        self.global.sandbox.or(self.workspace.sandbox.mode).unwrap_or_default()
+    }
+
+    /// Starts the workers, and says once if the sandbox is weaker than it should be.
+    pub fn pool(&self) -> Result<Pool> {
+        static WARNED: Once = Once::new();
+        catch_signals();
+        let isolation = Isolation::choose(self.sandbox_mode())?;
+        if let Some(missing) =
+            isolation.shortfall().filter(|_| self.sandbox_mode() == SandboxMode::Auto)
+        {
+            WARNED.call_once(|| {
+                Console::warn(
+                    Severity::Warning,
+                    format!("the sandbox is incomplete: {missing}. See `judge doctor`"),
+                )
+            });
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, Into::into);
+        Pool::new(isolation, self.global.jobs.map_or_else(cores, Into::into))
+    }
+}

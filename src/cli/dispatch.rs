@@ -1,0 +1,116 @@
+//! From the command line to a command, and from its outcome to an exit code.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::args::{Cli, Command};
+use super::context::Context;
+use super::{cases, doctor, judging, list, merging, setup, stress};
+use crate::error::{Error, OnFile, Result, exit};
+use crate::model::{Report, Severity};
+use crate::report::{Console, to_json};
+
+pub fn main() -> ExitCode {
+    let (outcome, wants_json) = match Cli::try_parse() {
+        Ok(cli) => (
+            dispatch(&cli).inspect_err(|error| Console::warn(Severity::Error, error)),
+            cli.global.json,
+        ),
+        Err(error) => {
+            // If this fails, there is nowhere to say so.
+            let _ = error.print();
+            let outcome = if error.use_stderr() {
+                Err(Error::usage(error.to_string()))
+            } else {
+                Ok(exit::OK)
+            };
+            (outcome, std::env::args_os().any(|word| word == "--json"))
+        }
+    };
+    let code = outcome.unwrap_or_else(|error| {
+        let mut report = Report::new(Default::default(), Default::default());
+        report.fail(&error);
+        if let Some(Ok(json)) = wants_json.then(|| to_json(&report)) {
+            Console::emit(json.as_bytes());
+        }
+        error.exit_code
+    });
+    Console::write_failure()
+        .map_or(code, |error| match error {
+            std::io::ErrorKind::BrokenPipe if code == exit::INTERRUPTED => exit::READER_GONE,
+            std::io::ErrorKind::BrokenPipe => code,
+            _ => {
+                Console::warn(Severity::Error, format!("cannot write to standard output: {error}"));
+                exit::JUDGE_ERROR
+            }
+        })
+        .into()
+}
+
+fn dispatch(cli: &Cli) -> Result<u8> {
+    let global = &cli.global;
+    match global.color {
+        clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        clap::ColorChoice::Auto => {}
+    }
+    global.directory.iter().try_for_each(|dir| std::env::set_current_dir(dir).reading(dir))?;
+    let context = || Context::open(global);
+    match &cli.command {
+        Command::Run(args) => judging::run(global, args),
+        Command::Check(args) => judging::check(global, args),
+        Command::List(args) => list::list(&context()?, args),
+        Command::Init(args) => setup::init(global, args),
+        Command::New(args) => setup::new(&context()?, args),
+        Command::Add(args) => cases::add(&context()?, args),
+        Command::Accept(args) => cases::accept(&context()?, args),
+        Command::Generate(args) => cases::generate(&context()?, args),
+        Command::Stress(args) => stress::stress(&context()?, args),
+        Command::Import(args) => setup::import(&context()?, args),
+        Command::Listen(args) => setup::listen(&context()?, args),
+        Command::Report(args) => merging::report(global, args),
+        Command::Doctor => doctor::doctor(&context()?),
+        Command::Clean => setup::clean(&context()?),
+        Command::Completions { shell } => print(|text| {
+            clap_complete::generate(*shell, &mut Cli::command(), "judge", text);
+            Ok(())
+        }),
+        Command::Man => print(man_page),
+    }
+}
+
+fn print(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Result<u8> {
+    let mut text = Vec::new();
+    write(&mut text)?;
+    Console::emit(&text);
+    Ok(exit::OK)
+}
+
+/// One page, with a section for each command.
+fn man_page(page: &mut Vec<u8>) -> std::io::Result<()> {
+    use clap_mangen::roff::{Roff, roman};
+    let verbatim = |heading: &str, text: String, page: &mut Vec<u8>| {
+        let mut section = Roff::new();
+        section.control("SH", [heading]).control("nf", []);
+        text.lines().for_each(|line| _ = section.text([roman(line)]));
+        section.control("fi", []).to_writer(page)
+    };
+    let command = Cli::command();
+    let man = clap_mangen::Man::new(command.clone());
+    man.render_title(page)?;
+    man.render_name_section(page)?;
+    man.render_synopsis_section(page)?;
+    man.render_options_section(page)?;
+    verbatim(
+        "OVERVIEW",
+        command.get_after_help().map(ToString::to_string).unwrap_or_default(),
+        page,
+    )?;
+    for sub in command.get_subcommands() {
+        let help =
+            sub.clone().bin_name(format!("judge {}", sub.get_name())).term_width(72).render_help();
+        verbatim(&format!("JUDGE {}", sub.get_name().to_uppercase()), help.to_string(), page)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! `report`.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::args::{Global, Merge};
+use super::context::current_folder;
+use super::judging::Outlets;
+use crate::error::{Error, OnFile, Result, shown};
+use crate::files::Decoded;
+use crate::model::{Report, SCHEMA, Severity};
+use crate::report::Console;
+use crate::run;
+
+pub fn report(global: &Global, args: &Merge) -> Result<u8> {
+    let outlets = Outlets::open(global, &args.output)?;
+    let parts = args.files.iter().map(|path| Ok((shown(path), load(path)?)));
+    let report = run::merge(parts.collect::<Result<_>>()?)?;
+    run::replay(&report, outlets.sink(report.command).as_mut());
+    report.error.iter().for_each(|error| Console::warn(Severity::Error, error));
+    Ok(outlets.publish(report, &current_folder()?))
+}
+
+fn load(path: &Path) -> Result<Report> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        schema: u32,
+    }
+    let json = Decoded::open(path, false)?.blob.to_vec().reading(path)?;
+    let unreadable = |why| {
+        Error::in_file(path, format!("it is not a result of judge: {why}"))
+            .remedy("make one with `judge check --report FILE.json`")
+    };
+    let Versioned { schema } = serde_json::from_slice(&json).map_err(unreadable)?;
+    if schema != SCHEMA {
+        return Err(Error::in_file(
+            path,
+            format!("it has schema {schema}, and this judge reads schema {SCHEMA}"),
+        )
+        .remedy("upgrade judge"));
+    }
+    let mut report: Report = serde_json::from_slice(&json).map_err(unreadable)?;
+    if !report.ok && report.exit_code == 0 {
+        report.exit_code = crate::error::exit::FAILED;
+    }
+    Ok(report)
+}

@@ -1,0 +1,134 @@
+//! `init`, `new`, `import`, `listen` and `clean`.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::args::{Global, Import, Init, Listen, New};
+use super::context::{Context, catch_signals, current_folder, interrupted};
+use crate::author::{self, Listener, Scaffold, check_name};
+use crate::error::{Error, OnFile, Result, exit, shown};
+use crate::files::{entries, name_of, remove_tree, resolve, stem_of};
+use crate::model::Severity;
+use crate::model::words::{self, shell_word};
+use crate::report::{Console, Paint};
+
+pub fn init(global: &Global, args: &Init) -> Result<u8> {
+    catch_signals();
+    let written = Scaffold::init(&current_folder()?, args.templates, global.force)?;
+    global.wrote(
+        &written,
+        if written.is_empty() { "this is a workspace already" } else { "next: judge new NAME" },
+    )
+}
+
+pub fn new(context: &Context<'_>, args: &New) -> Result<u8> {
+    catch_signals();
+    let (scaffold, name) =
+        (Scaffold { workspace: &context.workspace }, args.problem.trim_end_matches('/'));
+    check_name("problem", name, false)?;
+    let language = scaffold.language(args.lang.as_deref())?;
+    let solution = scaffold.solution_path(name, language);
+    let mut batch = scaffold.problem(name, language, args.template.as_deref())?;
+    if !context.global.force {
+        if solution.exists() && context.workspace.problems().join(name).exists() {
+            return Err(Error::usage(format!("{name} already exists, with {}", shown(&solution)))
+                .remedy("choose another name, or pass --force to replace its files"));
+        }
+        // A problem that has its own files needs only a solution; the template's sample would be wrong for it.
+        if !entries(&context.workspace.problems().join(name)).is_empty() {
+            batch = author::Batch::default();
+            batch.add(
+                solution.clone(),
+                scaffold.solution(name, language, args.template.as_deref())?.as_str(),
+            );
+        }
+        batch = batch.only_new();
+    }
+    let next = format!(
+        "next: edit {}, put the real sample in problems/{name}/, and `judge run {}`",
+        shown(&solution),
+        shell_word(name)
+    );
+    context.global.wrote(&batch.write(context.global.force)?, &next)
+}
+
+pub fn import(context: &Context<'_>, args: &Import) -> Result<u8> {
+    catch_signals();
+    let (source, workspace) = (resolve(&args.source), &context.workspace);
+    let current = workspace
+        .here
+        .strip_prefix(workspace.problems())
+        .ok()
+        .and_then(|inside| inside.iter().next());
+    let own = || if source.is_dir() { name_of(&source) } else { stem_of(&source) };
+    let name = args
+        .problem
+        .clone()
+        .or(current.map(|name| name.to_string_lossy().into()))
+        .unwrap_or_else(own);
+    check_name("problem", &name, false)
+        .map_err(|error| error.remedy("pass --as NAME, with letters, digits and hyphens"))?;
+    let imported =
+        author::import(&args.source, &workspace.problems().join(&name), context.global.force)?;
+    imported.warnings.iter().for_each(|warning| Console::warn(Severity::Warning, warning));
+    let next = format!(
+        "imported {} into problems/{name}\nnext: judge run {} -s YOUR-SOLUTION",
+        imported.what,
+        shell_word(&name)
+    );
+    context.global.wrote(&imported.written, &next)
+}
+
+pub fn listen(context: &Context<'_>, args: &Listen) -> Result<u8> {
+    catch_signals();
+    let (global, scaffold) = (context.global, Scaffold { workspace: &context.workspace });
+    let language = scaffold.language(args.lang.as_deref())?;
+    let listener = Listener::bind(args.port)?;
+    global.say(format!(
+        "listening on {}; click Competitive Companion on a problem or a contest. Ctrl-C ends",
+        listener.address
+    ));
+    let mut problems = Vec::new();
+    loop {
+        let is_ending = interrupted();
+        match listener
+            .next(Duration::from_millis(if is_ending { 0 } else { 50 }))
+            .map(|request| request.map(|task| task.save(&scaffold, language)))
+        {
+            None if is_ending => {
+                return global.conclude(exit::INTERRUPTED, json!({ "problems": problems }));
+            }
+            None => {}
+            Some(Err(why)) => Console::warn(Severity::Warning, format!("refused a request: {why}")),
+            Some(Ok(Err(error))) => Console::warn(Severity::Error, error),
+            Some(Ok(Ok(received))) => {
+                let what = match received {
+                    _ if received.written.is_empty() => "is here already".into(),
+                    _ if received.is_interactive => {
+                        "is interactive, and needs an interactor".into()
+                    }
+                    _ => format!("has {}", words::count(received.samples, "sample")),
+                };
+                global.say(format!(
+                    "{} {what}: judge run {}",
+                    Paint::GOOD.bold().on(&received.problem),
+                    Paint::PLAIN.on(&received.problem)
+                ));
+                problems.push(received.problem);
+            }
+        }
+    }
+}
+
+pub fn clean(context: &Context<'_>) -> Result<u8> {
+    let cache = context.store.root();
+    let existed = cache.exists();
+    remove_tree(cache).writing(cache)?;
+    context.global.say(Paint::PLAIN.on(if existed {
+        format!("removed {}", shown(cache))
+    } else {
+        "there is no cache".into()
+    }));
+    context.global.conclude(exit::OK, json!({ "removed": existed.then(|| shown(cache)) }))
+}

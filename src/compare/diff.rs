@@ -1,0 +1,226 @@
+//! Shows a difference. Only a window around it is read, so the cost is the same for any size.
+
+use std::io;
+
+use similar::{Algorithm, ChangeTag, DiffTag, TextDiff};
+
+use super::cursor::Position;
+use super::rules::is_space;
+use super::{Comparison, Difference, Spacing, compare, hints};
+use crate::files::{Blob, visible};
+use crate::model::{Change, DiffLine, Span};
+
+const CONTEXT: usize = 2;
+/// The lines of each side that are aligned.
+const WINDOW_LINES: usize = 60;
+const WINDOW_BYTES: u64 = 64 * 1024;
+const SHOWN_LINES: usize = 16;
+/// The lines shown of one run of changes, on each side.
+const SHOWN_IN_A_ROW: usize = 5;
+const WIDTH: usize = 100;
+/// A long line is shown from this many bytes before the difference.
+const LEAD: u64 = 30;
+
+pub struct Explanation {
+    /// Where the first difference is, and what it is.
+    pub message: String,
+    pub diff: Vec<DiffLine>,
+    pub hints: Vec<String>,
+}
+
+pub fn explain(
+    output: &Blob,
+    answer: &Blob,
+    at: Difference,
+    rules: &Comparison,
+) -> io::Result<Explanation> {
+    let (given, wanted) = (Window::around(output, at.output)?, Window::around(answer, at.answer)?);
+    let (got, expected) = (word_at(output, at.output)?, word_at(answer, at.answer)?);
+    let place = format!("line {}, column {}", at.output.newlines + 1, column(output, at.output)?);
+    Ok(Explanation {
+        message: match rules.unordered {
+            true => "the output does not hold the answer's tokens, in any order".into(),
+            false => format!("{place}: expected {expected}, got {got}"),
+        },
+        diff: align(&given, &wanted, rules),
+        hints: hints::find(output, answer, at, rules)?.into_iter().collect(),
+    })
+}
+
+/// In characters from 1; in bytes on a line too long to decode.
+fn column(text: &Blob, at: Position) -> io::Result<u64> {
+    let bytes = at.offset - at.line_start;
+    if bytes > WINDOW_BYTES {
+        return Ok(bytes + 1);
+    }
+    Ok(String::from_utf8_lossy(&text.slice(at.line_start, bytes).to_vec()?).chars().count() as u64
+        + 1)
+}
+
+fn word_at(text: &Blob, at: Position) -> io::Result<String> {
+    let lead = (at.offset - at.line_start).min(LEAD) as usize;
+    let bytes = text.slice(at.offset - lead as u64, 2 * LEAD).to_vec()?;
+    let (before, after) = bytes.split_at(lead.min(bytes.len()));
+    let behind = before.iter().rev().take_while(|byte| !is_space(**byte)).count();
+    let ahead = after.iter().take_while(|byte| !is_space(**byte)).count();
+    let word = &bytes[before.len() - behind..before.len() + ahead];
+    let cut = |yes| if yes { "…" } else { "" };
+    let quoted = format!(
+        "`{}{}{}`",
+        cut(behind as u64 == LEAD),
+        visible::line(word),
+        cut(ahead == after.len() && bytes.len() as u64 == 2 * LEAD)
+    );
+    let then = match after.first() {
+        _ if ahead > 0 => return Ok(quoted),
+        None => "the end",
+        Some(b'\n') => "a line break",
+        Some(b' ') => "a space",
+        Some(b'\t') => "a tab",
+        Some(b'\r') => "a carriage return",
+        Some(_) => "a control character",
+    };
+    Ok(if word.is_empty() { then.into() } else { format!("{quoted} then {then}") })
+}
+
+/// The lines around a position, with their line feeds.
+struct Window {
+    lines: Vec<Vec<u8>>,
+    /// The index of the position's line.
+    focus: usize,
+    first_number: u64,
+    /// There is more text after the last line.
+    cut: bool,
+}
+
+impl Window {
+    fn around(text: &Blob, at: Position) -> io::Result<Self> {
+        let lines_of = |bytes: Vec<u8>| -> Vec<Vec<u8>> {
+            bytes.split_inclusive(|byte| *byte == b'\n').map(<[u8]>::to_vec).collect()
+        };
+        let back = at.line_start.min(1024);
+        let mut lines = lines_of(text.slice(at.line_start - back, back).to_vec()?);
+        let partial = usize::from(back < at.line_start);
+        lines.drain(..lines.len().saturating_sub(CONTEXT).max(partial).min(lines.len()));
+        let focus = lines.len();
+
+        let far_in = at.offset - at.line_start > 2 * LEAD;
+        let start = if far_in { at.offset - LEAD } else { at.line_start };
+        let mut bytes = text.slice(start, WINDOW_BYTES).to_vec()?;
+        if let Some(end) = memchr::memchr_iter(b'\n', &bytes).nth(WINDOW_LINES - 1) {
+            bytes.truncate(end + 1);
+        }
+        let cut = start + (bytes.len() as u64) < text.len();
+        if far_in {
+            let inside_character =
+                bytes.iter().take(3).take_while(|byte| **byte & 0xc0 == 0x80).count();
+            bytes.splice(..inside_character, "…".bytes());
+        }
+        lines.extend(lines_of(bytes));
+        Ok(Self { lines, focus, first_number: (at.newlines + 1).saturating_sub(focus as u64), cut })
+    }
+
+    /// A line as it is shown: changed lines also show their trailing spaces and a missing line feed.
+    fn shown(&self, index: usize, rules: &Comparison, changed: bool) -> String {
+        let line = &self.lines[index];
+        let body = line.strip_suffix(b"\n").unwrap_or(line);
+        let text = visible::line(&body[..body.len().min(4 * WIDTH + 4)]);
+        let kept = if changed { text.trim_end_matches(' ') } else { &text };
+        let unended =
+            changed && body.len() == line.len() && !self.cut && rules.spacing == Spacing::Exact;
+        let marks =
+            "·".repeat(text.len() - kept.len()) + if unended { " (no newline)" } else { "" };
+        visible::clip(&format!("{kept}{marks}"), WIDTH)
+    }
+
+    fn row(&self, change: Change, index: usize, spans: Vec<Span>) -> DiffLine {
+        DiffLine { change, line: self.first_number + index as u64, spans }
+    }
+}
+
+fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> {
+    let plain = |text| vec![Span { text, changed: false }];
+    let context = |index| output.row(Change::Same, index, plain(output.shown(index, rules, false)));
+    let gap = || DiffLine { change: Change::Gap, line: 0, spans: Vec::new() };
+    let (wanted, given) = (&answer.lines[answer.focus..], &output.lines[output.focus..]);
+    // An output line that the rules forgive stands in as the answer's, so that it does not show as changed.
+    let forgiven = |a: &Vec<u8>, b: &Vec<u8>| {
+        matches!(compare(&a.clone().into(), &b.clone().into(), rules), Ok(None))
+    };
+    let stand_ins: Vec<_> = (given.iter().enumerate())
+        .map(|(index, line)| {
+            wanted
+                .get(index)
+                .filter(|other| index > 0 && forgiven(line, other))
+                .unwrap_or(line)
+                .clone()
+        })
+        .collect();
+
+    let mut rows: Vec<_> = (0..output.focus).map(context).collect();
+    let mut elided = output.cut || answer.cut;
+    let ops = similar::capture_diff_slices(Algorithm::Myers, wanted, &stand_ins);
+    for (position, (tag, old, new)) in ops.iter().map(similar::DiffOp::as_tag_tuple).enumerate() {
+        let (old, new) = (
+            old.start + answer.focus..old.end + answer.focus,
+            new.start + output.focus..new.end + output.focus,
+        );
+        // Where a window was cut, the sides differ only by the cut.
+        let artefact = position > 0
+            && position + 1 == ops.len()
+            && tag != DiffTag::Equal
+            && (output.cut || answer.cut);
+        if rows.len() >= SHOWN_LINES || artefact {
+            elided = true;
+            break;
+        }
+        if tag == DiffTag::Equal {
+            rows.extend(new.clone().take(CONTEXT).map(context));
+            rows.extend((new.len() > CONTEXT).then(gap));
+            continue;
+        }
+        let texts = |window: &Window, range: std::ops::Range<usize>| -> Vec<String> {
+            range.take(SHOWN_IN_A_ROW).map(|index| window.shown(index, rules, true)).collect()
+        };
+        let (olds, news) = (texts(answer, old.clone()), texts(output, new.clone()));
+        for index in 0..olds.len().max(news.len()) {
+            let words = TextDiff::from_words(
+                olds.get(index).map_or("", String::as_str),
+                news.get(index).map_or("", String::as_str),
+            );
+            let spans = |without| {
+                let changes = words.iter_all_changes().filter(|change| change.tag() != without);
+                merge(changes.map(|change| Span {
+                    text: change.value().into(),
+                    changed: change.tag() != ChangeTag::Equal,
+                }))
+            };
+            rows.extend(
+                (index < olds.len()).then(|| {
+                    answer.row(Change::Answer, old.start + index, spans(ChangeTag::Insert))
+                }),
+            );
+            rows.extend(
+                (index < news.len()).then(|| {
+                    output.row(Change::Output, new.start + index, spans(ChangeTag::Delete))
+                }),
+            );
+        }
+        rows.extend((old.len().max(new.len()) > SHOWN_IN_A_ROW).then(gap));
+    }
+    if elided && rows.last().is_some_and(|row| row.change != Change::Gap) {
+        rows.push(gap());
+    }
+    rows
+}
+
+fn merge(spans: impl Iterator<Item = Span>) -> Vec<Span> {
+    let mut merged: Vec<Span> = Vec::new();
+    for span in spans {
+        match merged.last_mut() {
+            Some(last) if last.changed == span.changed => last.text += &span.text,
+            _ => merged.push(span),
+        }
+    }
+    merged
+}

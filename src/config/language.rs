@@ -1,0 +1,170 @@
+//! Languages, which are data: the built-in table and the user's have one form.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{NonNegative, parse_toml};
+use crate::error::{Result, did_you_mean};
+use crate::files::extension_of;
+
+const PLACEHOLDERS: [&str; 11] = [
+    "source",
+    "sources",
+    "source_dir",
+    "class_source",
+    "main_class",
+    "binary",
+    "dir",
+    "depfile",
+    "root",
+    "memory_mib",
+    "stack_mib",
+];
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// Empty when there is nothing to build.
+    pub build: Vec<String>,
+    /// Replaces `build` under `--debug`, unless empty.
+    pub debug_build: Vec<String>,
+    pub run: Vec<String>,
+    /// Follow the first word of `run` under `--debug`.
+    pub debug_flags: Vec<String>,
+    pub time_factor: f64,
+    /// A header worth precompiling.
+    pub precompile: Option<String>,
+    /// What its runtime prints on dying for lack of memory.
+    pub out_of_memory: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageTable {
+    extensions: Option<Vec<String>>,
+    build: Option<Template>,
+    debug_build: Option<Template>,
+    run: Option<Template>,
+    debug_flags: Option<Vec<String>>,
+    time_factor: Option<NonNegative>,
+    precompile: Option<String>,
+    out_of_memory: Option<Vec<String>>,
+}
+
+/// A command whose placeholders all exist.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+struct Template(Vec<String>);
+
+impl TryFrom<Vec<String>> for Template {
+    type Error = String;
+
+    fn try_from(words: Vec<String>) -> Result<Self, String> {
+        // Braces also belong to shells and awk, so only a near miss is taken for a mistake.
+        let names = words.iter().flat_map(|word| word.split('{').zip(word.split('{').skip(1)));
+        let names = names
+            .filter(|(before, _)| !before.ends_with('$'))
+            .filter_map(|(_, rest)| Some(rest.split_once('}')?.0));
+        for name in names.filter(|name| {
+            !PLACEHOLDERS.contains(name) && name.chars().all(|c| c.is_alphabetic() || c == '_')
+        }) {
+            if let Some(guess) = did_you_mean(name, PLACEHOLDERS) {
+                return Err(format!("there is no placeholder {{{name}}}; {guess}"));
+            }
+        }
+        Ok(Self(words))
+    }
+}
+
+impl Language {
+    fn update(&mut self, table: LanguageTable) {
+        fn set<T>(field: &mut T, value: Option<T>) {
+            if let Some(value) = value {
+                *field = value;
+            }
+        }
+        let dotless = |list: Vec<String>| {
+            list.iter().map(|extension| extension.trim_start_matches('.').into()).collect()
+        };
+        let words = |template: Option<Template>| template.map(|template| template.0);
+        set(&mut self.extensions, table.extensions.map(dotless));
+        set(&mut self.build, words(table.build));
+        set(&mut self.debug_build, words(table.debug_build));
+        set(&mut self.run, words(table.run));
+        set(&mut self.debug_flags, table.debug_flags);
+        set(&mut self.time_factor, table.time_factor.map(|factor| factor.0));
+        set(
+            &mut self.precompile,
+            table.precompile.map(|header| Some(header).filter(|header| !header.is_empty())),
+        );
+        set(&mut self.out_of_memory, table.out_of_memory);
+    }
+
+    /// Whether the source itself is what runs.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{source"))
+    }
+
+    /// The outside programs that it needs.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        let firsts = self
+            .build
+            .first()
+            .into_iter()
+            .chain(self.run.first().filter(|run| Some(*run) != self.build.first()));
+        firsts.map(String::as_str).filter(|word| !word.contains('{'))
+    }
+}
+
+/// Those that the user declared come first, and so win an extension.
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn built_in() -> Result<Self> {
+        let mut languages = Self(Vec::new());
+        let tables = parse_toml(include_str!("languages.toml"), Path::new("languages.toml"))?;
+        languages.declare(tables).map_err(crate::error::Error::judge)?;
+        Ok(languages)
+    }
+
+    pub fn declare(&mut self, tables: BTreeMap<String, LanguageTable>) -> Result<(), String> {
+        for (name, table) in tables.into_iter().rev() {
+            let known = self.0.iter().position(|language| language.name == name);
+            let fresh = || Language { name: name.clone(), time_factor: 1.0, ..Language::default() };
+            let mut language =
+                known.map_or_else(fresh, |at| Arc::unwrap_or_clone(self.0.remove(at)));
+            language.update(table);
+            if language.extensions.is_empty() || language.run.is_empty() {
+                return Err(format!("[languages.{name}] needs both `extensions` and `run`"));
+            }
+            if !(0.01..=1000.0).contains(&language.time_factor) {
+                return Err(format!("[languages.{name}] needs a `time_factor` from 0.01 to 1000"));
+            }
+            self.0.insert(0, Arc::new(language));
+        }
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.iter()
+    }
+
+    /// By name, or else by extension.
+    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.name == name).or_else(|| self.with_extension(name))
+    }
+
+    pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
+        let extension = extension_of(path);
+        self.with_extension(extension).or_else(|| self.with_extension(&extension.to_lowercase()))
+    }
+
+    fn with_extension(&self, extension: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.extensions.iter().any(|known| known == extension))
+    }
+}

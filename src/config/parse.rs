@@ -1,0 +1,54 @@
+//! Reads TOML, and turns its errors into a file, a line, a cause and a remedy.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result, did_you_mean, shown};
+use crate::files::{read_text, visible};
+
+pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    parse_toml(&read_text(path)?, path)
+}
+
+pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let at = error.span().map_or(0, |span| span.start).min(text.len());
+        let number = memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count() + 1;
+        let line = text.lines().nth(number - 1).unwrap_or_default();
+        let (cause, remedy) = describe(error.message().trim(), line);
+        let quoted = visible::clip(&visible::line(line), 120);
+        Error::usage(format!("{}:{number}: {cause}\n  {number} | {quoted}", shown(path)))
+            .remedy(remedy)
+    })
+}
+
+fn describe(message: &str, line: &str) -> (String, String) {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let unknown = [("unknown field", "key"), ("unknown variant", "value")]
+        .into_iter()
+        .find(|(start, _)| message.starts_with(start));
+    if let (Some((_, kind)), Some(typed)) = (unknown, quoted.next()) {
+        let valid: Vec<_> = quoted.collect();
+        let misplaced = valid.contains(&"defaults")
+            && toml::from_str::<super::Settings>(line).is_ok_and(|_| line.contains('='));
+        let remedy = match did_you_mean(typed, valid.iter().copied()) {
+            _ if misplaced => "put it under a [defaults] heading".into(),
+            Some(guess) => guess,
+            None => format!("the valid ones here are {}", valid.join(", ")),
+        };
+        return (format!("unknown {kind} `{typed}`"), remedy);
+    }
+    let remedy = if line.contains(['“', '”', '‘', '’']) {
+        "replace the curly quotes with straight ones"
+    } else if line.contains(visible::is_deceptive) {
+        "retype the line: it holds a non-breaking space or another invisible character"
+    } else if line.contains('\\') {
+        "write paths with forward slashes"
+    } else if !line.contains('=') && !line.trim_start().starts_with('[') {
+        "write each setting as key = value"
+    } else {
+        "correct the line; text goes in \"quotes\", and numbers, true and false do not"
+    };
+    (message.into(), remedy.into())
+}

@@ -1,0 +1,173 @@
+//! The keys of `problem.toml`, which are also those of `[defaults]`.
+
+use std::num::NonZeroU8;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::compare::Spacing;
+use crate::model::{Bytes, Seconds};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Settings {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub time_limit: Option<Seconds>,
+    pub memory_limit: Option<Bytes>,
+    pub output_limit: Option<Bytes>,
+    pub compare: Option<Spacing>,
+    pub tolerance: Option<NonNegative>,
+    pub ignore_case: Option<bool>,
+    pub raw: Option<bool>,
+    pub parts: Option<NonZeroU8>,
+    pub io: Option<NamedFiles>,
+    pub checker: Option<String>,
+    pub interactor: Option<String>,
+    pub validator: Option<String>,
+    pub protocol: Option<Protocol>,
+    pub passes: Option<NonZeroU8>,
+    pub tool_time_limit: Option<Seconds>,
+    pub generate: Vec<GenerateTable>,
+    pub stress: Option<StressTable>,
+    pub group: Vec<GroupTable>,
+}
+
+impl Settings {
+    /// These settings, with what they leave open taken from `fallback`.
+    pub fn or(self, fallback: &Self) -> Self {
+        fn or_list<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {
+            if own.is_empty() { other } else { own }
+        }
+        let other = fallback.clone();
+        Self {
+            title: self.title.or(other.title),
+            url: self.url.or(other.url),
+            time_limit: self.time_limit.or(other.time_limit),
+            memory_limit: self.memory_limit.or(other.memory_limit),
+            output_limit: self.output_limit.or(other.output_limit),
+            compare: self.compare.or(other.compare),
+            tolerance: self.tolerance.or(other.tolerance),
+            ignore_case: self.ignore_case.or(other.ignore_case),
+            raw: self.raw.or(other.raw),
+            parts: self.parts.or(other.parts),
+            io: self.io.or(other.io),
+            checker: self.checker.or(other.checker),
+            interactor: self.interactor.or(other.interactor),
+            validator: self.validator.or(other.validator),
+            protocol: self.protocol.or(other.protocol),
+            passes: self.passes.or(other.passes),
+            tool_time_limit: self.tool_time_limit.or(other.tool_time_limit),
+            generate: or_list(self.generate, other.generate),
+            stress: self.stress.or(other.stress),
+            group: or_list(self.group, other.group),
+        }
+    }
+}
+
+/// A finite number that is not negative: a tolerance, or a group's points.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct NonNegative(pub f64);
+
+impl TryFrom<f64> for NonNegative {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let valid = value.is_finite() && value >= 0.0;
+        valid
+            .then_some(Self(value))
+            .ok_or_else(|| format!("`{value}` is not a finite number of zero or more"))
+    }
+}
+
+impl FromStr for NonNegative {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse::<f64>()
+            .map_err(|_| format!("`{text}` is not a number such as 1e-6"))?
+            .try_into()
+    }
+}
+
+/// The files that a solution reads and writes, in place of the standard streams.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct NamedFiles {
+    #[serde(deserialize_with = "file_name")]
+    pub input: Option<String>,
+    #[serde(deserialize_with = "file_name")]
+    pub output: Option<String>,
+    pub required: bool,
+}
+
+impl NamedFiles {
+    pub fn is_plain_name(name: &str) -> bool {
+        !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', '\0']) && name.len() < 256
+    }
+}
+
+fn file_name<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    let name = String::deserialize(from)?;
+    if !NamedFiles::is_plain_name(&name) {
+        return Err(serde::de::Error::custom(format!(
+            "`{name}` is not a plain file name, such as \"task.in\""
+        )));
+    }
+    Ok(Some(name))
+}
+
+/// How checkers, interactors and validators are called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    /// As testlib, but `points X` is always a number of points, never a share.
+    #[serde(skip_deserializing)]
+    Polygon,
+    /// As testlib, but any exit code other than 0 is a wrong answer.
+    #[serde(skip_deserializing)]
+    LibraryChecker,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GenerateTable {
+    pub name: String,
+    pub command: String,
+    pub count: Option<std::num::NonZeroU32>,
+    pub answer_from: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StressTable {
+    pub generator: Option<String>,
+    pub reference: Option<String>,
+    pub max_size: Option<std::num::NonZeroU32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    pub name: String,
+    pub cases: Vec<String>,
+    #[serde(default)]
+    pub points: NonNegative,
+    #[serde(default)]
+    pub scoring: ScoringRule,
+    #[serde(default)]
+    pub requires: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScoringRule {
+    #[default]
+    All,
+    Each,
+    Min,
+}

@@ -1,0 +1,40 @@
+//! Globs over case names.
+
+use globset::{GlobBuilder, GlobMatcher};
+
+/// Matches a name that equals it, fits it as a glob, or lies in a folder that does.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub text: String,
+    glob: Option<GlobMatcher>,
+}
+
+impl Pattern {
+    /// A pattern whose `*` also matches `/`.
+    pub fn new(text: &str) -> Self {
+        Self::build(text, false)
+    }
+
+    /// A pattern whose `*` stops at `/`.
+    pub fn by_segment(text: &str) -> Self {
+        Self::build(text, true)
+    }
+
+    /// Text that is no valid glob can still be a name, so it is not an error here: every user of
+    /// patterns reports one that matches nothing.
+    fn build(text: &str, by_segment: bool) -> Self {
+        let text = text.trim_end_matches('/');
+        let glob = text
+            .contains(['*', '?', '[', '{'])
+            .then(|| GlobBuilder::new(text).literal_separator(by_segment).build().ok())
+            .flatten();
+        Self { text: text.into(), glob: glob.map(|glob| glob.compile_matcher()) }
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        let folders = name.match_indices('/').map(|(at, _)| &name[..at]);
+        let mut candidates = folders.chain([name]);
+        candidates
+            .any(|name| name == self.text || self.glob.as_ref().is_some_and(|g| g.is_match(name)))
+    }
+}

@@ -1,0 +1,173 @@
+//! Library Checker problems, whose cases are all generated and then held against `hash.json`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Case, Format, Generator, Invocation, Problem, Recipe, Solution, Tool};
+use crate::build::Source;
+use crate::config::{Protocol, Workspace, read_toml};
+use crate::error::{Error, OnFile, Result};
+use crate::files::{Digest, Store, read_text, stem_of, write_atomically};
+use crate::model::{Expectation, MIB, Seconds, Severity, Verdict, Verdicts};
+
+#[derive(Deserialize)]
+struct Info {
+    title: Option<String>,
+    timelimit: Seconds,
+    checker: Option<String>,
+    verifier: Option<String>,
+    #[serde(default)]
+    tests: Vec<Test>,
+    #[serde(default)]
+    solutions: Vec<Submission>,
+    #[serde(default)]
+    params: toml::Table,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    name: String,
+    number: u16,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Submission {
+    name: String,
+    expect: Option<String>,
+    allow_wa: bool,
+    allow_re: bool,
+    allow_tle: bool,
+    function: bool,
+}
+
+pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Result<Problem> {
+    let path = dir.join("info.toml");
+    let info: Info = read_toml(&path)?;
+    let common =
+        dir.ancestors().take(4).map(|above| above.join("common")).find(|common| common.is_dir());
+    let includes: Vec<_> =
+        parameters(&info.params, store)?.into_iter().chain(common.clone()).collect();
+    // Solutions include files from the problem's folder too, and no answer is kept there.
+    let source = |file: &str| {
+        let source = Source::at(&dir.join(file), &workspace.languages)?;
+        Ok::<_, String>(source.with_code(|code| code.includes = includes.clone()).trusted_with(dir))
+    };
+    let required = |file: &str| {
+        source(file).map_err(|why| {
+            Error::in_file(&dir.join(file), why)
+                .remedy("info.toml calls for it; copy the whole problem")
+        })
+    };
+    let tool = |file: &str| {
+        required(file)
+            .map(|source| Tool { call: Invocation::of(source), protocol: Protocol::LibraryChecker })
+    };
+
+    let mut problem = Problem {
+        title: info.title,
+        time_limit: info.timelimit.0,
+        memory_limit: 1024 * MIB,
+        raw: true,
+        checkers: vec![tool(info.checker.as_deref().unwrap_or("checker.cpp"))?],
+        validators: vec![tool(info.verifier.as_deref().unwrap_or("verifier.cpp"))?],
+        ..Problem::new(name, dir, Format::LibraryChecker)
+    };
+    if common.is_none() {
+        problem.report(Severity::Warning, "there is no common/ folder beside it or above it; copy the one with testlib.h and random.h");
+    }
+    let hashes = hashes(&dir.join("hash.json"), &mut problem)?;
+    let correct = required("sol/correct.cpp")?;
+    for test in &info.tests {
+        for index in 0..test.number {
+            let name = format!("{}_{index:02}", stem_of(Path::new(&test.name)));
+            let generator = (!test.name.ends_with(".in"))
+                .then(|| required(&format!("gen/{}", test.name)))
+                .transpose()?;
+            let mut case = Case::new(name.clone(), dir.join(format!("gen/{name}.in")), None);
+            case.extras_mut().recipe = Recipe {
+                generator: generator.map(|source| Generator {
+                    call: Invocation { source, args: vec![index.to_string()] },
+                    file: None,
+                }),
+                answer_from: Some(correct.clone()),
+                sha256: ["in", "out"]
+                    .map(|extension| hashes.get(&format!("{name}.{extension}")).cloned()),
+            };
+            problem.cases.push(case);
+        }
+    }
+
+    let main =
+        Solution::submitted(workspace, &correct.path.clone(), Ok(correct), Expectation::accepted());
+    problem.solutions.push(Solution { is_main: true, ..main });
+    for submission in info.solutions.iter().filter(|submission| submission.name != "correct.cpp") {
+        let file = format!("sol/{}", submission.name);
+        let with_grader = |source: Source| {
+            source.with_code(|code| {
+                code.others.extend(submission.function.then(|| dir.join("grader/grader.cpp")));
+                code.includes.extend(submission.function.then(|| dir.join("grader")));
+            })
+        };
+        let expectation = submission
+            .expectation()
+            .map_err(|why| Error::in_file(&path, why).remedy("correct `expect`"))?;
+        problem.solutions.push(Solution::submitted(
+            workspace,
+            &dir.join(&file),
+            source(&file).map(with_grader),
+            expectation,
+        ));
+    }
+    Ok(problem)
+}
+
+impl Submission {
+    fn expectation(&self) -> Result<Expectation, String> {
+        let set = |verdict| {
+            if verdict == Verdict::Re { Verdicts::CRASHES } else { Verdicts::of(&[verdict]) }
+        };
+        let expected =
+            self.expect.as_ref().map(|name| name.parse().map(set)).transpose()?.unwrap_or_default();
+        let allowed = [
+            (self.allow_wa, Verdict::Wa),
+            (self.allow_re, Verdict::Re),
+            (self.allow_tle, Verdict::Tle),
+        ];
+        let allowed = allowed
+            .into_iter()
+            .filter(|(allowed, _)| *allowed)
+            .fold(Verdicts::default(), |all, (_, verdict)| all.or(set(verdict)));
+        Ok(Expectation::of(expected.without(Verdict::Ac), allowed))
+    }
+}
+
+fn hashes(path: &Path, problem: &mut Problem) -> Result<BTreeMap<String, String>> {
+    if !path.exists() {
+        problem.report(
+            Severity::Warning,
+            "there is no hash.json, so the generated cases cannot be verified",
+        );
+        return Ok(BTreeMap::new());
+    }
+    serde_json::from_str(&read_text(path)?)
+        .map_err(|why| Error::in_file(path, why).remedy("restore the file"))
+}
+
+/// Writes `params.h` into the cache, and returns the folders from which `"params.h"` and
+/// `"../params.h"` find it.
+fn parameters(params: &toml::Table, store: &Store) -> Result<[PathBuf; 2]> {
+    let define = |(name, value): (&String, &toml::Value)| match value {
+        toml::Value::Integer(_) => format!("#define {name} (long long){value}\n"),
+        _ => format!("#define {name} {value}\n"),
+    };
+    let text: String = params.iter().map(define).collect();
+    let below = store.folder(&format!("params/{}/below", Digest::of(&text)))?;
+    let header = below.with_file_name("params.h");
+    if std::fs::read_to_string(&header).ok().as_ref() != Some(&text) {
+        write_atomically(&header, text.as_bytes()).writing(&header)?;
+    }
+    Ok([header.parent().unwrap_or(&below).into(), below])
+}

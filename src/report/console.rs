@@ -1,0 +1,174 @@
+//! Writing to the terminal: colours, the progress bar, and a reader that goes away.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use unicode_width::UnicodeWidthStr;
+
+use crate::files::visible;
+use crate::model::{Severity, Verdict};
+
+static WRITE_FAILURE: OnceLock<std::io::ErrorKind> = OnceLock::new();
+
+/// The only way that text gets a style. It also makes the text harmless.
+#[derive(Clone, Copy)]
+pub struct Paint(Style);
+
+impl Paint {
+    pub const PLAIN: Self = Self(Style::new());
+    pub const BOLD: Self = Self(Style::new().bold());
+    pub const DIM: Self = Self(Style::new().dimmed());
+    pub const GOOD: Self = Self(AnsiColor::Green.on_default());
+    pub const BAD: Self = Self(AnsiColor::Red.on_default());
+    pub const WARY: Self = Self(AnsiColor::Yellow.on_default());
+    pub const CALM: Self = Self(AnsiColor::Cyan.on_default());
+
+    pub fn verdict(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Ac => Self::GOOD,
+            Verdict::Wa | Verdict::Ce => Self::BAD,
+            Verdict::Tle | Verdict::Mle | Verdict::Ole => Self::WARY,
+            Verdict::Re | Verdict::Je => Self(AnsiColor::Magenta.on_default()),
+            Verdict::Unchecked => Self::CALM,
+            Verdict::Skipped => Self::DIM,
+        }
+    }
+
+    pub fn severity(severity: Severity) -> Self {
+        match severity {
+            Severity::JudgeError | Severity::Error => Self::BAD,
+            Severity::Warning => Self::WARY,
+            Severity::Advice | Severity::Note => Self::CALM,
+        }
+    }
+
+    pub fn bold(self) -> Self {
+        Self(self.0.bold())
+    }
+
+    pub fn inverted(self) -> Self {
+        Self(self.0.invert())
+    }
+
+    /// `text` on one line.
+    pub fn on(self, text: impl Display) -> String {
+        let Self(style) = self;
+        format!("{style}{}{style:#}", visible::block(text.to_string()).replace('\n', "␊"))
+    }
+
+    /// `text` with `indent` before each line but the first.
+    pub fn lines(self, text: impl Display, indent: &str) -> String {
+        text.to_string()
+            .lines()
+            .map(|line| self.on(line))
+            .collect::<Vec<_>>()
+            .join(&format!("\n{indent}"))
+    }
+}
+
+/// `text` with spaces after it, to fill `width` columns.
+pub fn pad(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+#[derive(Default)]
+pub struct Console {
+    bar: Option<ProgressBar>,
+}
+
+impl Console {
+    /// Why standard output can no longer be written, as after `| head -1`.
+    pub fn write_failure() -> Option<std::io::ErrorKind> {
+        WRITE_FAILURE.get().copied()
+    }
+
+    /// With a progress bar, if a person is watching.
+    pub fn with_progress() -> Self {
+        let is_watched = std::io::stdout().is_terminal() && std::io::stderr().is_terminal();
+        let bar = is_watched.then(ProgressBar::no_length);
+        let console = Self { bar };
+        console.set_style("{spinner} {wide_msg}");
+        console.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(100)));
+        console
+    }
+
+    fn set_style(&self, template: &str) {
+        if let (Some(bar), Ok(style)) = (&self.bar, ProgressStyle::with_template(template)) {
+            bar.set_style(style.progress_chars("━╸─"));
+        }
+    }
+
+    pub fn set_total(&self, total: usize) {
+        self.bar.iter().for_each(|bar| bar.set_length(total as u64));
+        self.set_style("{spinner} {bar:24} {pos}/{len} {wide_msg}");
+    }
+
+    /// Counts what has no known total.
+    pub fn set_counter(&self, status: impl Display) {
+        self.set_style("{spinner} {pos} {wide_msg}");
+        self.set_status(status);
+    }
+
+    pub fn set_status(&self, status: impl Display) {
+        self.bar.iter().for_each(|bar| bar.set_message(visible::line(status.to_string())));
+    }
+
+    pub fn advance(&self) {
+        self.bar.iter().for_each(|bar| bar.inc(1));
+    }
+
+    pub fn end_progress(&mut self) {
+        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+    }
+
+    /// Prints painted `text` and a line feed on standard output.
+    pub fn say(&self, text: impl Display) {
+        let text = defused(&text.to_string());
+        let write = || Self::write(anstream::stdout().lock(), text.as_bytes());
+        self.bar.as_ref().map_or_else(write, |bar| bar.suspend(write));
+    }
+
+    /// Prints on standard output exactly what is given.
+    pub fn emit(bytes: &[u8]) {
+        Self::write(std::io::stdout().lock(), bytes);
+    }
+
+    fn write(mut stream: impl Write, bytes: &[u8]) {
+        if let Err(error) = stream.write_all(bytes).and_then(|()| stream.flush()) {
+            WRITE_FAILURE.get_or_init(|| error.kind());
+        }
+    }
+
+    /// Prints `label: text` on standard error.
+    pub fn warn(severity: Severity, text: impl Display) {
+        let line = format!(
+            "{} {}",
+            Paint::severity(severity).bold().on(format!("{}:", severity.label())),
+            Paint::PLAIN.lines(text, "  ")
+        );
+        // There is nowhere left to report a failure to.
+        let _ = anstream::stderr().write_all(defused(&line).as_bytes());
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.end_progress();
+    }
+}
+
+/// CI runners obey lines that start with `::`, and `##[` anywhere. Each line gets its line feed.
+fn defused(text: &str) -> String {
+    let is_command = |line: &str| {
+        line.contains("::")
+            && anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::")
+    };
+    let lines = text.split('\n').map(|line| {
+        format!("{}{}\n", if is_command(line) { "│" } else { "" }, line.trim_end_matches(' '))
+    });
+    lines.collect::<String>().replace("##[", "## [")
+}

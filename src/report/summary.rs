@@ -1,0 +1,137 @@
+//! The sentences that every kind of report shares.
+
+use crate::model::{CaseResult, Mode, Report, SolutionResult, Verdict, words};
+
+/// `7 of 9 cases passed, 2 skipped`
+pub fn tally(result: &SolutionResult) -> String {
+    let mut parts = vec![format!(
+        "{} of {} passed",
+        result.count(Verdict::Ac),
+        words::count(result.cases.len(), "case")
+    )];
+    let cached = result.cases.iter().filter(|case| case.cached).count();
+    let others = [
+        (result.count(Verdict::Unchecked), "unchecked"),
+        (result.count(Verdict::Skipped), "skipped"),
+        (cached, "cached"),
+    ];
+    parts.extend(
+        others
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!("{count} {what}")),
+    );
+    parts.extend(result.score_text().map(|score| format!("score {score}")));
+    parts.join(", ")
+}
+
+/// `slowest big (45 ms), heaviest big (12 MiB)`
+pub fn extremes(result: &SolutionResult) -> Option<String> {
+    let (slowest, heaviest) = (result.slowest()?, result.heaviest()?);
+    Some(format!(
+        "slowest {} ({}), heaviest {} ({})",
+        slowest.name,
+        words::time(slowest.cpu_ms),
+        heaviest.name,
+        words::memory(heaviest.memory_kib)
+    ))
+}
+
+pub fn limits(result: &SolutionResult) -> String {
+    format!("{}, {}", words::time(result.time_limit_ms), words::memory(result.memory_limit_kib))
+}
+
+pub fn usage(case: &CaseResult) -> [String; 2] {
+    if case.ran() {
+        [words::time(case.cpu_ms), words::memory(case.memory_kib)]
+    } else {
+        Default::default()
+    }
+}
+
+/// A case's parts, its message's first line, and its marks.
+pub fn remark(case: &CaseResult) -> String {
+    let parts = case
+        .parts
+        .iter()
+        .enumerate()
+        .map(|(index, verdict)| format!("part {} {verdict}", index + 1));
+    let parts = Some(parts.collect::<Vec<_>>().join(", ")).filter(|parts| !parts.is_empty());
+    let message =
+        case.message.as_ref().and_then(|message| message.lines().next()).map(String::from);
+    let marks = [
+        (case.borderline && !case.verdict.is_failure(), "close to a limit"),
+        (case.cached, "cached"),
+    ];
+    let marks = marks.into_iter().filter(|(set, _)| *set).map(|(_, mark)| mark.to_owned());
+    parts.into_iter().chain(message).chain(marks).collect::<Vec<_>>().join("; ")
+}
+
+/// The case that shows best why `result` does not hold.
+pub fn culprit(result: &SolutionResult) -> Option<&CaseResult> {
+    let is_named = |case: &&CaseResult| {
+        result
+            .message
+            .as_ref()
+            .is_some_and(|message| message.ends_with(&format!(" on {}", case.name)))
+    };
+    let unchecked = || result.cases.iter().find(|case| case.verdict == Verdict::Unchecked);
+    result
+        .cases
+        .iter()
+        .filter(|case| case.verdict.is_failure())
+        .find(is_named)
+        .or(result.first_failure())
+        .or_else(unchecked)
+}
+
+/// `ok`, `FAIL` or `skip`: whether the expectation holds.
+pub fn standing(result: &SolutionResult) -> &'static str {
+    match (result.ok, result.verdict) {
+        (false, _) => "FAIL",
+        (true, Verdict::Skipped) => "skip",
+        (true, _) => "ok",
+    }
+}
+
+/// The whole report in one sentence.
+pub fn headline(report: &Report) -> String {
+    if let Some(error) = &report.error {
+        return error.lines().next().unwrap_or_default().into();
+    }
+    let count = |test: &dyn Fn(&SolutionResult) -> bool| {
+        report.results.iter().filter(|result| test(result)).count()
+    };
+    let skipped = count(&|result| result.verdict == Verdict::Skipped && result.ok);
+    let judged = words::count(report.results.len() - skipped, "solution");
+    let mut text = match report.command {
+        Mode::Check => format!(
+            "check {}: {} of {judged} as expected",
+            if report.ok { "passed" } else { "failed" },
+            count(&|result| result.ok) - skipped
+        ),
+        Mode::Run => {
+            format!("{} of {judged} accepted", count(&|result| result.verdict == Verdict::Ac))
+        }
+    };
+    let foreseen =
+        count(&|result| report.command == Mode::Run && result.ok && result.verdict.is_failure());
+    let unchecked =
+        count(&|result| report.command == Mode::Run && result.verdict == Verdict::Unchecked);
+    for (number, what) in
+        [(foreseen, "failed as expected"), (unchecked, "unchecked"), (skipped, "skipped")]
+            .into_iter()
+            .filter(|(number, _)| *number > 0)
+    {
+        text += &format!(", {number} {what}");
+    }
+    let errors = report.findings.iter().filter(|finding| finding.severity.fails()).count();
+    if errors > 0 {
+        text += &format!(", {} in the problems", words::count(errors, "error"));
+    }
+    text + &report
+        .shard
+        .as_ref()
+        .map(|shard| format!(" (shard {}/{})", shard.index, shard.count))
+        .unwrap_or_default()
+}

@@ -1,0 +1,135 @@
+//! What is remembered of a solution's runs: results for `check` to reuse, and which cases are slow.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use super::Session;
+use crate::evaluate::Contestant;
+use crate::files::{Digest, Store, digest_file, entries, name_of};
+use crate::model::{CaseResult, MIB, Verdict};
+use crate::problem::Case;
+
+const RESULTS: &str = "results";
+const TIMES: &str = "times";
+const BUDGET: u64 = 256 * MIB;
+/// A case that takes less than this is not worth starting early.
+const SLOW_MS: f64 = 50.0;
+
+/// The results of one program on one problem.
+pub struct Memo {
+    /// Covers everything that decides a result, except the case's own files.
+    record: String,
+    results: HashMap<String, (String, CaseResult)>,
+}
+
+impl Memo {
+    /// `None` for a command, which can depend on anything.
+    pub fn open(session: &Session<'_>, contestant: &Contestant<'_>) -> Option<Self> {
+        let problem = contestant.problem;
+        if contestant.program.opaque {
+            return None;
+        }
+        // Between releases, the executable's size tells one build of judge from another.
+        let build =
+            std::env::current_exe().and_then(|path| path.metadata()).map(|meta| meta.len()).ok();
+        let judge = (env!("CARGO_PKG_VERSION"), build, session.pool.isolation.protection());
+        let rules = (
+            problem.comparison,
+            problem.parts,
+            problem.raw,
+            &problem.io,
+            problem.passes,
+            problem.compares_interaction,
+        );
+        let limits =
+            (contestant.limits, problem.output_limit, problem.tool_time_limit, contestant.overrun);
+        let record = Digest::of(&(
+            judge,
+            &problem.name,
+            &contestant.program.identity,
+            contestant.jury.identity(),
+            rules,
+            limits,
+        ));
+        Some(Self { results: session.store.load(RESULTS, &record).unwrap_or_default(), record })
+    }
+
+    pub fn recall(&self, case: &Case) -> Option<CaseResult> {
+        let (_, result) = self.results.get(&case.name).filter(|(key, _)| *key == key_of(case))?;
+        Some(CaseResult { cached: true, ..result.clone() })
+    }
+
+    /// Keeps what is new and certain among `results`, and forgets what they supersede.
+    pub fn save(mut self, store: &Store, cases: &[Case], results: &[CaseResult]) {
+        let mut fresh = results.iter().filter(|result| !result.cached && result.ran()).peekable();
+        if fresh.peek().is_none() {
+            return;
+        }
+        let _lock = store.lock(RESULTS, &self.record);
+        // Another shard may have saved in the meantime.
+        self.results = store.load(RESULTS, &self.record).unwrap_or(self.results);
+        for result in fresh {
+            let case = &cases[result.index];
+            // A file that changed during the run may have been read in either state.
+            let is_unchanged = || {
+                *case.digests()
+                    == [Some(&case.input), case.answer.as_ref()].map(|path| digest_file(path?).ok())
+            };
+            if result.borderline || result.verdict == Verdict::Je || !is_unchanged() {
+                self.results.remove(&case.name);
+            } else {
+                self.results.insert(case.name.clone(), (key_of(case), result.clone()));
+            }
+        }
+        store.save(RESULTS, &self.record, &self.results);
+        store.prune(RESULTS, BUDGET, Duration::ZERO);
+    }
+}
+
+fn key_of(case: &Case) -> String {
+    let extras = case.extras();
+    let files: Vec<_> = extras
+        .files
+        .iter()
+        .flat_map(|folder| entries(folder))
+        .map(|file| (name_of(&file), digest_file(&file).ok()))
+        .collect();
+    Digest::of(&(case.digests(), &extras.args, &extras.checker_args, extras.comparison, files))
+}
+
+/// How long the slow cases of one solution took last time, in milliseconds.
+pub struct Times {
+    record: String,
+    slow: BTreeMap<String, u64>,
+}
+
+impl Times {
+    pub fn open(store: &Store, problem: &str, solution: &str) -> Self {
+        let record = Digest::of(&(problem, solution));
+        Self { slow: store.load(TIMES, &record).unwrap_or_default(), record }
+    }
+
+    /// Sorts samples first, since they are shown first, and then the slowest.
+    pub fn urgency(&self, case: &Case) -> std::cmp::Reverse<u64> {
+        std::cmp::Reverse(if case.name.starts_with("sample") {
+            u64::MAX
+        } else {
+            self.slow.get(&case.name).copied().unwrap_or(0)
+        })
+    }
+
+    pub fn save(mut self, store: &Store, results: &[CaseResult]) {
+        let before = self.slow.clone();
+        for result in results.iter().filter(|result| result.ran()) {
+            if result.wall_ms >= SLOW_MS {
+                self.slow.insert(result.name.clone(), result.wall_ms as u64);
+            } else {
+                self.slow.remove(&result.name);
+            }
+        }
+        if self.slow != before {
+            store.save(TIMES, &self.record, &self.slow);
+            store.prune(TIMES, 16 * MIB, Duration::ZERO);
+        }
+    }
+}

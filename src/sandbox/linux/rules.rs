@@ -1,0 +1,106 @@
+//! Turns a [`Policy`] into Landlock rules.
+//!
+//! Landlock only allows, and a rule covers everything below its path. To hide something inside a
+//! readable folder, its siblings at each level are allowed one by one.
+
+use std::collections::HashSet;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+
+use landlock::{
+    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    Scope,
+};
+
+use crate::files::{entries, name_of};
+use crate::sandbox::policy::{Policy, SYSTEM};
+
+/// The newest interface whose rights are used. Older kernels get what they know, and
+/// `Isolation::defences` tells the user what that leaves out.
+const TARGET: ABI = ABI::V6;
+
+/// The entries of /etc that loaders and runtimes read, by prefix. The rest may hold secrets.
+const ETC: &[&str] = &[
+    "ld.so",
+    "ld-musl",
+    "alternatives",
+    "localtime",
+    "timezone",
+    "locale",
+    "passwd",
+    "group",
+    "nsswitch.conf",
+    "os-release",
+    "java",
+    "python",
+    "pypy",
+    "perl",
+    "php",
+    "mono",
+    "fpc",
+    "ghc",
+    "sbcl",
+    "clojure",
+    "crypto-policies",
+];
+
+pub fn version() -> u32 {
+    const QUERY_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory, and returns a number and no descriptor.
+    let version =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, QUERY_VERSION) };
+    u32::try_from(version).unwrap_or(0)
+}
+
+pub fn build(policy: &Policy, folder: &Path) -> io::Result<OwnedFd> {
+    let read = AccessFs::from_read(TARGET);
+    let write = AccessFs::from_all(TARGET) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let sink = AccessFs::WriteFile | AccessFs::Truncate;
+    let mut grants: Vec<(PathBuf, BitFlags<AccessFs>)> =
+        vec![(folder.into(), write), ("/dev/null".into(), sink)];
+    grants.extend(readable(policy).into_iter().map(|path| (path, read)));
+    grants.extend(policy.list.iter().map(|path| (path.into(), AccessFs::ReadDir.into())));
+
+    let handled = Ruleset::default()
+        .handle_access(AccessFs::from_all(TARGET))
+        .and_then(|set| set.scope(Scope::from_all(TARGET)));
+    let mut ruleset = handled.and_then(Ruleset::create).map_err(io::Error::other)?;
+    for (path, rights) in grants {
+        // A path that is absent needs no rule.
+        if let Ok(fd) = PathFd::new(path) {
+            ruleset = ruleset.add_rule(PathBeneath::new(fd, rights)).map_err(io::Error::other)?;
+        }
+    }
+    Option::from(ruleset).ok_or_else(|| io::Error::from_raw_os_error(libc::ENOSYS))
+}
+
+fn readable(policy: &Policy) -> Vec<PathBuf> {
+    let above_hidden: HashSet<&Path> =
+        policy.hide.iter().flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
+    let names =
+        std::fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let wanted = names.filter(|name| {
+        ETC.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
+    });
+    let etc =
+        wanted.map(|name| Path::new("/etc").join(name)).chain(["/etc/ssl/openssl.cnf".into()]);
+    let asked = SYSTEM.iter().map(PathBuf::from).chain(policy.read.iter().map(PathBuf::from));
+    let mut pending: Vec<_> = asked
+        .filter_map(|path| path.canonicalize().ok())
+        .filter(|path| !policy.hides(path))
+        .collect();
+    pending.sort();
+    pending.dedup();
+    let mut allowed: Vec<_> = etc.chain(policy.reveal.iter().map(PathBuf::from)).collect();
+    while let Some(path) = pending.pop() {
+        if above_hidden.contains(path.as_path()) {
+            // A link is covered by its target's rule, or not at all. Dot files are where secrets live.
+            let plain = |entry: &PathBuf| !entry.is_symlink() && !name_of(entry).starts_with('.');
+            pending.extend(entries(&path).into_iter().filter(plain));
+        } else if !policy.hide.contains(path.as_os_str()) {
+            allowed.push(path);
+        }
+    }
+    allowed
+}

@@ -1,0 +1,196 @@
+//! Measures a run's processes through /proc. Any of them may vanish at any moment.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::files::entries;
+use crate::sandbox::protocol::{MAX_PROCESSES, MAX_THREADS};
+use crate::sandbox::watch::Sample;
+
+pub struct Tree {
+    main: i32,
+    /// The processes of the last sample.
+    alive: Vec<i32>,
+    /// Each process's own CPU time when last seen. A child whose parent ignores SIGCHLD is never
+    /// waited for, and this is the only record of it.
+    seen: HashMap<i32, Duration>,
+    last_total: u64,
+}
+
+struct Stat {
+    state: char,
+    own: Duration,
+    children: Duration,
+    threads: usize,
+    resident: u64,
+}
+
+impl Stat {
+    fn read(task: &Path) -> Option<Self> {
+        let bytes = fs::read(task.join("stat")).ok()?;
+        // The name, in brackets, may hold anything; the third field comes after it.
+        let rest = str::from_utf8(&bytes[memchr::memrchr(b')', &bytes)? + 1..]).ok()?;
+        let fields: Vec<_> = rest.split_ascii_whitespace().collect();
+        let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
+        let time = |field| {
+            Some(Duration::from_millis(
+                (number(field)? + number(field + 1)?) * 1000 / clock_ticks_per_second(),
+            ))
+        };
+        Some(Self {
+            state: fields.first()?.chars().next()?,
+            own: time(14)?,
+            children: time(16)?,
+            threads: number(20)? as usize,
+            resident: number(24)? * page_size() as u64,
+        })
+    }
+}
+
+fn folder(pid: i32) -> PathBuf {
+    format!("/proc/{pid}").into()
+}
+
+fn tasks(pid: i32) -> Vec<PathBuf> {
+    entries(&folder(pid).join("task"))
+}
+
+fn children(tasks: &[PathBuf]) -> Vec<i32> {
+    let lists = tasks.iter().filter_map(|task| fs::read_to_string(task.join("children")).ok());
+    lists
+        .flat_map(|list| list.split(' ').filter_map(|pid| pid.parse().ok()).collect::<Vec<_>>())
+        .collect()
+}
+
+fn own_children() -> Vec<i32> {
+    children(&[format!("/proc/self/task/{}", std::process::id()).into()])
+}
+
+/// A `Name: 123 kB` line's figure, in bytes.
+fn labelled(pid: i32, file: &str, label: &str) -> Option<u64> {
+    let text = String::from_utf8_lossy(&fs::read(folder(pid).join(file)).ok()?).into_owned();
+    let line = text.lines().find_map(|line| line.strip_prefix(label))?;
+    Some(line.split_ascii_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
+
+impl Tree {
+    pub fn new(main: i32) -> Self {
+        Self { main, alive: Vec::new(), seen: HashMap::new(), last_total: 0 }
+    }
+
+    /// `peak` is the most memory seen so far; less than that need not be measured exactly.
+    pub fn sample(&mut self, peak: u64) -> Sample {
+        let (mut sample, mut threads, mut residents) = (Sample::default(), 0, Vec::new());
+        self.alive = own_children();
+        if !self.alive.contains(&self.main) {
+            self.alive.push(self.main);
+        }
+        let mut next = 0;
+        while let Some(&pid) = self.alive.get(next) {
+            next += 1;
+            let Some(stat) = Stat::read(&folder(pid)) else { continue };
+            threads += stat.threads;
+            if threads > MAX_THREADS || self.alive.len() > MAX_PROCESSES {
+                sample.too_many_tasks = true;
+                break;
+            }
+            let tasks = if stat.threads == 1 {
+                vec![folder(pid).join(format!("task/{pid}"))]
+            } else {
+                tasks(pid)
+            };
+            // A main thread that has ended shows no memory, though the other threads go on.
+            let other =
+                || tasks.iter().filter_map(|task| Stat::read(task)).map(|stat| stat.resident).max();
+            residents
+                .push((pid, if stat.state == 'Z' { other().unwrap_or(0) } else { stat.resident }));
+            sample.cpu += stat.own + stat.children;
+            self.seen.insert(pid, stat.own);
+            // An orphan that moves here during the walk would otherwise be met twice.
+            let new: Vec<_> =
+                children(&tasks).into_iter().filter(|child| !self.alive.contains(child)).collect();
+            self.alive.extend(new);
+        }
+        sample.memory = self.memory(&residents, peak);
+        sample
+    }
+
+    fn memory(&mut self, residents: &[(i32, u64)], peak: u64) -> u64 {
+        let sizes = residents.iter().map(|(_, size)| *size);
+        let (largest, mut total) = (sizes.clone().max().unwrap_or(0), sizes.sum::<u64>());
+        if residents.len() > 1 && total > peak {
+            // Pages that a fork left shared must count once.
+            total = residents
+                .iter()
+                .map(|(pid, _)| labelled(*pid, "smaps_rollup", "Pss:").unwrap_or(0))
+                .sum();
+        }
+        // A child between vfork and exec doubles its parent for an instant, so a total has to last.
+        let lasting = total.min(std::mem::replace(&mut self.last_total, total));
+        largest.max(lasting)
+    }
+
+    pub fn cpu_seen(&self) -> Duration {
+        self.seen.values().sum()
+    }
+
+    /// The size of the main thread's stack.
+    pub fn stack(&self) -> u64 {
+        labelled(self.main, "status", "VmStk:").unwrap_or(0)
+    }
+
+    pub fn time_waiting_for_cpu(&self) -> Duration {
+        let delay = |task: PathBuf| {
+            fs::read_to_string(task.join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok()
+        };
+        self.alive
+            .iter()
+            .flat_map(|pid| tasks(*pid))
+            .filter_map(delay)
+            .map(Duration::from_nanos)
+            .sum()
+    }
+
+    /// The disk space held by open files that have no name.
+    pub fn deleted_file_bytes(&self) -> u64 {
+        let open = self.alive.iter().flat_map(|pid| entries(&folder(*pid).join("fd")));
+        let is_input = |fd: &PathBuf| {
+            fs::read_link(fd).is_ok_and(|to| to.to_string_lossy().starts_with("/memfd:input"))
+        };
+        let nameless = open
+            .filter(|fd| !is_input(fd))
+            .filter_map(|fd| fd.metadata().ok())
+            .filter(|meta| meta.nlink() == 0);
+        let distinct: HashSet<_> = nameless.map(|meta| (meta.ino(), meta.blocks() * 512)).collect();
+        distinct.into_iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    /// Kills the supervisor's own children, whose ids cannot be reused before it reaps them. Their
+    /// children then become its own.
+    pub fn kill_children(&self) {
+        for child in own_children().into_iter().filter_map(Pid::from_raw) {
+            let _ = kill_process(child, Signal::KILL);
+        }
+    }
+}
+
+/// Whether a process and its descendants are all waiting for something other than a CPU or a disk.
+pub fn is_asleep(pid: i32) -> Option<bool> {
+    let tasks = tasks(pid);
+    let busy = tasks
+        .iter()
+        .filter_map(|task| Stat::read(task))
+        .any(|stat| matches!(stat.state, 'R' | 'D'));
+    Some(!busy && children(&tasks).into_iter().all(|child| is_asleep(child) == Some(true)))
+}
+
+pub fn tasks_on_machine() -> u64 {
+    let count = || fs::read_to_string("/proc/loadavg").ok()?.split(['/', ' ']).nth(4)?.parse().ok();
+    count().unwrap_or(u64::MAX)
+}

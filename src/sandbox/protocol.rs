@@ -1,0 +1,134 @@
+//! The messages between the judge and a supervisor: a length, then the value, with any descriptors
+//! attached to the first byte.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Policy;
+use crate::model::{Limits, MIB, Measurement};
+
+pub const MAX_PROCESSES: usize = 256;
+pub const MAX_THREADS: usize = 2048;
+pub const MAX_FILES: usize = 10_000;
+
+/// One program to run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// The first word is the program's absolute path.
+    pub argv: Vec<OsString>,
+    /// `NAME=value` pairs; nothing else is inherited.
+    pub env: Vec<OsString>,
+    /// The working folder, and the only one that it may write to.
+    pub folder: OsString,
+    pub policy: Arc<Policy>,
+    pub limits: Limits,
+    /// It is killed at this CPU time, past the limit, so that a near miss is measured.
+    pub cpu_cutoff: Duration,
+    /// The largest file it may write.
+    pub file_limit: u64,
+    /// The folder is the user's own, so what it holds is not counted against the run.
+    pub folder_is_shared: bool,
+}
+
+impl Job {
+    pub fn new(
+        argv: Vec<OsString>,
+        env: Vec<OsString>,
+        folder: &Path,
+        policy: Arc<Policy>,
+        limits: Limits,
+    ) -> Self {
+        let cpu_cutoff = limits.cpu.mul_f64(1.2) + Duration::from_millis(20);
+        Self {
+            argv,
+            env,
+            folder: folder.into(),
+            policy,
+            limits,
+            cpu_cutoff,
+            file_limit: folder_limit(&limits),
+            folder_is_shared: false,
+        }
+    }
+}
+
+/// The most that a run's files may hold together.
+pub fn folder_limit(limits: &Limits) -> u64 {
+    (2 * limits.output).max(256 * MIB)
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with the descriptor for stdin. If one for stdout follows, stdout is not captured, and
+    /// `Started` is sent.
+    Run(Job),
+    /// Ends the run in progress, if there still is one.
+    Stop,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Started(i32),
+    Finished { run: Measurement, stdout: Captured, stderr: Vec<u8> },
+    Failed { step: String, errno: i32 },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Captured {
+    Inline(Vec<u8>),
+    /// In the supervisor's spill file.
+    Spilled,
+}
+
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    fds: &[BorrowedFd<'_>],
+) -> io::Result<()> {
+    let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len() - 4).map_err(io::Error::other)?;
+    frame[..4].copy_from_slice(&length.to_ne_bytes());
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let sent = retry_on_intr(|| {
+        sendmsg(socket, &[IoSlice::new(&frame)], &mut control, SendFlags::empty())
+    })?;
+    socket.write_all(&frame[sent..])
+}
+
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let got = retry_on_intr(|| {
+        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+    })?;
+    let mut fds = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(received) = message {
+            fds.extend(received);
+        }
+    }
+    fds.iter().try_for_each(|fd| fcntl_setfd(fd, FdFlags::CLOEXEC))?;
+    socket.read_exact(&mut length[got.bytes..])?;
+    let mut frame = vec![0; u32::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut frame)?;
+    Ok((postcard::from_bytes(&frame).map_err(io::Error::other)?, fds))
+}

@@ -1,0 +1,9 @@
+//! Searches for an input on which a solution fails, and shrinks it.
+
+mod document;
+mod lowering;
+mod search;
+mod shape;
+mod shrink;
+
+pub use search::{Failure, Hunt, Plan};
