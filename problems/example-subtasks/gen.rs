@@ -1,0 +1,18 @@
+//! `gen SEED SIZE`: SIZE values, some of them equal.
+
+/// A small seeded generator, so that a seed means the same input everywhere.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = (self.0 ^ (self.0 >> 31)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (self.0 >> 24) as usize % bound
+    }
+}
+
+fn main() {
+    let args: Vec<usize> = std::env::args().skip(1).map(|arg| arg.parse().unwrap()).collect();
+    let (mut random, size) = (Random(args[0] as u64), args[1]);
+    let values: Vec<String> = (0..size).map(|_| (1 + random.below(size)).to_string()).collect();
+    println!("{size}\n{}", values.join(" "));
+}
