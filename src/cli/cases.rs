@@ -95,7 +95,10 @@ pub fn add(context: &Context<'_>, args: &Add) -> Result<u8> {
         [] => free_name(&problem, ""),
         [name] => name.strip_suffix(".in").unwrap_or(name).into(),
         [typed, ..] => {
-            return Err(catalog.find(typed).err().unwrap_or_else(|| Error::usage("too many names")));
+            return Err(catalog
+                .find(typed)
+                .err()
+                .unwrap_or_else(|| Error::usage("too many names")));
         }
     };
     check_name("case", &name, true)?;

@@ -185,17 +185,21 @@ fn set_output_validators(
             .yaml
             .invalid("validation", "it calls for an output validator, and the package has none"));
     }
-    for path in paths {
-        match package.validator(&path) {
+    let (sources, mut obstacles) = (paths.iter().map(|path| package.validator(path)), Vec::new());
+    for (path, source) in paths.iter().zip(sources) {
+        match source {
             Ok(source) => problem
                 .checkers
                 .push(Tool { call: Invocation::of(source), protocol: Protocol::Kattis }),
-            Err(why) => {
-                problem.unsupported =
-                    Some(format!("its output validator {} cannot be run: {why}", name_of(&path)))
-            }
+            Err(why) => obstacles
+                .push(format!("the output validator {} cannot be run: {why}", name_of(path))),
         }
     }
+    // Beside a working validator, such a file is usually a left-over template.
+    if problem.checkers.is_empty() && !obstacles.is_empty() {
+        problem.unsupported = obstacles.pop();
+    }
+    obstacles.into_iter().for_each(|obstacle| problem.report(Severity::Warning, obstacle));
     if interactive {
         problem.interactor = std::mem::take(&mut problem.checkers).into_iter().next();
     }

@@ -10,6 +10,7 @@ use rustix::process::{self, Pid, Resource, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::filter::Filter;
+use super::footprint::Footprint;
 use super::{broker, rules, tree};
 use crate::sandbox::protocol::MAX_THREADS;
 use crate::sandbox::server::lower_limit;
@@ -24,6 +25,7 @@ pub struct Confinement {
     filter: Option<Filter>,
     rulesets: Vec<(Arc<Policy>, OsString, OwnedFd)>,
     stack: Vec<u128>,
+    footprint: Footprint,
 }
 
 /// What the child reads, and where it reports, in the memory it shares until exec.
@@ -55,7 +57,13 @@ impl Confinement {
             .then(Filter::install)
             .transpose()
             .step("installing the seccomp filter")?;
-        Ok(Self { isolation, filter, rulesets: Vec::new(), stack: vec![0; 4096] })
+        Ok(Self {
+            isolation,
+            filter,
+            rulesets: Vec::new(),
+            stack: vec![0; 4096],
+            footprint: Footprint::default(),
+        })
     }
 
     fn ruleset(&mut self, job: &Job) -> Result<Option<RawFd>, Failure> {
@@ -71,6 +79,7 @@ impl Confinement {
         }
         let ruleset =
             rules::build(&job.policy, Path::new(&job.folder)).step("making the Landlock rules")?;
+        self.footprint.grew();
         self.rulesets.truncate(KEPT_RULESETS - 1);
         self.rulesets.insert(0, (job.policy.clone(), job.folder.clone(), ruleset));
         Ok(Some(self.rulesets[0].2.as_raw_fd()))
@@ -79,6 +88,7 @@ impl Confinement {
     /// Starts the program, and returns its process id and the moment of its start.
     pub fn spawn(&mut self, job: &Job, launch: &Launch) -> Result<(i32, Instant), Failure> {
         let ruleset = self.ruleset(job)?;
+        self.footprint.trim();
         let pass = self.filter.as_ref().map_or(0, |filter| filter.pass);
         let first_try = Instant::now();
         loop {

@@ -3,6 +3,7 @@
 mod broker;
 mod confinement;
 mod filter;
+mod footprint;
 mod rules;
 mod tree;
 

@@ -1,0 +1,145 @@
+//! What has been promised: help, exit codes, JSON, and a stored workspace and result.
+//!
+//! `SNAPSHOTS=overwrite cargo test` records new help and JSON. Nothing in `tests/frozen` is ever changed.
+
+use snapbox::{Assert, Data};
+
+use crate::support::{Workspace, repository};
+
+const COMMANDS: [&str; 16] = [
+    "run",
+    "check",
+    "list",
+    "init",
+    "new",
+    "add",
+    "accept",
+    "gen",
+    "stress",
+    "import",
+    "listen",
+    "report",
+    "doctor",
+    "clean",
+    "completions",
+    "man",
+];
+
+#[track_caller]
+fn snapshot(name: &str, actual: String) {
+    Assert::new()
+        .action_env("SNAPSHOTS")
+        .eq(actual, Data::read_from(&repository().join("tests/snapshots").join(name), None).raw());
+}
+
+#[test]
+fn help_is_pinned_and_every_command_has_an_example() {
+    let w = Workspace::empty();
+    let mut text = w.judge("--help").exits(0).stdout;
+    for command in COMMANDS {
+        text += &format!(
+            "\n======== {command}\n{}",
+            w.judge(&format!("{command} -h"))
+                .exits(0)
+                .says(&["Example", &format!("  judge {command}")])
+                .stdout
+        );
+    }
+    snapshot("help.txt", text);
+}
+
+fn frozen() -> Workspace {
+    let w = Workspace::empty();
+    w.copy(&["tests/frozen/."], "");
+    w
+}
+
+/// Pretty JSON without the figures that differ from run to run.
+fn steady(json: &serde_json::Value) -> String {
+    let varying = ["\"cpu_ms\"", "\"wall_ms\"", "\"memory_kib\"", "\"sandbox\""];
+    let line = |line: &str| {
+        line.split_once(':')
+            .filter(|(key, _)| varying.contains(&key.trim()))
+            .map_or(format!("{line}\n"), |(key, _)| format!("{key}: …\n"))
+    };
+    serde_json::to_string_pretty(json).unwrap().lines().map(line).collect()
+}
+
+#[test]
+fn the_frozen_workspace_gives_the_pinned_json() {
+    let w = frozen();
+    snapshot("check.json.txt", steady(&w.judge("check --json").exits(0).json()));
+    snapshot("list.json.txt", steady(&w.judge("list --json").exits(0).json()));
+}
+
+#[test]
+fn the_frozen_result_loads_whole() {
+    fn holds(new: &serde_json::Value, old: &serde_json::Value) -> bool {
+        match old {
+            serde_json::Value::Object(fields) => {
+                fields.iter().all(|(key, old)| holds(&new[key], old))
+            }
+            serde_json::Value::Array(items) => {
+                items.iter().enumerate().all(|(at, old)| holds(&new[at], old))
+            }
+            _ => new == old,
+        }
+    }
+    let w = frozen();
+    let loaded = w
+        .judge("report result.json --json --report r.html --report r.xml --report r.md")
+        .exits(0)
+        .json();
+    assert!(holds(&loaded, &serde_json::from_str(&w.read("result.json")).unwrap()));
+}
+
+#[test]
+fn exit_codes() {
+    let w = Workspace::with_sum();
+    w.write("problems/bare/problem.toml", "").write("problems/unsolved/1.in", "");
+    let table = [
+        ("run sum", 0),
+        ("run sum -c false", 1),
+        ("run sum --bogus", 2),
+        ("run nothing", 2),
+        ("run bare", 2),
+        ("run unsolved", 2),
+        ("run sum --case none", 2),
+        ("run sum -s gone.rs", 2),
+        ("run sum -c no-such-program", 3),
+    ];
+    for (args, code) in table {
+        assert_eq!(
+            w.judge(&format!("{args} --json")).exits(code).json()["ok"],
+            code == 0,
+            "{args}"
+        );
+    }
+    Workspace::empty().judge("run").exits(2).says(&["judge init"]);
+}
+
+#[test]
+fn completions_and_the_man_page_cover_the_commands() {
+    let w = Workspace::empty();
+    for shell in ["bash", "zsh", "fish"] {
+        w.judge(&format!("completions {shell}")).exits(0).says(&["stress", "fail-fast"]);
+    }
+    needs!("man", "bash");
+    w.shell("judge completions bash | bash -n; judge man > judge.1; man -l judge.1")
+        .exits(0)
+        .says(&["JUDGE STRESS", "--shard", "Exit codes"]);
+}
+
+#[test]
+fn imports_run_one_way() {
+    let layers = ["error model", "files", "sandbox compare", "config", "build", "problem", "evaluate", "run", "report stress author", "cli"];
+    let rank = |name: &str| layers.iter().position(|layer| layer.split(' ').any(|module| module == name));
+    let source = repository().join("src");
+    for file in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let own = file.path().strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+        for rest in std::fs::read_to_string(file.path()).unwrap().split("crate::").skip(1) {
+            let used = rest.split(|c: char| !c.is_alphabetic()).next().unwrap();
+            assert!(rank(own).is_none() || rank(used) <= rank(own), "{} uses {used}", file.path().display());
+        }
+    }
+}

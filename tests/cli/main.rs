@@ -1,0 +1,21 @@
+//! Tests of the real binary, with real compilers.
+
+#[macro_use]
+mod support;
+
+mod authoring;
+mod building;
+mod cases;
+mod check;
+mod explaining;
+mod faults;
+mod interface;
+mod isolation;
+mod jury;
+mod limits;
+mod listening;
+mod manual;
+mod packages;
+mod reports;
+mod shipped;
+mod stressing;

@@ -1,0 +1,3 @@
+# judge: expect WA in large/*
+# judge: expect score 40
+echo 3
