@@ -10,7 +10,7 @@ use crate::sandbox::{Job, Policy};
 
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// `{memory_mib}` and `{stack_mib}` are still to be filled in.
+    /// `{cwd}`, `{memory_mib}` and `{stack_mib}` are still to be filled in.
     pub(super) argv: Vec<OsString>,
     pub(super) env: Vec<OsString>,
     pub policy: Arc<Policy>,
@@ -31,13 +31,14 @@ impl Program {
         limits: Limits,
     ) -> Job {
         let mib = (limits.memory / MIB).max(8);
-        let sizes = |name: &str| match name {
+        let value = |name: &str| match name {
+            "cwd" => Some(folder.into()),
             "memory_mib" => Some(mib.to_string().into()),
             // The most that a JVM accepts.
             "stack_mib" => Some(mib.min(1024).to_string().into()),
             _ => None,
         };
-        let own = self.argv.iter().map(|word| template::fill(word, &sizes));
+        let own = self.argv.iter().map(|word| template::fill(word, &value));
         let argv = own.chain(args.into_iter().map(Into::into)).collect();
         Job::new(argv, environment(&self.env, folder), folder, self.policy.clone(), limits)
     }

@@ -10,7 +10,7 @@ use super::{NonNegative, parse_toml};
 use crate::error::{Result, did_you_mean};
 use crate::files::extension_of;
 
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 12] = [
     "source",
     "sources",
     "source_dir",
@@ -20,6 +20,7 @@ const PLACEHOLDERS: [&str; 11] = [
     "dir",
     "depfile",
     "root",
+    "cwd",
     "memory_mib",
     "stack_mib",
 ];

@@ -63,7 +63,11 @@ pub fn read(
     } else {
         testlib(code, protocol, said(finished))
     };
-    ruling.map_err(|what| failure(who, &what, finished))
+    let mut ruling = ruling.map_err(|what| failure(who, &what, finished))?;
+    if ruling.verdict == Verdict::Wa {
+        ruling.message.get_or_insert_with(|| format!("{who} rejects it"));
+    }
+    Ok(ruling)
 }
 
 fn testlib(code: i32, protocol: Protocol, said: String) -> Result<Ruling, String> {

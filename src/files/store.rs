@@ -133,7 +133,7 @@ impl Store {
 fn is_usable(dir: &Path) -> bool {
     let writable = |path: &Path| access(path, Access::WRITE_OK).is_ok();
     let nearest = dir.ancestors().find(|step| step.exists());
-    nearest.is_some_and(|step| (step == dir || step.is_dir()) && writable(step))
+    nearest.is_some_and(|step| step.is_dir() && writable(step))
         && entries(dir).iter().all(|part| writable(part) || !part.is_dir())
 }
 

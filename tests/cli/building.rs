@@ -107,7 +107,7 @@ fn debug_builds_catch_overflow() {
     w.judge("run p -s a.rs --debug").exits(1).says(&["overflow", "stack backtrace"]);
     needs!("g++");
     w.write("a.cpp", "#include <cstdio>\nint main(int n, char**) { volatile int* a = new int[4]; a[n + 3] = 1; puts(\"0\"); }");
-    w.judge("run p -s a.cpp --debug").exits(1).says(&["heap-buffer-overflow"]);
+    w.judge("run p -s a.cpp --debug").exits(1).says(&["RE", "a.cpp:2", "in main"]);
 }
 
 #[test]

@@ -132,14 +132,43 @@ fn completions_and_the_man_page_cover_the_commands() {
 
 #[test]
 fn imports_run_one_way() {
-    let layers = ["error model", "files", "sandbox compare", "config", "build", "problem", "evaluate", "run", "report stress author", "cli"];
-    let rank = |name: &str| layers.iter().position(|layer| layer.split(' ').any(|module| module == name));
+    let layers = [
+        "error model",
+        "files",
+        "sandbox compare",
+        "config",
+        "build",
+        "problem",
+        "evaluate",
+        "run",
+        "report stress author",
+        "cli",
+    ];
+    let rank =
+        |name: &str| layers.iter().position(|layer| layer.split(' ').any(|module| module == name));
     let source = repository().join("src");
-    for file in walkdir::WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        let own = file.path().strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+    for file in walkdir::WalkDir::new(&source)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let own = file
+            .path()
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(".rs");
         for rest in std::fs::read_to_string(file.path()).unwrap().split("crate::").skip(1) {
             let used = rest.split(|c: char| !c.is_alphabetic()).next().unwrap();
-            assert!(rank(own).is_none() || rank(used) <= rank(own), "{} uses {used}", file.path().display());
+            assert!(
+                rank(own).is_none() || rank(used) <= rank(own),
+                "{} uses {used}",
+                file.path().display()
+            );
         }
     }
 }

@@ -94,11 +94,14 @@ fn readable(policy: &Policy) -> Vec<PathBuf> {
     pending.dedup();
     let mut allowed: Vec<_> = etc.chain(policy.reveal.iter().map(PathBuf::from)).collect();
     while let Some(path) = pending.pop() {
+        if policy.hide.contains(path.as_os_str()) {
+            continue;
+        }
         if above_hidden.contains(path.as_path()) {
             // A link is covered by its target's rule, or not at all. Dot files are where secrets live.
             let plain = |entry: &PathBuf| !entry.is_symlink() && !name_of(entry).starts_with('.');
             pending.extend(entries(&path).into_iter().filter(plain));
-        } else if !policy.hide.contains(path.as_os_str()) {
+        } else {
             allowed.push(path);
         }
     }
