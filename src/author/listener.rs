@@ -6,7 +6,7 @@
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use super::Task;
@@ -67,10 +67,7 @@ impl Listener {
 
     /// The next task, or why a request was refused; `None` if nothing came in time.
     pub fn next(&self, patience: Duration) -> Option<Result<Task, String>> {
-        match self.requests.recv_timeout(patience) {
-            Ok(request) => Some(request),
-            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => None,
-        }
+        self.requests.recv_timeout(patience).ok()
     }
 }
 

@@ -54,9 +54,15 @@ pub(super) struct Bench<'a> {
 }
 
 impl Builder {
-    /// No program can read what is in `secret`, at build time or later.
-    pub fn new(workspace: &Workspace, store: &Store, secret: Vec<PathBuf>, debug: bool) -> Self {
-        let site = Site::new(workspace, secret, debug);
+    /// No program can read what is in `secret`, at build time or later, except its parts in `open`.
+    pub fn new(
+        workspace: &Workspace,
+        store: &Store,
+        secret: Vec<PathBuf>,
+        open: Vec<PathBuf>,
+        debug: bool,
+    ) -> Self {
+        let site = Site::new(workspace, secret, open, debug);
         Self {
             workspace: workspace.clone(),
             store: store.clone(),

@@ -172,9 +172,10 @@ pub fn program(bench: &mut Bench<'_>, source: &Source) -> Result<Program, BuildF
     let searched: Vec<_> = site.libraries.iter().map(|dir| relative(dir, builder.root())).collect();
     let key = Digest::of(&(build.identity(), builder.digest(&sources), includes, searched));
 
-    let classes = (build.uses("{class_source}") || run.uses("{main_class}"))
-        .then(|| java::Classes::of(&text, &code.main))
-        .unwrap_or_default();
+    let classes = match build.uses("{class_source}") || run.uses("{main_class}") {
+        true => java::Classes::of(&text, &code.main),
+        false => java::Classes::default(),
+    };
     let artifact = if build.text.is_empty() {
         Artifact {
             folder: code.main.parent().unwrap_or(builder.root()).into(),

@@ -38,8 +38,13 @@ pub struct Site {
 }
 
 impl Site {
-    /// `secret` is everything that holds cases or answers.
-    pub fn new(workspace: &Workspace, secret: Vec<PathBuf>, debug: bool) -> Self {
+    /// `secret` is everything that holds cases or answers, and `open` its parts that hold none.
+    pub fn new(
+        workspace: &Workspace,
+        secret: Vec<PathBuf>,
+        mut open: Vec<PathBuf>,
+        debug: bool,
+    ) -> Self {
         let home = home().unwrap_or_else(|| "/nonexistent".into());
         let mut env: Vec<_> =
             ["LANG=C.UTF-8", "ONLINE_JUDGE=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0"]
@@ -99,7 +104,8 @@ impl Site {
             .read
             .iter()
             .filter(|path| policy.hides(path) && path.is_file() && !is_case_like(path));
-        let policy = policy.clone().reveal(named);
+        open.retain(|folder| !policy.hides_part_of(folder));
+        let policy = policy.clone().reveal(named).reveal(open);
         Self { env, policy, libraries }
     }
 

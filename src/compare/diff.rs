@@ -35,7 +35,8 @@ pub fn explain(
     rules: &Comparison,
 ) -> io::Result<Explanation> {
     let (given, wanted) = (Window::around(output, at.output)?, Window::around(answer, at.answer)?);
-    let (got, expected) = (word_at(output, at.output)?, word_at(answer, at.answer)?);
+    let (got, expected) = (Found::at(output, at.output)?, Found::at(answer, at.answer)?);
+    let (got, expected) = (got.beside(&expected), expected.beside(&got));
     let place = format!("line {}, column {}", at.output.newlines + 1, column(output, at.output)?);
     Ok(Explanation {
         message: match rules.unordered {
@@ -57,30 +58,45 @@ fn column(text: &Blob, at: Position) -> io::Result<u64> {
         + 1)
 }
 
-fn word_at(text: &Blob, at: Position) -> io::Result<String> {
-    let lead = (at.offset - at.line_start).min(LEAD) as usize;
-    let bytes = text.slice(at.offset - lead as u64, 2 * LEAD).to_vec()?;
-    let (before, after) = bytes.split_at(lead.min(bytes.len()));
-    let behind = before.iter().rev().take_while(|byte| !is_space(**byte)).count();
-    let ahead = after.iter().take_while(|byte| !is_space(**byte)).count();
-    let word = &bytes[before.len() - behind..before.len() + ahead];
-    let cut = |yes| if yes { "…" } else { "" };
-    let quoted = format!(
-        "`{}{}{}`",
-        cut(behind as u64 == LEAD),
-        visible::line(word),
-        cut(ahead == after.len() && bytes.len() as u64 == 2 * LEAD)
-    );
-    let then = match after.first() {
-        _ if ahead > 0 => return Ok(quoted),
-        None => "the end",
-        Some(b'\n') => "a line break",
-        Some(b' ') => "a space",
-        Some(b'\t') => "a tab",
-        Some(b'\r') => "a carriage return",
-        Some(_) => "a control character",
-    };
-    Ok(if word.is_empty() { then.into() } else { format!("{quoted} then {then}") })
+/// What one side has at the difference.
+struct Found {
+    word: String,
+    /// What ends the word, if the difference is at its end.
+    then: Option<&'static str>,
+}
+
+impl Found {
+    fn at(text: &Blob, at: Position) -> io::Result<Self> {
+        let lead = (at.offset - at.line_start).min(LEAD) as usize;
+        let bytes = text.slice(at.offset - lead as u64, 2 * LEAD).to_vec()?;
+        let (before, after) = bytes.split_at(lead.min(bytes.len()));
+        let behind = before.iter().rev().take_while(|byte| !is_space(**byte)).count();
+        let ahead = after.iter().take_while(|byte| !is_space(**byte)).count();
+        let cut = |yes| if yes { "…" } else { "" };
+        let word = visible::line(&bytes[before.len() - behind..before.len() + ahead]);
+        let goes_on = ahead == after.len() && bytes.len() as u64 == 2 * LEAD;
+        let then = match after.first() {
+            None => "the end",
+            Some(b'\n') => "a line break",
+            Some(b' ') => "a space",
+            Some(b'\t') => "a tab",
+            Some(b'\r') => "a carriage return",
+            Some(_) => "a control character",
+        };
+        Ok(Self {
+            word: [cut(behind as u64 == LEAD), &word, cut(goes_on)].concat(),
+            then: (ahead == 0).then_some(then),
+        })
+    }
+
+    /// In as few words as tell it from `other`.
+    fn beside(&self, other: &Self) -> String {
+        match self.then {
+            Some(then) if self.word.is_empty() => then.into(),
+            Some(then) if self.word == other.word => format!("`{}` then {then}", self.word),
+            _ => format!("`{}`", self.word),
+        }
+    }
 }
 
 /// The lines around a position, with their line feeds.

@@ -199,6 +199,9 @@ impl<'a> Contestant<'a> {
             });
         }
         result.notes = trial.notes().chain(pass.note.clone()).collect();
+        if result.verdict.is_failure() {
+            detail.hints.extend(hints::from_files(&input, &trial.answer_or_empty()));
+        }
         if result.verdict != Verdict::Ac || self.explains_passes {
             result.detail =
                 Some(Box::new(self.fill_in(detail, &pass, &input, result.verdict, worker)?));

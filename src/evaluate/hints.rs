@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::build::{Program, Source, quoted_paths, source_text};
+use crate::files::Blob;
 use crate::model::naming::{Role, Scheme, classify};
 use crate::model::{Breach, Exit, Limits, Measurement, Stop, words};
 use crate::problem::Problem;
@@ -121,4 +122,16 @@ pub fn from_source(
         hints.push(format!("the sandbox denies it {path}; unless that holds cases, `[sandbox] read` in judge.toml opens it"));
     }
     hints
+}
+
+/// What the case's own files give away.
+pub fn from_files(input: &Blob, answer: &Blob) -> Option<String> {
+    let has_bare_crs = |text: &Blob| {
+        text.head(4096).is_ok_and(|head| head.contains(&b'\r') && !head.contains(&b'\n'))
+    };
+    let (which, _) =
+        [("input", input), ("answer", answer)].into_iter().find(|(_, text)| has_bare_crs(text))?;
+    Some(format!(
+        "the {which}'s lines end in a bare carriage return; save it with LF or CRLF line ends"
+    ))
 }

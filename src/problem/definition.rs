@@ -69,6 +69,8 @@ pub struct Problem {
     pub orphans: Vec<PathBuf>,
     /// Where the cases are that are reached through links.
     pub linked: Vec<PathBuf>,
+    /// Parts of `dir` that programs may read: a folder given with `-d` can hold code as well as cases.
+    pub open: Vec<PathBuf>,
     pub findings: Vec<Finding>,
     /// The feature that keeps it from being judged.
     pub unsupported: Option<String>,

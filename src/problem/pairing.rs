@@ -19,13 +19,17 @@ pub struct Found {
     pub cases: Vec<Case>,
     pub orphans: Vec<PathBuf>,
     pub linked: Vec<PathBuf>,
+    /// The subfolders that hold no part of any case.
+    pub caseless: Vec<PathBuf>,
 }
 
 /// The files and folders below a folder, by their paths from it.
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
+    /// In lower case.
     folders: HashSet<String>,
+    top_folders: Vec<PathBuf>,
     /// Links that lead nowhere, and what is neither file nor folder.
     pub unreadable: HashSet<PathBuf>,
     /// Each link, and where it leads.
@@ -82,6 +86,9 @@ impl Listing {
             }
             if entry.file_type().is_dir() {
                 listing.folders.insert(path.to_string_lossy().to_lowercase());
+                listing
+                    .top_folders
+                    .extend((entry.depth() == 1 && !entry.path_is_symlink()).then_some(path));
                 continue;
             }
             if !entry.file_type().is_file() {
@@ -185,7 +192,14 @@ pub fn find_cases(dir: &Path) -> Result<Found> {
     }
     let with_args: HashSet<&PathBuf> =
         listing.files.iter().filter(|file| crate::files::extension_of(file) == "args").collect();
-    let (mut found, mut names) = (Found::default(), HashSet::new());
+    let members = pairs.values().flat_map(|pair| pair.inputs.iter().chain(&pair.answers));
+    let with_cases: HashSet<_> =
+        members.filter_map(|index| listing.files[*index].iter().next()).collect();
+    let caseless =
+        listing.top_folders.iter().filter(|folder| !with_cases.contains(folder.as_os_str()));
+    let mut found =
+        Found { caseless: caseless.map(|folder| dir.join(folder)).collect(), ..Found::default() };
+    let mut names = HashSet::new();
     for ((_, name), pair) in pairs {
         let is_private = name.split('/').rev().skip(1).any(|folder| folder == "private");
         let one =

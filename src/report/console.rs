@@ -56,8 +56,12 @@ impl Paint {
 
     /// `text` on one line.
     pub fn on(self, text: impl Display) -> String {
-        let Self(style) = self;
-        format!("{style}{}{style:#}", visible::block(text.to_string()).replace('\n', "␊"))
+        let (Self(style), text) = (self, visible::block(text.to_string()).replace('\n', "␊"));
+        // Padding stays outside the style, so that it can be trimmed from the end of a line.
+        let is_highlight = style.get_effects().contains(anstyle::Effects::INVERT);
+        let (words, padding) =
+            text.split_at(if is_highlight { text.len() } else { text.trim_end_matches(' ').len() });
+        if words.is_empty() { text } else { format!("{style}{words}{style:#}{padding}") }
     }
 
     /// `text` with `indent` before each line but the first.

@@ -57,8 +57,11 @@ pub fn remark(case: &CaseResult) -> String {
         .enumerate()
         .map(|(index, verdict)| format!("part {} {verdict}", index + 1));
     let parts = Some(parts.collect::<Vec<_>>().join(", ")).filter(|parts| !parts.is_empty());
-    let message =
-        case.message.as_ref().and_then(|message| message.lines().next()).map(String::from);
+    let message = case.message.as_ref().and_then(|message| message.lines().next());
+    let after_part = message
+        .filter(|_| parts.is_some())
+        .and_then(|text| text.strip_prefix("part ")?.split_once(", "));
+    let message = after_part.map(|(_, rest)| rest).or(message).map(String::from);
     let marks = [
         (case.borderline && !case.verdict.is_failure(), "close to a limit"),
         (case.cached, "cached"),

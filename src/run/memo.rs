@@ -1,12 +1,13 @@
 //! What is remembered of a solution's runs: results for `check` to reuse, and which cases are slow.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 use std::time::Duration;
 
 use super::Session;
 use crate::evaluate::Contestant;
-use crate::files::{Digest, Store, digest_file, entries, name_of};
-use crate::model::{CaseResult, MIB, Verdict};
+use crate::files::{Decoded, Digest, Store, digest_file, entries, name_of, visible};
+use crate::model::{CaseResult, Detail, MIB, Verdict};
 use crate::problem::Case;
 
 const RESULTS: &str = "results";
@@ -20,6 +21,7 @@ pub struct Memo {
     /// Covers everything that decides a result, except the case's own files.
     record: String,
     results: HashMap<String, (String, CaseResult)>,
+    explains_passes: bool,
 }
 
 impl Memo {
@@ -51,12 +53,25 @@ impl Memo {
             rules,
             limits,
         ));
-        Some(Self { results: session.store.load(RESULTS, &record).unwrap_or_default(), record })
+        Some(Self {
+            results: session.store.load(RESULTS, &record).unwrap_or_default(),
+            record,
+            explains_passes: contestant.explains_passes,
+        })
     }
 
     pub fn recall(&self, case: &Case) -> Option<CaseResult> {
         let (_, result) = self.results.get(&case.name).filter(|(key, _)| *key == key_of(case))?;
-        Some(CaseResult { cached: true, ..result.clone() })
+        let mut result = CaseResult { cached: true, ..result.clone() };
+        if let Some(detail) = &mut result.detail {
+            detail.output_file.take_if(|file| !Path::new(file).exists());
+        } else if self.explains_passes {
+            let input = Decoded::open(&case.input, false)
+                .ok()
+                .and_then(|input| visible::head(&input.blob, 8).ok());
+            result.detail = Some(Box::new(Detail { input, ..Detail::default() }));
+        }
+        Some(result)
     }
 
     /// Keeps what is new and certain among `results`, and forgets what they supersede.

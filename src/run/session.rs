@@ -97,11 +97,12 @@ impl<'a> Session<'a> {
             .flat_map(|problem| [&problem.dir].into_iter().chain(&problem.linked))
             .cloned();
         let secret = of_problems.chain([store.root().into(), Scratch::base()?]).collect();
+        let open = problems.iter().flat_map(|problem| problem.open.clone()).collect();
         Ok(Self {
             workspace,
             store,
             pool,
-            builder: Builder::new(workspace, store, secret, debug),
+            builder: Builder::new(workspace, store, secret, open, debug),
             cancel,
         })
     }

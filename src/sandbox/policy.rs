@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -49,12 +49,17 @@ impl Policy {
     }
 
     /// Whether the canonical `path` is, or lies in, something hidden.
-    pub fn hides(&self, path: &std::path::Path) -> bool {
+    pub fn hides(&self, path: &Path) -> bool {
         path.ancestors().any(|step| self.hide.contains(step.as_os_str()))
     }
 
+    /// Whether something hidden is, or lies in, the canonical `folder`.
+    pub fn hides_part_of(&self, folder: &Path) -> bool {
+        self.hide.iter().any(|hidden| Path::new(hidden).starts_with(folder))
+    }
+
     /// Whether a run may read the canonical `path`.
-    pub fn allows(&self, path: &std::path::Path) -> bool {
+    pub fn allows(&self, path: &Path) -> bool {
         let within =
             |set: &BTreeSet<OsString>| path.ancestors().any(|step| set.contains(step.as_os_str()));
         within(&self.reveal)

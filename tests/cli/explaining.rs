@@ -80,6 +80,7 @@ fn hints_name_the_cause() {
         ("Yes\n", "YES\n", "letter case"),
         ("0.33\n", "0.3333\n", "rounding"),
         ("", "1\n", "empty"),
+        ("1\n2\n", "1\r2\r", "bare carriage return"),
         ("1\n", "1\n2\n", "cut short"),
     ];
     for (output, answer, hint) in hinted {

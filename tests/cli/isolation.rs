@@ -197,3 +197,17 @@ fn a_kernel_without_a_feature_is_said_once_or_refused() {
         assert_eq!(without(call, "run --json").exits(0).json()["sandbox"], "full");
     }
 }
+
+#[test]
+fn a_folder_of_cases_may_also_hold_the_code() {
+    let w = Workspace::empty();
+    if w.lacks_sandbox() {
+        return;
+    }
+    w.write("tests/1.in", "").write("tests/1.out", "3").write("lib/three.sh", "echo 3");
+    w.script("sol", ". $(dirname $0)/lib/three.sh").judge("run -d . -s sol").exits(0);
+    w.script("sol", "cat $(dirname $0)/tests/1.out")
+        .judge("run -d . -s sol")
+        .exits(1)
+        .says(&["Permission denied"]);
+}

@@ -30,12 +30,9 @@ pub fn skips(is_missing: bool, what: &str) -> bool {
             "{what} is missing, and no test may be skipped"
         );
         // Written past the harness, which hides what passing tests print.
-        writeln!(
-            std::io::stderr(),
-            "skipped {}: it needs {what}",
-            std::thread::current().name().unwrap()
-        )
-        .unwrap();
+        let notice =
+            format!("skipped {}: it needs {what}\n", std::thread::current().name().unwrap());
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     is_missing
 }
@@ -148,7 +145,7 @@ impl Workspace {
     pub fn copy(&self, paths: &[&str], to: &str) -> &Self {
         fs::create_dir_all(self.path(to)).unwrap();
         assert!(
-            Command::new("cp")
+            self.program("cp")
                 .arg("-R")
                 .args(paths.iter().map(|path| repository().join(path)))
                 .arg(self.path(to))
@@ -178,7 +175,9 @@ impl Workspace {
         let mut command = Command::new(program.as_ref());
         let folders = [binary().parent().unwrap().into()]
             .into_iter()
-            .chain(std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>());
+            .chain(std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>())
+            // The shell and its utilities are needed even when the PATH holds nothing but Rust.
+            .chain(["/usr/bin".into(), "/bin".into()]);
         command.current_dir(&self.root).env("PATH", std::env::join_paths(folders).unwrap());
         command.env("TMPDIR", self.path("../tmp")).env("XDG_CACHE_HOME", self.path("../cache"));
         for name in [
