@@ -78,6 +78,13 @@ impl Scaffold<'_> {
         Ok(written)
     }
 
+    /// Marks the root, so that commands find it from the folders below. Returns the file, if it is new.
+    pub fn mark_root(&self) -> Result<Vec<PathBuf>> {
+        let mut batch = Batch::default();
+        batch.add(self.workspace.root.join(Workspace::FILE), WORKSPACE_FILE);
+        batch.only_new().write(false)
+    }
+
     /// The language called `name`; by default the one that the user's templates or solutions are in,
     /// or else the first that is installed.
     pub fn language(&self, name: Option<&str>) -> Result<&Language> {

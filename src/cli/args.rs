@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::compare::Spacing;
-use crate::config::{NonNegative, Settings};
+use crate::config::{NamedFiles, NonNegative, Settings};
 use crate::model::{Bytes, Seconds};
 use crate::run::Share;
 use crate::sandbox::SandboxMode;
@@ -157,7 +157,7 @@ pub struct Solutions {
 }
 
 #[derive(Debug, Default, Args)]
-#[command(next_help_heading = "Limits and comparison (these beat problem.toml)")]
+#[command(next_help_heading = "Limits, comparison and files (these beat problem.toml)")]
 pub struct Overrides {
     /// CPU time for each case: seconds, or 1500ms
     #[arg(short, long, value_name = "TIME")]
@@ -177,12 +177,22 @@ pub struct Overrides {
     /// Accept any letter case
     #[arg(long)]
     pub ignore_case: bool,
+    /// The solution reads NAME.in and writes NAME.out
+    #[arg(long, value_name = "NAME")]
+    pub io: Option<NamedFiles>,
 }
 
 impl Overrides {
     pub fn settings(&self) -> Settings {
-        let Self { time_limit, memory_limit, output_limit, compare, tolerance, ignore_case } =
-            *self;
+        let Self {
+            time_limit,
+            memory_limit,
+            output_limit,
+            compare,
+            tolerance,
+            ignore_case,
+            ref io,
+        } = *self;
         Settings {
             time_limit,
             memory_limit,
@@ -190,6 +200,7 @@ impl Overrides {
             compare,
             tolerance,
             ignore_case: ignore_case.then_some(true),
+            io: io.clone(),
             ..Settings::default()
         }
     }

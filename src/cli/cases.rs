@@ -14,6 +14,7 @@ use crate::config::Settings;
 use crate::error::{Error, OnFile, Result, exit, shown};
 use crate::evaluate::{Contestant, Jury, Trial, Validity, build_trusted};
 use crate::files::{Blob, Decoded, decode, visible};
+use crate::model::naming::is_private;
 use crate::model::{Severity, Verdict, words};
 use crate::problem::{Case, Catalog, Format, Problem, Solution, State};
 use crate::report::{Console, Paint, explain, row};
@@ -101,6 +102,16 @@ pub fn add(context: &Context<'_>, args: &Add) -> Result<u8> {
                 .unwrap_or_else(|| Error::usage("too many names")));
         }
     };
+    let awaited: Vec<_> = problem
+        .cases
+        .iter()
+        .filter(|case| case.state == State::Absent)
+        .map(|case| &case.name)
+        .collect();
+    let name = awaited
+        .iter()
+        .find(|awaited| awaited.strip_prefix("private/") == Some(&name))
+        .map_or(name, |awaited| (*awaited).clone());
     check_name("case", &name, true)?;
     let existing =
         problem.cases.iter().find(|case| case.name == name && case.state != State::Absent);
@@ -191,11 +202,21 @@ pub fn add(context: &Context<'_>, args: &Add) -> Result<u8> {
             format!("{} is still the old answer; check that it fits", shown(&old))
         }
         _ => format!(
-            "it has no answer yet: `judge run {0}` shows the output, and `judge accept {0}` records it",
-            words::shell_word(&problem.name)
+            "it has no answer yet: `judge run {0}{1}` shows the output, and `judge accept {0}{1}` records it",
+            words::shell_word(&problem.name),
+            if problem.solutions.is_empty() { " -s SOLUTION" } else { "" }
         ),
     };
-    context.global.wrote(&batch.write(context.global.force)?, &next)
+    let written = batch.write(context.global.force)?;
+    if let Some(private) = awaited.first().filter(|_| !is_private(&name)) {
+        Console::warn(
+            Severity::Note,
+            format!(
+                "git does not ignore the case {name}; an input that you may not share belongs in the case {private}"
+            ),
+        );
+    }
+    context.global.wrote(&written, &next)
 }
 
 fn quoted(label: &str, text: &Blob) -> Result<String> {
@@ -230,6 +251,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Result<u8> {
     let contestant = contestant(&session, problem, &jury, solution)?;
 
     let (mut batch, mut due, mut refused) = (Batch::default(), 0, 0);
+    let mut answered = Vec::new();
     let replaces = global.force && !globs.is_empty();
     for case in problem
         .cases
@@ -249,6 +271,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Result<u8> {
                 return Err(Error::usage(format!("{} already has an answer", case.name))
                     .remedy("pass --force to replace it"));
             }
+            answered.push(case);
             continue;
         }
         let outcome = contestant.judge(&trial, &mut session.pool.first(), &interrupted)?;
@@ -274,6 +297,22 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Result<u8> {
             answer,
         );
         due += 1;
+    }
+    for case in answered.into_iter().filter(|_| due > 0) {
+        let verdict = contestant
+            .judge(&Trial::open(case, problem.raw)?, &mut session.pool.first(), &interrupted)?
+            .result
+            .verdict;
+        if verdict.is_failure() {
+            Console::warn(
+                Severity::Warning,
+                format!(
+                    "{} gets {verdict} on {}, so its answers may be wrong",
+                    solution.name, case.name
+                ),
+            );
+            break;
+        }
     }
     let is_declined = due > 0
         && !args.yes

@@ -64,6 +64,7 @@ impl<'a> Outlets<'a> {
 
     /// Returns the exit code. File names in `report` are relative to `root`.
     pub fn publish(&self, mut report: Report, root: &std::path::Path) -> u8 {
+        report.withhold_private_inputs();
         let failures: Vec<_> =
             self.files.iter().filter_map(|file| file.write(&report).err()).collect();
         for error in failures {
@@ -99,7 +100,6 @@ pub struct Round {
 impl<'a> Job<'a> {
     fn new(global: &'a Global, args: &'a Judging, all: bool, mut options: Options) -> Result<Self> {
         let outlets = Outlets::open(global, &args.output)?;
-        options.whole = args.cases.is_empty();
         options.explains_passes =
             global.verbose || outlets.files.iter().any(Destination::is_detailed);
         options.rerun = rerun(global, args);
@@ -192,6 +192,7 @@ fn rerun(global: &Global, args: &Judging) -> Rerun {
         ("--output-limit", set.output_limit.map(size)),
         ("--compare", set.compare.map(name)),
         ("-e", set.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
+        ("--io", set.io.as_ref().and_then(|io| io.input.clone())),
         ("--sandbox", global.sandbox.map(name)),
     ];
     let valued =

@@ -155,7 +155,7 @@ fn show(problem: &Problem, workspace: &Workspace, each_case: bool) -> Vec<String
             Paint::DIM.on(about)
         ));
     }
-    for finding in audit(problem, workspace, Mode::Run, true) {
+    for finding in audit(problem, workspace, Mode::Run) {
         lines.push(format!(
             "  {} {}",
             Paint::severity(finding.severity).on(format!("{}:", finding.severity.label())),
@@ -188,6 +188,6 @@ fn describe(problem: &Problem, workspace: &Workspace) -> Value {
         "compare": problem.comparison.spacing,
         "cases": problem.cases.iter().map(case).collect::<Vec<_>>(),
         "solutions": problem.solutions.iter().map(solution).collect::<Vec<_>>(),
-        "findings": audit(problem, workspace, Mode::Run, true),
+        "findings": audit(problem, workspace, Mode::Run),
     })
 }

@@ -168,9 +168,11 @@ pub fn cases(problems: &mut Vec<Problem>, globs: &[String]) -> Result<()> {
         return Err(Error::usage(format!("no case matches `{}`", idle.text)).remedy(remedy));
     }
     if !patterns.is_empty() {
-        problems.iter_mut().for_each(|problem| {
-            problem.cases.retain(|case| patterns.iter().any(|pattern| matches(pattern, case)))
-        });
+        for problem in problems.iter_mut() {
+            let before = problem.cases.len();
+            problem.cases.retain(|case| patterns.iter().any(|pattern| matches(pattern, case)));
+            problem.is_filtered = problem.cases.len() < before;
+        }
         problems.retain(|problem| !problem.cases.is_empty());
     }
     Ok(())

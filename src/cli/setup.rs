@@ -45,12 +45,20 @@ pub fn new(context: &Context<'_>, args: &New) -> Result<u8> {
         }
         batch = batch.only_new();
     }
-    let next = format!(
-        "next: edit {}, put the real sample in problems/{name}/, and `judge run {}`",
-        shown(&solution),
-        shell_word(name)
-    );
-    context.global.wrote(&batch.write(context.global.force)?, &next)
+    let written = [batch.write(context.global.force)?, scaffold.mark_root()?].concat();
+    let (word, wrote) =
+        (shell_word(name), |end: &str| written.iter().any(|file| file.ends_with(end)));
+    let mut next = format!("next: edit {}", shown(&solution));
+    if wrote("sample.in") {
+        next += &format!(", put the real sample in problems/{name}/");
+    }
+    next += &format!(", and `judge run {word}`");
+    if wrote("private/real.out") {
+        next += &format!(
+            "\nyour own input stays out of git as private/real.in: judge add {word} private/real --input FILE"
+        );
+    }
+    context.global.wrote(&written, &next)
 }
 
 pub fn import(context: &Context<'_>, args: &Import) -> Result<u8> {
@@ -77,7 +85,7 @@ pub fn import(context: &Context<'_>, args: &Import) -> Result<u8> {
         imported.what,
         shell_word(&name)
     );
-    context.global.wrote(&imported.written, &next)
+    context.global.wrote(&[imported.written, Scaffold { workspace }.mark_root()?].concat(), &next)
 }
 
 pub fn listen(context: &Context<'_>, args: &Listen) -> Result<u8> {
@@ -92,10 +100,9 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Result<u8> {
     let mut problems = Vec::new();
     loop {
         let is_ending = interrupted();
-        match listener
-            .next(Duration::from_millis(if is_ending { 0 } else { 50 }))
-            .map(|request| request.map(|task| task.save(&scaffold, language)))
-        {
+        match listener.next(Duration::from_millis(if is_ending { 0 } else { 50 })).map(|request| {
+            request.map(|task| scaffold.mark_root().and_then(|_| task.save(&scaffold, language)))
+        }) {
             None if is_ending => {
                 return global.conclude(exit::INTERRUPTED, json!({ "problems": problems }));
             }

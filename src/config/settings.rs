@@ -103,8 +103,30 @@ pub struct NamedFiles {
 }
 
 impl NamedFiles {
+    /// With `{problem}` filled in.
+    pub fn for_problem(&self, problem: &str) -> Self {
+        let own_name = problem.rsplit('/').next().unwrap_or(problem);
+        let fill =
+            |name: &Option<String>| name.as_ref().map(|name| name.replace("{problem}", own_name));
+        Self { input: fill(&self.input), output: fill(&self.output), required: self.required }
+    }
+
     pub fn is_plain_name(name: &str) -> bool {
         !matches!(name, "" | "." | "..") && !name.contains(['/', '\\', '\0']) && name.len() < 256
+    }
+}
+
+/// `cows` stands for `cows.in` and `cows.out`.
+impl FromStr for NamedFiles {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if !Self::is_plain_name(name) {
+            return Err("write the files' name with no folder, such as cows".into());
+        }
+        let file =
+            |extension| Some(format!("{}.{extension}", name.strip_suffix(".in").unwrap_or(name)));
+        Ok(Self { input: file("in"), output: file("out"), required: false })
     }
 }
 

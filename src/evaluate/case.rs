@@ -331,9 +331,13 @@ impl<'a> Contestant<'a> {
                 hints::from_source(self.source, &self.program, self.problem, sandboxed)
             });
             let denial = hints::from_stderr(&stderr).filter(|_| sandboxed);
-            detail
-                .hints
-                .splice(..0, suspected.iter().cloned().chain(denial).chain(pass.hint.clone()));
+            let causes: Vec<_> =
+                suspected.iter().cloned().chain(denial).chain(pass.hint.clone()).collect();
+            // With a cause in hand, remarks on an empty output would only mislead.
+            if !causes.is_empty() && pass.output.is_empty() {
+                detail.hints.clear();
+            }
+            detail.hints.splice(..0, causes);
         }
         detail.stderr = Some(stderr).filter(|stderr| !stderr.is_empty());
         Ok(detail)

@@ -111,7 +111,12 @@ pub fn from_source(
             .input
             .as_ref()
             .map_or_else(|| "no `io` is set".into(), |set| format!("`io` names {set}"));
-        hints.push(format!("the solution opens {input}, but {now}; put this in problem.toml: io = {{ input = \"{input}\"{output} }}"));
+        let file = crate::error::shown(&problem.dir.join("problem.toml"));
+        let flag = input
+            .strip_suffix(".in")
+            .map(|name| format!("pass `--io {name}`, or "))
+            .unwrap_or_default();
+        hints.push(format!("the solution opens {input}, but {now}; {flag}put this in {file}: io = {{ input = \"{input}\"{output} }}"));
     }
     let is_denied = |name: &&str| {
         name.starts_with('/')

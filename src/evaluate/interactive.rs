@@ -100,8 +100,8 @@ pub fn run(
         [&solution_in, &interactor_in].into_iter().for_each(widen_pipe);
         let (to_solution, to_interactor) = (Arc::new(to_solution), Arc::new(to_interactor));
         let ends = [
-            ("solution   >", from_solution, to_interactor.clone()),
-            ("interactor <", from_interactor, to_solution.clone()),
+            ("solution:  ", from_solution, to_interactor.clone()),
+            ("interactor:", from_interactor, to_solution.clone()),
         ];
         for (relay, (speaker, from, to)) in relays.iter().zip(ends) {
             let transcript = &transcript;

@@ -147,9 +147,8 @@ impl Jury {
             let code =
                 if aborted { -1 } else { ruling::exit_code(&validator.who, &finished, &limits)? };
             if code != if is_kattis { KATTIS_ACCEPTED } else { 0 } {
-                return Ok(Validity::Invalid(
-                    ruling::failure(&validator.who, "rejects it", &finished).cause,
-                ));
+                let said = format!("{} rejects it: {}", validator.who, ruling::reason(&finished));
+                return Ok(Validity::Invalid(said.trim_end_matches(": ").into()));
             }
         }
         Ok(Validity::Valid)

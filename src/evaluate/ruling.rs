@@ -30,6 +30,15 @@ pub fn said(finished: &Finished) -> String {
     visible::ends(printed.trim_ascii(), 6, 4)
 }
 
+/// As [`said`], but of a Python traceback only the exception, which is how a validator gives its reason.
+pub fn reason(finished: &Finished) -> String {
+    let said = said(finished);
+    said.lines()
+        .last()
+        .filter(|_| said.starts_with("Traceback ("))
+        .map_or(said.clone(), String::from)
+}
+
 /// The failure of the jury program that `who` names.
 pub fn failure(who: &str, what: &str, finished: &Finished) -> Error {
     let said = said(finished);

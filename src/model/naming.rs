@@ -52,6 +52,11 @@ pub fn classify(file: &str) -> Option<(Role, Scheme, &str)> {
     ))
 }
 
+/// Whether a case's input is kept out of git, and so may be absent.
+pub fn is_private(case: &str) -> bool {
+    case.split('/').rev().skip(1).any(|folder| folder == "private")
+}
+
 /// The role that a folder's name gives the files in it.
 pub fn folder_role(folder: &str) -> Option<Role> {
     match folder.to_ascii_lowercase().as_str() {

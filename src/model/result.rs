@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::naming::is_private;
 use super::{Credit, Verdict, words};
 use crate::error::{Error, exit};
 
@@ -295,6 +296,16 @@ impl Report {
             exit::OK
         };
         self.ok = self.exit_code == exit::OK;
+    }
+
+    /// Reports get uploaded, and an input under `private/` must not go with them.
+    pub fn withhold_private_inputs(&mut self) {
+        let cases = self.results.iter_mut().flat_map(|result| &mut result.cases);
+        for detail in
+            cases.filter(|case| is_private(&case.name)).filter_map(|case| case.detail.as_mut())
+        {
+            detail.input = None;
+        }
     }
 
     /// Records that the command could not finish.

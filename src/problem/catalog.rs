@@ -69,10 +69,13 @@ impl<'a> Catalog<'a> {
         }
         let remedy = match self.solutions.owner(&path, &self.names).filter(|_| path.is_file()) {
             Some(owner) => {
-                format!("to judge that file, write `{owner} -s {}`", words::shell_word(typed))
+                format!(
+                    "to judge that file, write `judge run {owner} -s {}`",
+                    words::shell_word(typed)
+                )
             }
             None if path.is_dir() => format!(
-                "to judge a folder outside problems/, write `-d {}`",
+                "to judge a folder outside problems/, write `judge run -d {}`",
                 words::shell_word(typed)
             ),
             None if self.names.is_empty() => {
@@ -141,7 +144,8 @@ impl<'a> Catalog<'a> {
                         crate::files::relative(&solution.path, &dir)
                     );
                 }
-                problem.linked.push(real);
+                problem.linked.push(real.clone());
+                problem.archive = Some(real);
             }
             problems.push(problem);
         }

@@ -29,6 +29,8 @@ pub struct Problem {
     pub name: String,
     pub title: Option<String>,
     pub dir: PathBuf,
+    /// The zip that `dir` was unpacked from.
+    pub archive: Option<PathBuf>,
     pub format: Format,
 
     pub time_limit: Duration,
@@ -56,6 +58,8 @@ pub struct Problem {
     pub passes: usize,
 
     pub cases: Vec<Case>,
+    /// Some cases were left out on purpose, so what did not happen proves nothing.
+    pub is_filtered: bool,
     pub groups: Option<Group>,
     pub solutions: Vec<Solution>,
     /// What the package does to every solution, the user's too.
@@ -196,10 +200,13 @@ impl Problem {
         }
     }
 
-    /// Takes the limits and comparison rules that `settings` sets.
+    /// Takes the limits, files and comparison rules that `settings` sets.
     pub fn apply(&mut self, settings: &Settings) {
         if let Some(limit) = settings.time_limit {
             (self.time_limit, self.derivation) = (limit.0, None);
+        }
+        if let Some(io) = &settings.io {
+            self.io = io.for_problem(&self.name);
         }
         self.memory_limit = settings.memory_limit.map_or(self.memory_limit, |limit| limit.0);
         self.output_limit = settings.output_limit.map(|limit| limit.0).or(self.output_limit);

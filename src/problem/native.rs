@@ -42,7 +42,6 @@ pub fn load(name: &str, dir: &Path, settings: Settings, workspace: &Workspace) -
         title: settings.title.clone(),
         raw: settings.raw.unwrap_or(false),
         parts: settings.parts.map(|parts| parts.get().into()),
-        io: named_files(settings.io.clone().unwrap_or_default(), name),
         interactor: tool("interactor", &settings.interactor)?,
         validators: tool("validator", &settings.validator)?.into_iter().collect(),
         passes: settings.passes.map_or(1, |passes| passes.get().into()),
@@ -102,13 +101,6 @@ pub fn load(name: &str, dir: &Path, settings: Settings, workspace: &Workspace) -
             Some(groups(&settings.group, &problem.cases).map_err(|error| invalid("group", error))?);
     }
     Ok(problem)
-}
-
-fn named_files(io: NamedFiles, problem: &str) -> NamedFiles {
-    let fill = |name: Option<String>| {
-        name.map(|name| name.replace("{problem}", problem.rsplit('/').next().unwrap_or(problem)))
-    };
-    NamedFiles { input: fill(io.input), output: fill(io.output), ..io }
 }
 
 /// Reads `gen.rs 1 2`: a source or executable from `base`, or a program on the PATH, and its arguments.

@@ -201,7 +201,7 @@ pub fn find_cases(dir: &Path) -> Result<Found> {
         Found { caseless: caseless.map(|folder| dir.join(folder)).collect(), ..Found::default() };
     let mut names = HashSet::new();
     for ((_, name), pair) in pairs {
-        let is_private = name.split('/').rev().skip(1).any(|folder| folder == "private");
+        let is_private = crate::model::naming::is_private(&name);
         let one =
             |indices: &[usize], what| the_one(dir, &listing, indices, what, &name, is_private);
         let mut case = match (one(&pair.inputs, "inputs")?, one(&pair.answers, "answers")?) {

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use super::{Console, Paint, explain, grid, pad, summary};
+use crate::model::naming::is_private;
 use crate::model::{CaseResult, Finding, Mode, Report, Severity, SolutionResult, Verdict, words};
 use crate::run::{Event, Sink};
 
@@ -182,6 +183,16 @@ impl Terminal {
         }
         let mut lines = self.notes(result);
         lines.extend(groups(result));
+        if self.rows.failures > FAILURES_EXPLAINED {
+            // By now the first explanation has scrolled away.
+            let hints = result
+                .first_failure()
+                .and_then(|case| case.detail.as_ref())
+                .into_iter()
+                .flat_map(|detail| &detail.hints);
+            lines
+                .extend(hints.map(|hint| format!("  {}", Paint::CALM.on(format!("hint: {hint}")))));
+        }
         let verdict = Paint::verdict(result.verdict).bold().on(result.verdict);
         if result.cases.is_empty() {
             lines.push(format!(
@@ -262,7 +273,7 @@ impl Terminal {
         let absent: Vec<_> = result
             .cases
             .iter()
-            .filter(|case| case.name.contains("private/") && case.verdict == Verdict::Skipped)
+            .filter(|case| is_private(&case.name) && case.verdict == Verdict::Skipped)
             .map(|case| &case.name)
             .collect();
         lines.extend(

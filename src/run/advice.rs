@@ -48,7 +48,7 @@ pub fn on_times(results: &[SolutionResult]) -> Vec<Finding> {
     if let (Some(low), Some(high), Some(first)) = (lowest, highest, results.first()) {
         let message = match (words::time(low), words::time(high)) {
             (from, to) if low < high => format!(
-                "any time limit from {from} to {to} separates the accepted solutions from the slow ones"
+                "accepted solutions take at most {from}, and slow ones at least {to}: a time limit well inside that range separates them"
             ),
             (from, to) => format!(
                 "no time limit separates the accepted solutions (up to {from}) from the slow ones (from {to})"
@@ -94,7 +94,7 @@ mod tests {
             [
                 "b is close to the time limit: 1.4 s of 2 s on big",
                 "c is barely over the time limit: 1.2 s of 1 s on big",
-                "any time limit from 700 ms to 1.2 s separates the accepted solutions from the slow ones",
+                "accepted solutions take at most 700 ms, and slow ones at least 1.2 s: a time limit well inside that range separates them",
             ]
         );
     }

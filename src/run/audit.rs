@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use crate::config::Workspace;
-use crate::model::{Finding, Mode, Severity, words};
+use crate::model::{Finding, Mode, Scoring, Severity, words};
 use crate::problem::{Problem, State};
 
-/// What fails `check` is a warning in `run`. Unless `whole`, cases were left out on purpose.
-pub fn audit(problem: &Problem, workspace: &Workspace, mode: Mode, whole: bool) -> Vec<Finding> {
+/// What fails `check` is a warning in `run`.
+pub fn audit(problem: &Problem, workspace: &Workspace, mode: Mode) -> Vec<Finding> {
     let severity = if mode == Mode::Check { Severity::Error } else { Severity::Warning };
     let finding = |message: String, file| {
         Finding::new(&problem.name, severity, message).on(workspace.name(file))
@@ -55,7 +55,7 @@ pub fn audit(problem: &Problem, workspace: &Workspace, mode: Mode, whole: bool) 
                 &solution.path,
             ));
         }
-        for pattern in solution.expectation.patterns().filter(|_| whole) {
+        for pattern in solution.expectation.patterns().filter(|_| !problem.is_filtered) {
             if !problem.cases.iter().any(|case| pattern.matches(&case.name)) {
                 findings.push(finding(
                     format!(
@@ -69,8 +69,26 @@ pub fn audit(problem: &Problem, workspace: &Workspace, mode: Mode, whole: bool) 
     }
     if mode == Mode::Check {
         findings.extend(duplicates(problem));
+        let weakened =
+            "only some cases are judged, so no failure or score that is expected is insisted on";
+        findings.extend(
+            problem.is_filtered.then(|| Finding::new(&problem.name, Severity::Warning, weakened)),
+        );
     }
+    findings.extend(ungrouped(problem));
     findings
+}
+
+fn ungrouped(problem: &Problem) -> Option<Finding> {
+    let scoring = Scoring::new(problem.groups.as_ref()?);
+    let names = problem.cases.iter().map(|case| &case.name);
+    let left_out: Vec<_> =
+        names.filter(|name| scoring.needs(name).is_empty() && !name.contains("sample")).collect();
+    let message = format!(
+        "these cases are in no group, and cannot affect a score: {}",
+        words::some_of(&left_out)
+    );
+    (!left_out.is_empty()).then(|| Finding::new(&problem.name, Severity::Advice, message))
 }
 
 fn duplicates(problem: &Problem) -> Option<Finding> {

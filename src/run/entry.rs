@@ -227,7 +227,7 @@ impl Entry<'_> {
 
     /// Fills in the verdict, the score, and whether the expectation holds.
     pub fn conclude(&self, result: &mut SolutionResult, ruin: Option<(Verdict, String)>) {
-        let whole = self.options.whole && self.cases.len() == self.problem.cases.len();
+        let whole = !self.problem.is_filtered && self.cases.len() == self.problem.cases.len();
         result.verdict = ruin.as_ref().map_or_else(
             || Verdict::overall(result.cases.iter().map(|case| case.verdict)),
             |(verdict, _)| *verdict,

@@ -23,8 +23,6 @@ pub struct Options {
     /// No kept result is reused.
     pub fresh: bool,
     pub shard: Option<Share>,
-    /// No case was left out.
-    pub whole: bool,
     pub explains_passes: bool,
     /// Cases to judge and show before the others.
     pub first: Vec<String>,
@@ -41,7 +39,7 @@ pub fn judge(
     let mut report = Report::new(options.mode, session.pool.isolation.protection());
     let outcome = stages(session, problems, options, &mut report, sink);
     let earlier = report.findings.clone();
-    merge::finish(&mut report);
+    merge::finish(&mut report, problems.iter().all(|problem| !problem.is_filtered));
     match outcome {
         Ok(()) => report
             .findings
@@ -80,7 +78,7 @@ fn stages(
         }
         derive_time_limit(session, problem, jury, options, sink);
         session.heed_cancel()?;
-        for finding in audit::audit(problem, session.workspace, options.mode, options.whole) {
+        for finding in audit::audit(problem, session.workspace, options.mode) {
             sink.event(Event::Finding(&finding));
             report.findings.push(finding);
         }

@@ -59,7 +59,7 @@ impl Rerun {
             }
         };
         let target = match self.by_folder {
-            true => option("-d", shown(&problem.dir)),
+            true => option("-d", shown(problem.archive.as_ref().unwrap_or(&problem.dir))),
             false if problem.name.contains('/') || problem.name.starts_with('-') => {
                 option("-d", shown(&problem.dir))
             }

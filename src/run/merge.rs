@@ -63,13 +63,13 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
     }
     results.sort_by_key(|result| result.index);
     whole.results = results.chunk_by(|a, b| a.index == b.index).map(join).collect();
-    finish(&mut whole);
+    finish(&mut whole, true);
     Ok(whole)
 }
 
 /// Adds the advice that needs every result, puts the findings in order, and concludes.
-pub(super) fn finish(report: &mut Report) {
-    if report.command == Mode::Check && report.shard.is_none() {
+pub(super) fn finish(report: &mut Report, has_every_case: bool) {
+    if report.command == Mode::Check && report.shard.is_none() && has_every_case {
         let advice: Vec<_> = report.by_problem().flat_map(advice::on_times).collect();
         report.findings.extend(advice);
     }

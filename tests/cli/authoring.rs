@@ -55,7 +55,7 @@ fn the_advent_of_code_template_keeps_the_input_private_and_accept_fills_in_parts
     w.shell("git init -q; judge init; judge new day1 --template aoc --lang rust; judge run day1")
         .exits(0)
         .says(&["SKIPPED"]);
-    w.shell("printf '5\\n6\\n' | judge add day1 private/real").exits(0);
+    w.shell("printf '5\\n6\\n' | judge add day1 real").exits(0);
     w.write("problems/day1/private/real.out", "12\n?\n")
         .judge("accept day1")
         .exits(1)
@@ -110,6 +110,7 @@ fn accept_records_only_what_is_missing_in_the_inputs_own_scheme() {
         "O.4",
         "output5.txt",
         "out/6.txt",
+        "gets WA on 1",
     ]);
     assert_eq!(w.verdicts("run"), "WA AC AC AC AC AC");
     w.judge("accept sum 1").exits(2).says(&["--force"]);
@@ -251,4 +252,17 @@ fn watch_judges_again_with_the_last_failure_first() {
     w.write("problems/sum/problem.toml", "").case("sum/3", "1 1", "2");
     next("1AC 2AC 3AC");
     running.end(Signal::INT).exits(130);
+}
+
+#[test]
+fn an_import_makes_a_workspace_and_named_files_need_only_a_flag() {
+    let w = Workspace::empty();
+    zip(&w, &[("1.in", "1 2\n"), ("1.out", "3\n")]);
+    w.script("cows", &format!("{{ {SUM}; }} < \"cows.in\" > \"cows.out\" || true"));
+    w.shell("judge import cases.zip --as cows; cd problems/cows; judge run -s ../../cows")
+        .exits(1)
+        .says(&["--io cows"])
+        .omits("is empty");
+    w.judge("run -d cases.zip -s cows --io cows").exits(0);
+    w.judge("run -d cases.zip -s cows").exits(1).says(&["judge run -d cases.zip -s cows --case 1"]);
 }

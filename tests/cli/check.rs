@@ -50,7 +50,7 @@ fn a_slow_solution_stops_at_its_first_tle_and_advice_is_given() {
     w.judge("check -t 0.3").exits(0).says(&[
         "2 skipped",
         "duplicate inputs: 3 = 1",
-        "any time limit from",
+        "that range separates them",
     ]);
     w.judge("check -t 0.3").says(&["2 skipped, 1 cached"]);
 }
@@ -145,4 +145,12 @@ fn three_shards_merged_equal_one_whole_run() {
     w.judge("report 1.json 2.json 3.json").exits(2).says(&["mismatched"]);
     w.judge("report judge.toml").exits(2).says(&["judge.toml: it is not a result"]);
     w.judge("check --shard 0/3").exits(2);
+}
+
+#[test]
+fn a_filter_weakens_the_check_only_if_it_leaves_something_out_and_says_so() {
+    let w = with_variants();
+    w.write("solutions/sum/three.sh", format!("# judge: expect WA\n{SUM}"));
+    w.judge("check --case '*'").exits(1).says(&["too weak"]);
+    w.judge("check --case 1").exits(0).says(&["only some cases are judged"]);
 }

@@ -130,8 +130,8 @@ fn a_crash_right_after_a_wrong_reply_is_wa_however_slow_the_interactor() {
 fn a_failed_interaction_shows_the_dialogue() {
     let w = interactive("testlib");
     w.write("solutions/p.sh", "read n; echo 15").judge("run").exits(1).says(&[
-        "interactor < 7",
-        "solution   > 15",
+        "interactor: 7",
+        "solution:   15",
         "not double",
     ]);
     w.write("solutions/p.sh", "read n; read more")

@@ -176,3 +176,15 @@ fn ten_thousand_cases_are_folded_into_pages() {
     let counts = "['.cases tbody tr', 'details', 'details[open]', 'circle'].map(s => doc.querySelectorAll(s).length)";
     assert_eq!(in_browser(&w, "r.html", counts), "10000,20,0,2");
 }
+
+#[test]
+fn a_private_input_stays_out_of_reports() {
+    let w = Workspace::with_sum();
+    w.case("sum/private/real", "7654321 1\n", "0\n");
+    w.judge("check --report r.json --report r.xml --report r.md --report r.html")
+        .exits(1)
+        .says(&["7654321"]);
+    for report in ["r.json", "r.xml", "r.md", "r.html"].map(|file| w.read(file)) {
+        assert!(report.contains("7654322") && !report.contains("7654321"), "{report}");
+    }
+}
