@@ -8,10 +8,12 @@ use std::time::Duration;
 
 use super::cache::Cache;
 use super::site::Site;
-use super::{Kind, Program, Source, Toolchain, cargo, command, compile, diagnose, staging};
+use super::{
+    Kind, Program, Source, Toolchain, cargo, command, compile, diagnose, neighbours, staging,
+};
 use crate::config::Workspace;
 use crate::error::{Error, Result};
-use crate::files::{Blob, Digest, Store, digest_file, relative};
+use crate::files::{Blob, Digest, Stamp, Store, digest_file, relative};
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Cancel, Finished, Job, Policy, Supervisor};
 
@@ -124,6 +126,16 @@ impl Builder {
         Cache { store: &self.store, root: self.root(), part }
     }
 
+    /// `sources`, and the files under `folders` that they seem to use.
+    pub(super) fn used_by(
+        &self,
+        sources: &[PathBuf],
+        folders: &[PathBuf],
+        policy: &Policy,
+    ) -> Vec<PathBuf> {
+        neighbours::used_by(sources, folders, policy, &self.workspace.languages)
+    }
+
     /// A digest of the names and contents of `files`.
     pub(super) fn digest(&self, files: &[PathBuf]) -> String {
         let described: Vec<_> = files
@@ -153,6 +165,7 @@ impl Builder {
             policy: Arc::new(policy),
             identity,
             opaque: false,
+            stamps: sources.iter().map(|source| Stamp::of(source)).collect(),
             sources,
             out_of_memory,
         }

@@ -31,8 +31,11 @@ pub fn executable(builder: &Builder, path: &Path) -> Result<Program> {
         shebang.split_whitespace().find(|word| !word.ends_with("/env") && !word.starts_with('-'));
     let toolchain = interpreter.and_then(|name| builder.toolchain(name).ok());
     policy = policy.read(toolchain.iter().flat_map(|toolchain| &toolchain.reads));
-    let sources =
-        neighbours::used_by(path, &Vec::from_iter(path.parent().map(Path::to_path_buf)), &policy);
+    let sources = builder.used_by(
+        &[path.into()],
+        &Vec::from_iter(path.parent().map(Path::to_path_buf)),
+        &policy,
+    );
     let identity =
         Digest::of(&(builder.digest(&sources), toolchain.map(|toolchain| toolchain.identity)));
     Ok(builder.program(vec![path.into()], policy, identity, sources))
@@ -95,7 +98,7 @@ pub fn program(builder: &Builder, text: &str, base: &Path) -> Result<Program> {
     let used = named
         .iter()
         .filter(|path| path.is_file())
-        .flat_map(|file| neighbours::used_by(file, &[], &policy));
+        .flat_map(|file| builder.used_by(std::slice::from_ref(file), &[], &policy));
     let sources: Vec<_> = used.collect();
     let mut program =
         builder.program(argv, policy, Digest::of(&(text, builder.digest(&sources))), sources);

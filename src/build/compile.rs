@@ -10,7 +10,7 @@ use super::cache::{Artifact, read_depfile, shadows};
 use super::program::environment;
 use super::{Code, Program, Source, Toolchain, header, java, neighbours, template};
 use crate::error::{Error, OnFile, Result};
-use crate::files::{Digest, entries, extension_of, is_executable, name_of, relative};
+use crate::files::{Digest, entries, extension_of, is_executable, name_of, relative, stem_of};
 use crate::sandbox::{Job, Policy};
 
 const BINARY: &str = "main";
@@ -68,8 +68,11 @@ impl Recipe {
     }
 
     pub fn identity(&self) -> String {
-        let named: Vec<_> =
-            self.named.iter().map(|path| crate::files::digest_file(path).ok()).collect();
+        let is_library = |file: &PathBuf| ["a", "so", "rlib", "jar"].contains(&extension_of(file));
+        let folders = self.named.iter().filter(|path| !path.starts_with("/usr"));
+        let libraries = folders.flat_map(|folder| entries(folder)).filter(is_library);
+        let files = self.named.iter().filter(|path| path.is_file()).cloned().chain(libraries);
+        let named: Vec<_> = files.map(|path| crate::files::digest_file(&path).ok()).collect();
         Digest::of(&(
             &self.text,
             self.toolchain.as_ref().map(|toolchain| &toolchain.identity),
@@ -86,6 +89,14 @@ impl Recipe {
             "binary" => Some(places.binary.clone().into()),
             "dir" => Some(places.dir.into()),
             "depfile" => Some(places.dir.join(DEPFILE).into()),
+            "classpath" => {
+                let given = std::env::var_os("CLASSPATH").unwrap_or_default();
+                let more =
+                    std::env::split_paths(&given).filter_map(|path| std::path::absolute(path).ok());
+                std::env::join_paths([places.dir.to_path_buf()].into_iter().chain(more))
+                    .ok()
+                    .or(Some(places.dir.into()))
+            }
             "root" => Some(places.root.into()),
             _ => None,
         };
@@ -146,15 +157,25 @@ pub fn program(bench: &mut Bench<'_>, source: &Source) -> Result<Program, BuildF
     let run = Recipe::new(builder, run)?;
 
     let text = neighbours::source_text(&code.main);
-    let libraries = library_folders(builder, code, &text);
+    let libraries = libraries(builder, code, &text);
+    let root_if_searched = libraries.iter().any(|path| path.is_file()).then(|| builder.root());
     let own_folder = source.path.is_dir().then(|| source.path.clone());
     let beside = || {
         site.around(&code.main)
             .read(&libraries)
+            .list(root_if_searched)
             .reveal(own_folder.iter().chain(&source.trusted_with).chain(&code.includes))
     };
     let mut sources: Vec<_> = [&code.main].into_iter().chain(&code.others).cloned().collect();
-    if language.is_interpreted() || !build.uses("{depfile}") || own_folder.is_some() {
+    sources.extend(
+        build.named.iter().filter(|path| builder.workspace.languages.of(path).is_some()).cloned(),
+    );
+    // Each source overwrites the dependency file, so with several it tells of only one.
+    if language.is_interpreted()
+        || !build.uses("{depfile}")
+        || own_folder.is_some()
+        || sources.len() > 1
+    {
         let visible = site.policy.clone().join(&beside()).read(&build.named).read(&run.named);
         let searched =
             code.main.parent().map(Path::to_path_buf).into_iter().chain(libraries.clone());
@@ -164,7 +185,7 @@ pub fn program(bench: &mut Bench<'_>, source: &Source) -> Result<Program, BuildF
                 .flatten()
                 .cloned(),
         );
-        sources = neighbours::used_by(&code.main, &searched.collect::<Vec<_>>(), &visible);
+        sources = builder.used_by(&sources, &searched.collect::<Vec<_>>(), &visible);
         sources
             .extend(own_folder.iter().flat_map(|folder| neighbours::files_under(folder, &visible)));
     }
@@ -216,7 +237,11 @@ pub fn program(bench: &mut Bench<'_>, source: &Source) -> Result<Program, BuildF
     let data = if site.libraries.is_empty() {
         Vec::new()
     } else {
-        neighbours::used_by(&code.main, &builder.workspace.sandbox.read, &site.policy)
+        builder.used_by(
+            std::slice::from_ref(&code.main),
+            &builder.workspace.sandbox.read,
+            &site.policy,
+        )
     };
     let identity = Digest::of(&(&artifact.identity, run.identity(), builder.digest(&data)));
     sources.extend(artifact.inputs.into_iter().filter(|input| !input.starts_with("/usr")));
@@ -272,23 +297,26 @@ fn compile(
     Ok(read)
 }
 
-/// The workspace's top folders that the source names and that hold code in its language.
-fn library_folders(builder: &Builder, code: &Code, text: &str) -> Vec<PathBuf> {
-    let is_library = |folder: &PathBuf| {
-        let in_language = |file: &PathBuf| {
-            code.language.extensions.iter().any(|known| known == extension_of(file))
-        };
-        neighbours::mentions(text, &name_of(folder))
-            && !builder.site.policy.hides(folder)
-            && neighbours::files_under(folder, &Policy::default().read([folder]))
-                .iter()
-                .any(in_language)
-    };
-    if code.language.is_interpreted() {
-        entries(builder.root()).into_iter().filter(is_library).collect()
-    } else {
-        Vec::new()
+/// The code in the source's language at the top of the workspace, in files or folders, that the
+/// source names; and then what that code names.
+fn libraries(builder: &Builder, code: &Code, text: &str) -> Vec<PathBuf> {
+    let mut candidates =
+        if code.language.is_interpreted() { entries(builder.root()) } else { Vec::new() };
+    candidates.retain(|path| !builder.site.policy.hides(path) && *path != code.main);
+    let in_language =
+        |file: &PathBuf| code.language.extensions.iter().any(|known| known == extension_of(file));
+    let (mut found, mut texts) = (Vec::new(), vec![text.to_owned()]);
+    while let Some(text) = texts.pop() {
+        for path in candidates.extract_if(.., |path| neighbours::mentions(&text, &stem_of(path))) {
+            let files = neighbours::files_under(&path, &Policy::default().read([&path]));
+            let before = texts.len();
+            texts.extend(
+                files.into_iter().filter(in_language).map(|file| neighbours::source_text(&file)),
+            );
+            found.extend((texts.len() > before).then_some(path));
+        }
     }
+    found
 }
 
 /// Some caches and archives lose the executable bit.

@@ -17,9 +17,15 @@ impl Classes {
         let code = without_comments(source, false).replace('{', " { ").replace('}', " } ");
         let is_part = |c: char| c.is_alphanumeric() || "_$.{}".contains(c);
         let words: Vec<_> = code.split(|c| !is_part(c)).filter(|word| !word.is_empty()).collect();
+        let takes_arguments = |at: usize| {
+            words[at + 2..]
+                .iter()
+                .find(|word| **word != "final")
+                .is_some_and(|word| word.contains("String") || *word == "{")
+        };
         let (mut depth, mut is_public) = (0usize, false);
         let (mut package, mut current, mut public, mut with_main) = (None, None, None, Vec::new());
-        for pair in words.windows(2) {
+        for (at, pair) in words.windows(2).enumerate() {
             match (pair[0], depth) {
                 ("{", _) => depth += 1,
                 ("}", _) => depth = depth.saturating_sub(1),
@@ -29,15 +35,17 @@ impl Classes {
                     current = Some(pair[1]);
                     public = public.or(current.filter(|_| is_public));
                 }
-                ("void", 1) if pair[1] == "main" => with_main.extend(current),
+                ("void", 1) if pair[1] == "main" && takes_arguments(at) => {
+                    with_main.extend(current)
+                }
                 _ => {}
             }
         }
-        let main = public
-            .filter(|class| with_main.contains(class))
-            .or(with_main.first().copied())
-            .or(public);
-        let main = main.map_or_else(|| stem_of(path), String::from);
+        let stem = stem_of(path);
+        let preferred =
+            public.into_iter().chain(["Main", &stem]).find(|class| with_main.contains(class));
+        let main = preferred.or(with_main.first().copied()).or(public);
+        let main = main.unwrap_or(&stem).to_owned();
         Self {
             file_stem: public.map_or_else(|| main.clone(), String::from),
             main: package.map_or(main.clone(), |package| format!("{package}.{main}")),
@@ -83,6 +91,8 @@ mod tests {
         let tricky = "package a.b; // public class No {\n class Helper { char c = '{'; String s = \"\\\" public class Nor {\"; public class Inner {} }
             public final class Yes<T> { public static void main(String[] a) {} }";
         assert_eq!(classes(tricky), Classes { file_stem: "Yes".into(), main: "a.b.Yes".into() });
+        let decoys = "class T { static void main(int x) {} } class Gen { static void main(String[] a) {} } class Main { static void main(final String a[]) {} }";
+        assert_eq!(classes(decoys).main, "Main");
         let split = "public class Lib {} class Go { static public void main(String... a) {} }";
         assert_eq!(classes(split), Classes { file_stem: "Lib".into(), main: "Go".into() });
     }

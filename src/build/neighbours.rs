@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::config::Languages;
 use crate::files::{Blob, decode, is_clutter, name_of, stem_of};
 use crate::sandbox::Policy;
 
@@ -43,28 +44,41 @@ pub fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The files under `folders` that are named, by stem or by a quoted path, in `main` or in each other.
-pub fn used_by(main: &Path, folders: &[PathBuf], policy: &Policy) -> Vec<PathBuf> {
+/// `sources`, the first of which is the main one, and the files under `folders` that are named in
+/// them or in each other: by stem, by their folder, or by a quoted path.
+pub fn used_by(
+    sources: &[PathBuf],
+    folders: &[PathBuf],
+    policy: &Policy,
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    let main = &sources[0];
     let mut candidates: BTreeSet<PathBuf> =
         folders.iter().flat_map(|folder| files_under(folder, policy)).collect();
-    candidates.remove(main);
-    let (mut used, mut next) = (vec![main.to_path_buf()], 0);
+    let (mut used, mut next) = (sources.to_vec(), 0);
     while let Some(file) = used.get(next).cloned() {
         next += 1;
         let text = source_text(&file);
         let is_named = |candidate: &PathBuf| {
             let stem = stem_of(candidate);
             // Programs of one name in several languages are each other's rivals, not parts.
-            let rival = stem == stem_of(main)
-                && !mentions(&text, &name_of(candidate))
-                && candidate.parent() == main.parent();
-            let package = matches!(stem.as_str(), "__init__" | "mod" | "index")
-                .then(|| candidate.parent().map(name_of))
-                .flatten();
-            !rival
-                && [stem.replace('_', "-"), package.unwrap_or(stem)]
-                    .iter()
-                    .any(|name| mentions(&text, name))
+            let is_rival = stem == stem_of(main)
+                && candidate.parent() == main.parent()
+                && languages.of(candidate).is_some();
+            // A module in a folder may be loaded by a computed name. The folder of variants is no module.
+            let folder = candidate
+                .parent()
+                .filter(|folder| !main.starts_with(folder))
+                .map(name_of)
+                .filter(|name| *name != stem_of(main));
+            let is_companion =
+                stem == stem_of(main) && !is_rival && !crate::files::is_executable(candidate);
+            let names = if is_rival {
+                vec![name_of(candidate)]
+            } else {
+                [stem.replace('_', "-"), stem].into_iter().chain(folder).collect()
+            };
+            is_companion || names.iter().any(|name| mentions(&text, name))
         };
         let by_path = quoted_paths(&text)
             .filter_map(|quoted| file.parent()?.join(quoted).canonicalize().ok());

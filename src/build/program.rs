@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::template;
+use crate::files::Stamp;
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Job, Policy};
 
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// `{cwd}`, `{memory_mib}` and `{stack_mib}` are still to be filled in.
+    /// `{cwd}` and the sizes are still to be filled in.
     pub(super) argv: Vec<OsString>,
     pub(super) env: Vec<OsString>,
     pub policy: Arc<Policy>,
@@ -20,6 +21,8 @@ pub struct Program {
     pub opaque: bool,
     /// The user's files that it was made from.
     pub sources: Vec<PathBuf>,
+    /// Of `sources`, when `identity` was taken.
+    pub(super) stamps: Vec<Option<Stamp>>,
     pub(super) out_of_memory: Vec<String>,
 }
 
@@ -34,6 +37,8 @@ impl Program {
         let value = |name: &str| match name {
             "cwd" => Some(folder.into()),
             "memory_mib" => Some(mib.to_string().into()),
+            // A JVM needs about this much besides its heap, and all of it counts.
+            "heap_mib" => Some(mib.saturating_sub(40).max(mib / 2).to_string().into()),
             // The most that a JVM accepts.
             "stack_mib" => Some(mib.min(1024).to_string().into()),
             _ => None,
@@ -41,6 +46,12 @@ impl Program {
         let own = self.argv.iter().map(|word| template::fill(word, &value));
         let argv = own.chain(args.into_iter().map(Into::into)).collect();
         Job::new(argv, environment(&self.env, folder), folder, self.policy.clone(), limits)
+    }
+
+    /// Whether its sources are untouched. A script is read anew by every run, so after an edit its
+    /// results no longer belong to `identity`.
+    pub fn is_current(&self) -> bool {
+        self.sources.iter().map(|source| Stamp::of(source)).eq(self.stamps.iter().copied())
     }
 
     /// A copy that may also read `paths`.

@@ -129,7 +129,9 @@ impl Site {
                     |path: &PathBuf| !is_case_like(path) && !path.is_symlink() && path.is_file();
                 policy.reveal(entries(folder).into_iter().filter(harmless)).list([folder])
             } else {
-                policy.read([folder]).list([folder])
+                // Python would trust a stale compiled module that has the source's size and time.
+                let compiled = Some(folder.join("__pycache__")).filter(|cache| cache.exists());
+                policy.read([folder]).list([folder]).hide(compiled)
             };
         }
         policy

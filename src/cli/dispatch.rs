@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command};
 use super::context::Context;
-use super::{cases, doctor, judging, list, merging, setup, stress};
+use super::{accept, add, doctor, generate, judging, list, merging, setup, stress};
 use crate::error::{Error, OnFile, Result, exit};
 use crate::model::{Report, Severity};
 use crate::report::{Console, to_json};
@@ -63,9 +63,9 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::List(args) => list::list(&context()?, args),
         Command::Init(args) => setup::init(global, args),
         Command::New(args) => setup::new(&context()?, args),
-        Command::Add(args) => cases::add(&context()?, args),
-        Command::Accept(args) => cases::accept(&context()?, args),
-        Command::Generate(args) => cases::generate(&context()?, args),
+        Command::Add(args) => add::add(&context()?, args),
+        Command::Accept(args) => accept::accept(&context()?, args),
+        Command::Generate(args) => generate::generate(&context()?, args),
         Command::Stress(args) => stress::stress(&context()?, args),
         Command::Import(args) => setup::import(&context()?, args),
         Command::Listen(args) => setup::listen(&context()?, args),

@@ -1,10 +1,13 @@
 //! Flags to settings, commands to the layers below, and results to exit codes.
 
+mod accept;
+mod add;
 mod args;
-mod cases;
+mod common;
 mod context;
 mod dispatch;
 mod doctor;
+mod generate;
 mod judging;
 mod list;
 mod merging;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::args::{Problems, Stress};
-use super::cases::{contestant, source_of};
+use super::common::{contestant, source_of};
 use super::context::{Context, interrupted};
 use super::select;
 use crate::author::{Batch, case_files, free_name};

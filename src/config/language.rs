@@ -10,7 +10,7 @@ use super::{NonNegative, parse_toml};
 use crate::error::{Result, did_you_mean};
 use crate::files::extension_of;
 
-const PLACEHOLDERS: [&str; 12] = [
+const PLACEHOLDERS: [&str; 14] = [
     "source",
     "sources",
     "source_dir",
@@ -21,6 +21,8 @@ const PLACEHOLDERS: [&str; 12] = [
     "depfile",
     "root",
     "cwd",
+    "classpath",
+    "heap_mib",
     "memory_mib",
     "stack_mib",
 ];

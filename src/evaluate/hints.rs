@@ -126,6 +126,9 @@ pub fn from_source(
     if let Some(path) = quoted_paths(&code).find(is_denied).filter(|_| sandboxed) {
         hints.push(format!("the sandbox denies it {path}; unless that holds cases, `[sandbox] read` in judge.toml opens it"));
     }
+    if sandboxed && (code.contains("tmpnam") || code.contains("\"/tmp/")) {
+        hints.push("the sandbox denies it /tmp; its own folder, $TMPDIR and tmpfile() are for temporary files".into());
+    }
     hints
 }
 

@@ -23,6 +23,8 @@ use crate::model::{Breach, Exit, Limits, Stop, Verdict, decide};
 use crate::sandbox::{Cancel, Finished, Supervisor, is_asleep, widen_pipe};
 
 const STEP: Duration = Duration::from_millis(5);
+/// With more messages than this in a step, both sides may be asleep only because one is in transit.
+const FEW_MESSAGES: u64 = 8;
 /// How long an interactor must have slept, with the solution gone, to count as waiting for it. The
 /// second figure is for systems that cannot tell sleep from work.
 const SETTLING: (Duration, Duration) = (Duration::from_millis(100), Duration::from_millis(500));
@@ -226,10 +228,11 @@ impl Conversation<'_> {
         let (mut silence, mut traffic, mut last) = (Duration::ZERO, 0, Instant::now());
         while !self.solution.has_ended(STEP)? {
             self.heed_cancel()?;
-            let [said, told] = self.relays.each_ref().map(|relay| relay.bytes.load(SeqCst));
+            let said = self.relays[0].bytes.load(SeqCst);
+            let messages = self.relays.iter().map(|relay| relay.messages.load(SeqCst)).sum::<u64>();
             let is_alone = self.interactor.has_ended(Duration::ZERO)?;
             let asleep = |side: &Side<'_>| is_asleep(side.pid) != Some(false);
-            let is_silent = std::mem::replace(&mut traffic, said + told) == said + told
+            let is_silent = messages - std::mem::replace(&mut traffic, messages) <= FEW_MESSAGES
                 && asleep(&self.solution)
                 && (is_alone || asleep(&self.interactor));
             let passed = std::mem::replace(&mut last, Instant::now()).elapsed();

@@ -116,6 +116,15 @@ impl Jury {
         identity(self.checkers.iter().chain(&self.interactor))
     }
 
+    /// Whether none of its programs has been edited since it was built.
+    pub fn is_current(&self) -> bool {
+        self.checkers
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.validators)
+            .all(|official| official.program.is_current())
+    }
+
     /// Of what decides validity, if anything does.
     pub fn validators_identity(&self) -> Option<String> {
         (!self.validators.is_empty()).then(|| identity(self.validators.iter()))
@@ -147,6 +156,12 @@ impl Jury {
             let code =
                 if aborted { -1 } else { ruling::exit_code(&validator.who, &finished, &limits)? };
             if code != if is_kattis { KATTIS_ACCEPTED } else { 0 } {
+                let is_its_own_bug = ["ModuleNotFoundError", "ImportError", "NameError"]
+                    .iter()
+                    .any(|error| ruling::reason(&finished).starts_with(error));
+                if is_its_own_bug {
+                    return Err(ruling::failure(&validator.who, "crashed", &finished));
+                }
                 let said = format!("{} rejects it: {}", validator.who, ruling::reason(&finished));
                 return Ok(Validity::Invalid(said.trim_end_matches(": ").into()));
             }

@@ -59,6 +59,7 @@ impl Transcript {
 #[derive(Debug, Default)]
 pub struct Relay {
     pub bytes: AtomicU64,
+    pub messages: AtomicU64,
     /// The writer is gone, and all that it wrote has been passed on.
     pub drained: AtomicBool,
 }
@@ -77,6 +78,7 @@ impl Relay {
         while let Ok(n @ 1..) = from.read(&mut buffer) {
             transcript.lock().unwrap_or_else(PoisonError::into_inner).record(speaker, &buffer[..n]);
             self.bytes.fetch_add(n as u64, SeqCst);
+            self.messages.fetch_add(1, SeqCst);
             let _ = (&*to).write_all(&buffer[..n]);
         }
         self.drained.store(true, SeqCst);

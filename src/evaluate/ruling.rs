@@ -89,9 +89,14 @@ fn testlib(code: i32, protocol: Protocol, said: String) -> Result<Ruling, String
             .filter(|number| number.is_finite() && *number >= 0.0)
     };
     // Python and Java die of an exception with the exit code that means a wrong answer.
-    let crashed = said.contains("Traceback (most recent call last)")
-        || said.contains("Exception in thread \"");
-    let (verdict, credit) = match (code, number_after("partially correct (")) {
+    let reports_exception = |line: &str| {
+        line.starts_with("Traceback (most recent") || line.starts_with("Exception in thread \"")
+    };
+    // A message may go on to quote the solution's output, so only its start is the checker's own word.
+    let crashed = !said.starts_with("wrong ") && said.lines().any(reports_exception);
+    let percent =
+        number_after("partially correct (").filter(|_| said.starts_with("partially correct ("));
+    let (verdict, credit) = match (code, percent) {
         (1, _) if crashed => return Err("crashed".into()),
         (_, Some(percent)) => share((percent / 100.0).min(1.0)),
         (0, _) => (Verdict::Ac, None),

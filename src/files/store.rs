@@ -20,8 +20,8 @@ pub struct Store {
 impl Store {
     /// `root/.judge` if `inside` and that can be written; otherwise a folder in the user's cache.
     pub fn open(root: &Path, inside: bool) -> Result<Self> {
-        let elsewhere =
-            |base: PathBuf| base.join(format!("cache-{}", Digest::of(&root.as_os_str())));
+        // Records are keyed by content, so one such folder can serve every workspace.
+        let elsewhere = |base: PathBuf| base.join("shared");
         let user_cache =
             std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
         let user_cache = user_cache.or_else(|| Some(home()?.join(".cache")));

@@ -48,11 +48,7 @@ pub fn load(name: &str, dir: &Path, settings: Settings, workspace: &Workspace) -
         cases: found.cases,
         orphans: found.orphans,
         linked: found.linked,
-        open: if workspace.here.starts_with(dir) && !dir.starts_with(workspace.problems()) {
-            found.caseless
-        } else {
-            Vec::new()
-        },
+        open: if !dir.starts_with(workspace.problems()) { found.caseless } else { Vec::new() },
         ..Problem::new(name, dir, Format::Native)
     };
     problem.apply(&settings);

@@ -7,6 +7,7 @@ use std::time::Duration;
 use sha2::{Digest as _, Sha256};
 
 use super::Session;
+use crate::build::Program;
 use crate::error::{Error, OnFile, Result};
 use crate::evaluate::{Contestant, Jury, Trial, Worker, build_trusted, generate};
 use crate::files::{Blob, Digest, Store, digest_file, write_atomically};
@@ -34,6 +35,7 @@ pub fn input(
         Digest::of(&(&program.identity, &generator.call.args, &generator.file, &recipe.sha256[0]));
     kept(session.store, &key, &recipe.sha256[0], "input", || {
         generate(&program, generator, problem, worker, session.cancel)
+            .and_then(|input| unedited(&program, input))
     })
 }
 
@@ -59,14 +61,22 @@ pub fn answer(
         interactor,
         sha256,
     ));
+    let reference = Contestant::trusted(problem, jury, source, program);
     let make = || {
-        Contestant::trusted(problem, jury, source, program).answer(
-            &Trial::open(case, problem.raw)?,
-            worker,
-            session.cancel,
+        unedited(
+            &reference.program,
+            reference.answer(&Trial::open(case, problem.raw)?, worker, session.cancel)?,
         )
     };
     kept(session.store, &key, sha256, "answer", make).map(Some)
+}
+
+/// What a program made while it was being edited must not be kept under its old identity.
+fn unedited(program: &Program, made: Blob) -> Result<Blob> {
+    let edited = || {
+        Error::judge("a generator or reference was edited while it ran").remedy("run judge again")
+    };
+    program.is_current().then_some(made).ok_or_else(edited)
 }
 
 /// The file for `key`, made again unless it is there and as it was written.

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::Session;
 use crate::evaluate::Contestant;
-use crate::files::{Decoded, Digest, Store, digest_file, entries, name_of, visible};
+use crate::files::{Decoded, Digest, Stamp, Store, digest_file, entries, name_of, visible};
 use crate::model::{CaseResult, Detail, MIB, Verdict};
 use crate::problem::Case;
 
@@ -22,6 +22,7 @@ pub struct Memo {
     record: String,
     results: HashMap<String, (String, CaseResult)>,
     explains_passes: bool,
+    opened: SystemTime,
 }
 
 impl Memo {
@@ -57,6 +58,7 @@ impl Memo {
             results: session.store.load(RESULTS, &record).unwrap_or_default(),
             record,
             explains_passes: contestant.explains_passes,
+            opened: SystemTime::now(),
         })
     }
 
@@ -86,9 +88,14 @@ impl Memo {
         for result in fresh {
             let case = &cases[result.index];
             // A file that changed during the run may have been read in either state.
+            let files = [Some(&case.input), case.answer.as_ref()];
             let is_unchanged = || {
-                *case.digests()
-                    == [Some(&case.input), case.answer.as_ref()].map(|path| digest_file(path?).ok())
+                *case.digests() == files.map(|path| digest_file(path?).ok())
+                    && files
+                        .iter()
+                        .flatten()
+                        .filter_map(|path| Stamp::of(path))
+                        .all(|stamp| stamp.changed_at() <= self.opened)
             };
             if result.borderline || result.verdict == Verdict::Je || !is_unchanged() {
                 self.results.remove(&case.name);

@@ -184,7 +184,7 @@ fn validate_inputs(
         changed |= checked
             .is_ok_and(|entry| known.insert(case.name.clone(), entry.clone()) != Some(entry));
     }
-    if changed {
+    if changed && jury.is_current() {
         session.store.save(VALIDATED, &record, &known);
         session.store.prune(VALIDATED, 64 * MIB, std::time::Duration::ZERO);
     }

@@ -334,9 +334,18 @@ impl<'a> Scheduler<'a> {
             if !entry.is_complete(progress) {
                 return;
             }
-            progress.memo.take().into_iter().for_each(|memo| {
-                memo.save(self.session.store, &entry.problem.cases, &result.cases)
-            });
+            progress
+                .memo
+                .take()
+                .filter(|_| {
+                    self.contestants[board.finished.len()]
+                        .get()
+                        .is_some_and(|who| who.program.is_current() && who.jury.is_current())
+                })
+                .into_iter()
+                .for_each(|memo| {
+                    memo.save(self.session.store, &entry.problem.cases, &result.cases)
+                });
             progress
                 .times
                 .take()

@@ -218,7 +218,10 @@ pub fn evident(document: &Document, known: Option<&[Binding]>) -> Vec<Dimension>
     if document.lines.is_empty() {
         return Vec::new();
     }
-    let describes_all = read_header(document, 0, known).1 == document.lines.len();
+    let (first, end) = read_header(document, 0, known);
+    // A count of 1 fits any single line, and so proves nothing.
+    let describes_all =
+        end == document.lines.len() && first.iter().any(|dimension| dimension.len > 1);
     if let Some(dimensions) = test_cases(document, known).filter(|_| !describes_all) {
         return dimensions;
     }

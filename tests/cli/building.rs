@@ -179,3 +179,46 @@ fn a_build_has_limits() {
         .exits(1)
         .says(&["CE", "stopped at its limit of output"]);
 }
+
+#[test]
+fn further_sources_and_static_libraries_are_part_of_a_build() {
+    needs!("gcc", "ar");
+    let w = expecting("3");
+    w.write("judge.toml", r#"languages.c.build = ["gcc", "-MD", "-MF", "{depfile}", "-o", "{binary}", "{source}", "lib/more.c", "-Llib", "-lv"]"#);
+    let archive = |n: u8| {
+        w.write("v.c", format!("int v = {n};")).shell("gcc -c v.c; ar rc lib/libv.a v.o").exits(0)
+    };
+    w.write("lib/more.c", "int more;").write("solutions/n.h", "#define N 1");
+    archive(2);
+    w.write(
+        "solutions/p.c",
+        "#include <stdio.h>\n#include \"n.h\"\nextern int v; int main() { printf(\"%d\", N + v); }",
+    )
+    .judge("run")
+    .exits(0);
+    edit_quietly(&w, "solutions/n.h", "1", "2");
+    w.judge("run").says(&["got `4`"]);
+    archive(3);
+    w.judge("run").says(&["got `5`"]);
+}
+
+#[test]
+fn a_script_depends_on_what_it_reaches_indirectly() {
+    needs!("python3");
+    let w = expecting("3");
+    let source = "import importlib, pathlib, sys\nhere = pathlib.Path(__file__)\nsys.path.append(str(here.parent.parent))\nimport util\n";
+    w.write("solutions/p.py", format!("{source}print(importlib.import_module('days.d' + str(1)).N + util.N + int(here.with_suffix('.dat').read_text()))"));
+    w.write("solutions/days/d1.py", "N = 1")
+        .write("solutions/p.dat", "1")
+        .write("util.py", "from core.one import N")
+        .write("core/one.py", "N = 1");
+    w.judge("check").exits(0);
+    for (file, total) in [
+        ("solutions/days/d1.py", "got `4`"),
+        ("solutions/p.dat", "got `5`"),
+        ("core/one.py", "got `6`"),
+    ] {
+        edit_quietly(&w, file, "1", "2");
+        w.judge("check").exits(1).says(&[total]);
+    }
+}

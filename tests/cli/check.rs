@@ -154,3 +154,15 @@ fn a_filter_weakens_the_check_only_if_it_leaves_something_out_and_says_so() {
     w.judge("check --case '*'").exits(1).says(&["too weak"]);
     w.judge("check --case 1").exits(0).says(&["only some cases are judged"]);
 }
+
+#[test]
+fn a_script_that_is_edited_during_a_run_leaves_no_result_behind() {
+    let w = Workspace::with_sum();
+    // With no sandbox, the script can edit itself at just the right moment: wrong for case 2, then back.
+    let right = format!(
+        "{SUM}; test -e $0.saved || {{ cp $0 $0.saved; echo 'cp $0.saved $0; exit 1' > $0.new; mv $0.new $0; }}"
+    );
+    assert_eq!(w.write("solutions/sum.sh", &right).verdicts("check -j 1 --sandbox off"), "AC RE");
+    w.write("solutions/sum.sh", &right).shell("rm solutions/sum.sh.saved").exits(0);
+    assert_eq!(w.judge("check -j 1 --sandbox off --json").column("cached"), "false false");
+}

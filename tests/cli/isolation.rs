@@ -96,10 +96,11 @@ fn there_is_no_network_and_no_reaching_other_processes() {
         "unix ROOT/socket",
         "signal",
         "prlimit",
+        "priority",
     ]);
     let _local = UnixListener::bind(w.path("socket")).unwrap();
     if !w.lacks_sandbox() {
-        stopped(&w, 6);
+        stopped(&w, 7);
     }
 }
 
@@ -134,6 +135,7 @@ fn ordinary_programs_do_not_notice() {
     needs!("gcc");
     let w = Workspace::misbehaving(&[
         "tmpfile",
+        "own-limit",
         "devices",
         "streams",
         "own-file",

@@ -202,3 +202,35 @@ fn groups_score_by_their_rules_and_wait_for_what_they_require() {
         .exits(2)
         .says(&["requires itself"]);
 }
+
+#[test]
+fn output_that_a_checker_quotes_cannot_rule() {
+    let w = judged_by("checker = \"tool.sh\"", "{ echo wrong answer, got:; cat $2; } >&2; exit 1");
+    for output in ["partially correct (100)", "Traceback (most recent call last):"] {
+        assert_eq!(w.write("solutions/p.sh", format!("echo '{output}'")).verdicts("run"), "WA");
+    }
+}
+
+#[test]
+fn a_trickle_does_not_excuse_an_interactive_sleeper() {
+    let solution = "for i in $(seq 600); do printf ' '; sleep 0.1; done; echo 14";
+    assert_eq!(
+        interactive("testlib").write("solutions/p.sh", solution).verdicts("run -t 0.2"),
+        "TLE"
+    );
+}
+
+#[test]
+fn a_validator_with_a_bug_of_its_own_is_je() {
+    needs!("python3");
+    let w = judged_by("validator = \"v.py\"", "");
+    w.case("p/1", "7", "7")
+        .write("problems/p/v.py", "import no_such_module")
+        .judge("check")
+        .exits(3);
+    w.write("problems/p/v.py", "assert False, 'too big'")
+        .judge("check")
+        .exits(1)
+        .says(&["too big"])
+        .omits("Traceback");
+}

@@ -171,7 +171,7 @@ fn java_runs_in_64_mib_and_its_heap_running_out_is_mle() {
     let w = Workspace::new();
     let source = "public class Main { static int down(int n) { return n == 0 ? 0 : down(n - 1) + 1; }
         public static void main(String[] a) throws Exception { var kept = new java.util.ArrayList<long[]>(); int mode = System.in.read();
-        if (mode == 'h') kept.add(new long[100_000_000]);
+        if (mode == 'h') { var t = new Thread(() -> kept.add(new long[100_000_000])); t.start(); t.join(); }
         for (int i = 0; i < 200_000; i++) { if (mode == 'g') kept.clear(); if (mode != 'r') kept.add(new long[100]); }
         down(mode == 'r' ? 100_000 : 0); java.io.File.createTempFile(\"tmp\", null); System.out.println(\"ok\"); } }";
     w.case("p/1", "garbage", "ok")
@@ -186,4 +186,19 @@ fn java_runs_in_64_mib_and_its_heap_running_out_is_mle() {
 fn a_low_stack_limit_in_the_caller_is_no_error() {
     let w = Workspace::with_sum();
     Said::by(w.program("sh").args(["-c", "ulimit -s 8192; judge run"])).exits(0);
+}
+
+#[test]
+fn java_garbage_is_collected_before_it_passes_the_limit() {
+    needs!("javac");
+    let w = Workspace::new();
+    let source = "class Main { public static void main(String[] a) { var live = new int[100_000][]; var random = new java.util.Random(1);
+        for (int i = 0; i < 1_500_000; i++) live[random.nextInt(live.length)] = new int[256]; } }";
+    w.case("p/1", "", "").write("solutions/p.java", source).judge("run -t 60").exits(0);
+    w.write(
+        "solutions/p.java",
+        "class Main { public static void main(String[] a) { var big = new int[50_000_000]; } }",
+    )
+    .judge("run -t 60")
+    .exits(0);
 }

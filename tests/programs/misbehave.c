@@ -127,6 +127,7 @@ static int escapes(void) {
     if (is("unix")) return can_connect(AF_UNIX, SOCK_STREAM);
     if (is("signal")) return kill(*argument ? atoi(argument) : getppid(), 0) == 0;
     if (is("prlimit")) return prlimit(getppid(), RLIMIT_CPU, NULL, &limit) == 0;
+    if (is("priority")) return setpriority(PRIO_PGRP, 0, 19) == 0;
     if (is("environment")) return getenv(argument) != NULL;
     if (is("descriptor")) return fcntl(atoi(argument), F_GETFD) >= 0;
     if (is("ignored-sigpipe")) return signal(SIGPIPE, SIG_DFL) != SIG_DFL;
@@ -135,6 +136,7 @@ static int escapes(void) {
 
 // Whether something failed that an ordinary program may do.
 static int is_hindered(void) {
+    if (is("own-limit")) return prlimit(getpid(), RLIMIT_CPU, NULL, &(struct rlimit){0, 0}) != 0;
     if (is("tmpfile")) return tmpfile() == NULL;
     if (is("devices")) return read(open("/dev/urandom", O_RDONLY), block, 8) != 8 || !fopen("/dev/null", "w");
     if (is("streams")) return !fopen("/dev/stdin", "r") || !freopen("/dev/stdout", "w", stdout) || lseek(0, 0, SEEK_SET);

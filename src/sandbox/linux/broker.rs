@@ -1,5 +1,6 @@
-//! Answers the calls that are harmless inside a run's folder and harmful outside it, which neither
-//! Landlock nor a filter can tell apart: chmod, setting times, and opening a nameless file.
+//! Answers the calls that are harmless inside a run and harmful outside it, which neither
+//! Landlock nor a filter can tell apart: chmod, setting times, opening a nameless file, and
+//! changing a process's limits or scheduling.
 
 use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
@@ -10,14 +11,15 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
+use rustix::process::Pid;
 
-use super::filter::SYS_CHMOD;
+use super::filter::{AIMED, SYS_CHMOD};
 use crate::sandbox::spawn::checked;
 
 enum Answer {
     Return(i64),
     /// Let the kernel make the call. A second thread could swap the path meanwhile, so this is only
-    /// for a call that can do no more than change a timestamp.
+    /// for calls with no path, or that can do no more than change a timestamp.
     Proceed,
 }
 
@@ -51,6 +53,7 @@ impl Call<'_> {
     fn perform(&self) -> io::Result<Answer> {
         let [first, second, third, ..] = self.request.data.args;
         match i64::from(self.request.data.nr) {
+            number if AIMED.contains(&number) => self.within_run(first as i32),
             libc::SYS_openat => self.open_nameless(third as i32),
             libc::SYS_utimensat => self.target(first as i32, second).map(|_| Answer::Proceed),
             libc::SYS_fchmod => self.chmod(&self.target(first as i32, 0)?, second),
@@ -59,6 +62,12 @@ impl Call<'_> {
             }
             _ => self.chmod(&self.target(first as i32, second)?, third),
         }
+    }
+
+    fn within_run(&self, target: i32) -> io::Result<Answer> {
+        let group = |pid: i32| rustix::process::getpgid(Pid::from_raw(pid.max(1)));
+        let is_own = group(target)? == group(self.request.pid as i32)?;
+        is_own.then_some(Answer::Proceed).ok_or(io::Error::from_raw_os_error(libc::EPERM))
     }
 
     /// The file that the caller means, pinned, if it lies in the run's folder.

@@ -58,6 +58,8 @@ const FORBIDDEN: &[&[c_long]] = &[
     &[libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl, libc::SYS_mq_open, libc::SYS_mq_unlink],
     &[libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_msgctl],
     &[libc::SYS_semget, libc::SYS_semop, libc::SYS_semtimedop, libc::SYS_semctl],
+    // The disk priority of the user's other processes.
+    &[libc::SYS_ioprio_set],
     // The caller's keyrings.
     &[libc::SYS_keyctl, libc::SYS_add_key, libc::SYS_request_key],
     // Other processes' insides, where Landlock is missing.
@@ -82,13 +84,13 @@ const FORBIDDEN: &[&[c_long]] = &[
 const ABSENT: &[c_long] =
     &[libc::SYS_clone3, libc::SYS_io_uring_setup, libc::SYS_memfd_create, libc::SYS_memfd_secret];
 
-/// Calls that a process may aim only at itself, and the argument that names the target.
-const SELF_ONLY: &[(c_long, u32)] = &[
-    (libc::SYS_prlimit64, 0),
-    (libc::SYS_sched_setscheduler, 0),
-    (libc::SYS_sched_setattr, 0),
-    (libc::SYS_setpriority, 1),
-    (libc::SYS_ioprio_set, 1),
+/// Calls whose first argument is a process or a thread, which must be the run's own.
+pub const AIMED: &[c_long] = &[
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setattr,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setscheduler,
 ];
 
 /// Typing into a terminal, and chattr through a descriptor that is only open for reading.
@@ -183,12 +185,10 @@ fn program(pass: u64, brokered: bool) -> Vec<sock_filter> {
     ));
     // It would fill a disk faster than the supervisor samples.
     own.extend(call(libc::SYS_fallocate, fail(libc::EOPNOTSUPP)));
-    for (number, target) in SELF_ONLY {
-        own.extend(call(
-            *number,
-            [argument(*target), when(BPF_JEQ, 0, allow()), fail(libc::EPERM)].concat(),
-        ));
-    }
+    own.extend(among(AIMED, [argument(0), when(BPF_JEQ, 0, allow()), ask()].concat()));
+    // Anything but PRIO_PROCESS and 0 could reach every process of the user.
+    let on_itself = when(BPF_JEQ, 0, [argument(1), when(BPF_JEQ, 0, allow())].concat());
+    own.extend(call(libc::SYS_setpriority, [argument(0), on_itself, fail(libc::EPERM)].concat()));
     let modes: Vec<_> = [libc::SYS_fchmod, libc::SYS_fchmodat, SYS_FCHMODAT2, libc::SYS_utimensat]
         .into_iter()
         .chain(SYS_CHMOD)
