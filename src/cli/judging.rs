@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::args::{Check, Global, Judging, Reports, Run};
 use super::context::{Context, interrupted};
 use super::{select, watch};
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result, exit, shown};
 use crate::model::{MIB, Mode, Report, Severity};
 use crate::problem::{Catalog, Problem};
 use crate::report::{Console, Destination, Terminal, publish_to_github, to_json};
@@ -108,6 +108,9 @@ impl<'a> Job<'a> {
 
     fn once(&self) -> u8 {
         let round = self.round(&interrupted);
+        if round.report.exit_code == exit::INTERRUPTED && Console::write_failure().is_none() {
+            Console::warn(Severity::Note, "interrupted");
+        }
         self.outlets.publish(round.report, &round.root)
     }
 

@@ -95,7 +95,7 @@ impl Console {
         let is_watched = std::io::stdout().is_terminal() && std::io::stderr().is_terminal();
         let bar = is_watched.then(ProgressBar::no_length);
         let console = Self { bar };
-        console.set_style("{spinner} {wide_msg}");
+        console.set_style("{spinner} {msg}");
         console.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(100)));
         console
     }
@@ -108,17 +108,19 @@ impl Console {
 
     pub fn set_total(&self, total: usize) {
         self.bar.iter().for_each(|bar| bar.set_length(total as u64));
-        self.set_style("{spinner} {bar:24} {pos}/{len} {wide_msg}");
+        self.set_style("{spinner} {bar:24} {pos}/{len} {msg}");
     }
 
     /// Counts what has no known total.
     pub fn set_counter(&self, status: impl Display) {
-        self.set_style("{spinner} {pos} {wide_msg}");
+        self.set_style("{spinner} {pos} {msg}");
         self.set_status(status);
     }
 
     pub fn set_status(&self, status: impl Display) {
-        self.bar.iter().for_each(|bar| bar.set_message(visible::line(status.to_string())));
+        self.bar
+            .iter()
+            .for_each(|bar| bar.set_message(visible::clip(&visible::line(status.to_string()), 64)));
     }
 
     pub fn advance(&self) {
