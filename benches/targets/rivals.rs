@@ -29,7 +29,7 @@ pub fn compare(bench: &Bench) {
         bench.sums(&format!("problems/{name}"), cases, "out");
         let package = format!("contest/{name}");
         bench.sums(&format!("{package}/data/secret"), cases, "ans");
-        bench.write(&format!("{package}/problem.yaml"), "problem_format_version: 2025-09\nname: Sum\nuuid: 6f0d8f3e-7c1a-4a53-9a59-2f6f3c1d5b10\nlimits:\n  time_limit: 2.0\n");
+        bench.write(&format!("{package}/problem.yaml"), format!("problem_format_version: 2025-09\nname: Sum\nuuid: {:08x}-0000-4000-8000-{cases:012}\nlimits:\n  time_limit: 2.0\n", std::process::id()));
         bench.write(&format!("{package}/statement/problem.en.tex"), "\\problemname{Sum}\n");
         bench.write(&format!("{package}/submissions/accepted/sum.rs"), SUM);
 

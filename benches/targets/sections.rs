@@ -112,7 +112,9 @@ pub fn many(bench: &Bench) {
     bench.output("gcc", "-O2 -static sum.c -o sum", 0);
     bench.sums("problems/fewer", 10_000, "out");
     bench.sums("problems/more", 100_000, "out");
-    let fewer = || race(3, [&|| drop(bench.judge("run fewer -s sum", 10_000))])[0];
+    // Both sizes get the same total work, so that the machine's slow spells weigh on them alike.
+    let five_runs = || (0..5).for_each(|_| drop(bench.judge("run fewer -s sum", 10_000)));
+    let fewer = || race(1, [&five_runs])[0] / 5.0;
     let (before, peak) = (fewer(), Cell::new(0.0));
     let [more] = race(1, [&|| peak.set(bench.peak("run more -s sum --report more.json"))]);
     assert_eq!(
@@ -142,7 +144,7 @@ pub fn rebuild(bench: &Bench) {
             0,
         ))
     };
-    let [judged, floor] = race(5, [&|| edit_and_run("sum.cpp", CPP), &plain]);
+    let [judged, floor] = race(9, [&|| edit_and_run("sum.cpp", CPP), &plain]);
     ratio("Edit and rerun C++ with bits/stdc++.h", judged, "plain g++", floor, AtLeast(3.0));
     let plain = || {
         drop(bench.output(

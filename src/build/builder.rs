@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::cache::Cache;
+use super::cache::{Cache, Digests};
 use super::site::Site;
 use super::{
     Kind, Program, Source, Toolchain, cargo, command, compile, diagnose, neighbours, staging,
@@ -46,6 +46,7 @@ pub struct Builder {
     pub(super) site: Site,
     pub(super) debug: bool,
     built: Mutex<HashMap<String, Arc<OnceLock<Built>>>>,
+    digests: Mutex<Digests>,
 }
 
 /// A builder at work on one thread.
@@ -71,6 +72,7 @@ impl Builder {
             site,
             debug,
             built: Mutex::default(),
+            digests: Mutex::default(),
         }
     }
 
@@ -123,7 +125,7 @@ impl Builder {
     }
 
     pub(super) fn cache(&self, part: &'static str) -> Cache<'_> {
-        Cache { store: &self.store, root: self.root(), part }
+        Cache { store: &self.store, root: self.root(), part, digests: &self.digests }
     }
 
     /// `sources`, and the files under `folders` that they seem to use.

@@ -1,6 +1,8 @@
 //! Finished builds, each with a manifest of every file that it read and wrote.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -24,12 +26,17 @@ struct Fact {
     stamp: Option<Stamp>,
 }
 
+/// The digests of files that were just found unchanged. A precompiled header's hundreds of sources
+/// need not be read again for each program that uses it.
+pub type Digests = HashMap<Stamp, String>;
+
 impl Fact {
-    fn of(path: &Path, base: &Path) -> Self {
+    fn of(path: &Path, base: &Path, known: &Digests) -> Self {
         let stamp = Stamp::of(path).filter(Stamp::is_settled);
+        let digest = stamp.and_then(|stamp| known.get(&stamp).cloned());
         Self {
             path: path.strip_prefix(base).unwrap_or(path).into(),
-            digest: digest_file(path).ok(),
+            digest: digest.or_else(|| digest_file(path).ok()),
             stamp,
         }
     }
@@ -66,6 +73,7 @@ pub struct Cache<'a> {
     pub root: &'a Path,
     /// The part of the store that holds the outputs.
     pub part: &'static str,
+    pub digests: &'a Mutex<Digests>,
 }
 
 impl Cache<'_> {
@@ -102,10 +110,11 @@ impl Cache<'_> {
             .into_iter()
             .flatten()
             .filter(|entry| entry.file_type().is_file());
+        let known = self.digests.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let manifest = Manifest {
             folder: folder.strip_prefix(&part).unwrap_or(&folder).into(),
-            inputs: inputs.iter().map(|path| Fact::of(path, self.root)).collect(),
-            outputs: outputs.map(|entry| Fact::of(entry.path(), &folder)).collect(),
+            inputs: inputs.iter().map(|path| Fact::of(path, self.root, &known)).collect(),
+            outputs: outputs.map(|entry| Fact::of(entry.path(), &folder, &known)).collect(),
         };
         let mut artifact = self.artifact(key, &manifest);
         // A file saved during the build may or may not be in it, so that build is used only once.
@@ -132,6 +141,11 @@ impl Cache<'_> {
             && manifest.outputs.iter_mut().all(|fact| fact.holds(&folder, &mut refreshed));
         if intact && refreshed {
             self.store.save(MANIFESTS, key, &manifest);
+        }
+        if intact {
+            let known =
+                manifest.inputs.iter().filter_map(|fact| fact.stamp.zip(fact.digest.clone()));
+            self.digests.lock().unwrap_or_else(PoisonError::into_inner).extend(known);
         }
         Store::touch(&folder);
         intact.then(|| self.artifact(key, &manifest))

@@ -272,7 +272,7 @@ fn compile(
         decoded.blob.save(&copy).writing(&copy)?;
         places.sources[0] = copy.into();
     }
-    let mut read = Vec::new();
+    let (mut read, mut flags) = (Vec::new(), Vec::<OsString>::new());
     let mut includes = if matches!(code.language.name.as_str(), "c" | "cpp") {
         code.includes.clone()
     } else {
@@ -282,11 +282,11 @@ fn compile(
         policy = policy.reveal([&header.folder]);
         includes.insert(0, header.folder);
         read.extend(header.inputs);
+        flags.push(header::SPARE_COLLECTIONS.into());
     }
-    let flags = includes
-        .iter()
-        .map(|dir| OsString::from_iter([OsStr::new("-I"), dir.as_os_str()]))
-        .collect();
+    flags.extend(
+        includes.iter().map(|dir| OsString::from_iter([OsStr::new("-I"), dir.as_os_str()])),
+    );
     bench.step(build.job(builder, &places, flags, policy), std::slice::from_ref(&code.main))?;
     let listed: Vec<_> =
         read_depfile(&folder.join(DEPFILE)).into_iter().map(|path| folder.join(path)).collect();

@@ -10,6 +10,10 @@ use super::{Code, java, source_text};
 use crate::error::OnFile;
 use crate::files::Digest;
 
+/// The header alone nearly fills GCC's first heap, which would set its garbage collector off at
+/// once. This changes nothing in the code that is made.
+pub const SPARE_COLLECTIONS: &str = "--param=ggc-min-heapsize=524288";
+
 /// A folder to put first on the include path, if the language's header can be precompiled for `code`.
 ///
 /// The header must be the first thing in the source. After a `#pragma GCC optimize` or a `#define`,

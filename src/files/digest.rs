@@ -37,7 +37,7 @@ pub fn digest_file(path: &Path) -> io::Result<String> {
 }
 
 /// A file's identity and change time. Unlike a modification time, no tool can set it back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
     inode: u64,
     size: u64,

@@ -91,7 +91,7 @@ impl Tree {
         Self
     }
 
-    pub fn sample(&mut self, _: u64) -> Sample {
+    pub fn sample(&mut self, _: u64, _: u64) -> Sample {
         Sample::default()
     }
 

@@ -166,7 +166,7 @@ impl<'a> Watch<'a> {
     }
 
     fn check_limits(&mut self, disk_too: bool) -> Option<Stop> {
-        let sample = self.tree.sample(self.peak);
+        let sample = self.tree.sample(self.peak, self.job.limits.memory);
         self.peak = self.peak.max(sample.memory);
         if self.peak > self.job.limits.memory {
             Some(if self.tree.stack() > self.peak / 2 { Stop::Stack } else { Stop::Memory })

@@ -85,7 +85,7 @@ impl Tree {
     }
 
     /// `peak` is the most memory seen so far; less than that need not be measured exactly.
-    pub fn sample(&mut self, peak: u64) -> Sample {
+    pub fn sample(&mut self, peak: u64, limit: u64) -> Sample {
         let (mut sample, mut threads, mut residents) = (Sample::default(), 0, Vec::new());
         self.alive = own_children();
         if !self.alive.contains(&self.main) {
@@ -117,14 +117,17 @@ impl Tree {
                 children(&tasks).into_iter().filter(|child| !self.alive.contains(child)).collect();
             self.alive.extend(new);
         }
-        sample.memory = self.memory(&residents, peak);
+        sample.memory = self.memory(&residents, peak, limit);
         sample
     }
 
-    fn memory(&mut self, residents: &[(i32, u64)], peak: u64) -> u64 {
+    fn memory(&mut self, residents: &[(i32, u64)], peak: u64, limit: u64) -> u64 {
         let sizes = residents.iter().map(|(_, size)| *size);
         let (largest, mut total) = (sizes.clone().max().unwrap_or(0), sizes.sum::<u64>());
-        if residents.len() > 1 && total > peak {
+        // The exact figure is slow to get, and stalls the process. Beside one large process, such as
+        // a compiler with its driver, the plain total is close enough unless it decides the verdict.
+        let could_mislead = total - largest > largest / 8 || total > limit;
+        if residents.len() > 1 && total > peak && could_mislead {
             // Pages that a fork left shared must count once.
             total = residents
                 .iter()
