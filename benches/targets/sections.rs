@@ -110,21 +110,21 @@ pub fn large(bench: &Bench) {
 pub fn many(bench: &Bench) {
     bench.write("sum.c", "#include <stdio.h>\nint main() { long a, b; if (scanf(\"%ld %ld\", &a, &b) == 2) printf(\"%ld\\n\", a + b); }");
     bench.output("gcc", "-O2 -static sum.c -o sum", 0);
-    bench.sums("problems/fewer", 10_000, "out");
-    bench.sums("problems/more", 100_000, "out");
-    // Both sizes get the same total work, so that the machine's slow spells weigh on them alike.
-    let five_runs = || (0..5).for_each(|_| drop(bench.judge("run fewer -s sum", 10_000)));
-    let fewer = || race(1, [&five_runs])[0] / 5.0;
-    let (before, peak) = (fewer(), Cell::new(0.0));
-    let [more] = race(1, [&|| peak.set(bench.peak("run more -s sum --report more.json"))]);
-    assert_eq!(
-        std::fs::read_to_string(bench.path("more.json"))
-            .unwrap()
-            .matches("\"verdict\":\"AC\",\"cpu_ms\"")
-            .count(),
-        100_000
-    );
-    ratio("100,000 cases", more, "10,000", (before + fewer()) / 2.0, AtMost(11.0));
+    // Ten small problems surround the large one, and every file is read once: the machine's slow
+    // spells, and what it drops from its page cache, then weigh on both sizes alike.
+    let sizes = [[10_000; 5].as_slice(), &[100_000], &[10_000; 5]].concat();
+    for (name, &count) in sizes.iter().enumerate() {
+        bench.sums(&format!("problems/{name}"), count, "out");
+    }
+    let (mut fewer, mut more, peak) = (0.0, 0.0, Cell::new(0.0));
+    for (name, &count) in sizes.iter().enumerate() {
+        let args = format!("run {name} -s sum --report result.json");
+        let [time] = race(1, [&|| peak.set(bench.peak(&args).max(peak.get()))]);
+        let report = std::fs::read_to_string(bench.path("result.json")).unwrap();
+        assert_eq!(report.matches("\"verdict\":\"AC\",\"cpu_ms\"").count(), count);
+        *if count == 10_000 { &mut fewer } else { &mut more } += time;
+    }
+    ratio("100,000 cases", more, "10,000", fewer / 10.0, AtMost(11.0));
     bound("Memory for them, with a JSON report", peak.get(), "MiB", 150.0);
 }
 
@@ -214,7 +214,7 @@ pub fn solvers(bench: &Bench) {
             .fold(0.0, f64::max)
     };
     bound(
-        "barnjump at 750 × 750, all labels distinct among the cases",
+        "barnjump's slowest case; one is 750 × 750 with all labels distinct",
         worst("barnjump", "cpu_ms"),
         "ms",
         200.0,
