@@ -202,3 +202,15 @@ fn java_garbage_is_collected_before_it_passes_the_limit() {
     .judge("run -t 60")
     .exits(0);
 }
+
+#[test]
+fn java_spends_no_time_on_growing_its_heap() {
+    needs!("javac");
+    let source = "class Main { public static void main(String[] a) { var live = new java.util.LinkedList<long[]>();
+        for (int i = 0; i < 500_000; i++) live.add(new long[16]);
+        for (var collector : java.lang.management.ManagementFactory.getGarbageCollectorMXBeans())
+            if (collector.getName().equals(\"MarkSweepCompact\")) System.out.println(collector.getCollectionCount() + \" full collections\"); } }";
+    let w = Workspace::new();
+    w.case("p/1", "", "0 full collections").write("solutions/p.java", source);
+    w.judge("run -t 60").exits(0);
+}
