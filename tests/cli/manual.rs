@@ -114,3 +114,13 @@ fn every_link_between_pages_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn no_paragraph_breaks_off_inside_code() {
+    for page in pages() {
+        let text = fs::read_to_string(repository().join(&page)).unwrap();
+        for paragraph in text.split("```").step_by(2).flat_map(|prose| prose.split("\n\n")) {
+            assert_eq!(paragraph.matches('`').count() % 2, 0, "{page}: {paragraph}");
+        }
+    }
+}
