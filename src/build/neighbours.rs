@@ -52,7 +52,7 @@ pub fn used_by(
     policy: &Policy,
     languages: &Languages,
 ) -> Vec<PathBuf> {
-    let main = &sources[0];
+    let (main, main_stem) = (&sources[0], stem_of(&sources[0]));
     let mut candidates: BTreeSet<PathBuf> =
         folders.iter().flat_map(|folder| files_under(folder, policy)).collect();
     let (mut used, mut next) = (sources.to_vec(), 0);
@@ -62,7 +62,7 @@ pub fn used_by(
         let is_named = |candidate: &PathBuf| {
             let stem = stem_of(candidate);
             // Programs of one name in several languages are each other's rivals, not parts.
-            let is_rival = stem == stem_of(main)
+            let is_rival = stem == main_stem
                 && candidate.parent() == main.parent()
                 && languages.of(candidate).is_some();
             // A module in a folder may be loaded by a computed name. The folder of variants is no module.
@@ -70,9 +70,9 @@ pub fn used_by(
                 .parent()
                 .filter(|folder| !main.starts_with(folder))
                 .map(name_of)
-                .filter(|name| *name != stem_of(main));
+                .filter(|name| *name != main_stem);
             let is_companion =
-                stem == stem_of(main) && !is_rival && !crate::files::is_executable(candidate);
+                stem == main_stem && !is_rival && !crate::files::is_executable(candidate);
             let names = if is_rival {
                 vec![name_of(candidate)]
             } else {

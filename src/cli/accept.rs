@@ -7,13 +7,12 @@ use super::common::{contestant, problem_and_rest, quoted};
 use super::context::{Context, interrupted};
 use super::select;
 use crate::author::{Batch, answer_path, completed_answer};
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
 use crate::evaluate::{Jury, Trial};
 use crate::files::Decoded;
 use crate::model::{Severity, words};
 use crate::problem::{Catalog, State};
-use crate::report::{Console, Paint, explain, row};
-use crate::run::Session;
+use crate::report::{Console, explain, row};
 
 pub fn accept(context: &Context<'_>, args: &Accept) -> Result<u8> {
     let (workspace, global, flags) =
@@ -31,8 +30,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Result<u8> {
         solutions.first().ok_or_else(|| select::no_solution(&catalog, workspace, &problem))?;
     let mut problems = vec![problem];
     select::cases(&mut problems, &globs)?;
-    let session =
-        Session::new(workspace, &context.store, context.pool()?, &problems, false, &interrupted)?;
+    let session = context.session(&problems, false)?;
     let problem = &problems[0];
     let jury =
         Jury::assemble(problem, false, &session.builder, &mut session.pool.first(), &interrupted)?;
@@ -111,9 +109,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Result<u8> {
     // Every file in the batch is missing, incomplete, or was named together with --force.
     let written = if is_declined { Vec::new() } else { batch.write(true)? };
     if refused > 0 {
-        written.iter().for_each(|file| {
-            global.say(format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(shown(file))))
-        });
+        global.list_written(&written);
         return Err(Error::failed(format!(
             "{} failed, and got no answer",
             words::count(refused, "case")

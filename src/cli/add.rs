@@ -16,7 +16,6 @@ use crate::model::naming::is_private;
 use crate::model::{Severity, words};
 use crate::problem::{Case, Catalog, State};
 use crate::report::Console;
-use crate::run::Session;
 
 /// From a file, or else from standard input, with a prompt at a terminal.
 fn take(file: Option<&Path>, prompt: &str, raw: bool) -> Result<Blob> {
@@ -95,14 +94,7 @@ pub fn add(context: &Context<'_>, args: &Add) -> Result<u8> {
         .transpose()?;
     let mut answer = given.filter(|answer| !answer.is_empty() || args.answer.is_some());
 
-    let session = Session::new(
-        workspace,
-        &context.store,
-        context.pool()?,
-        std::slice::from_ref(&problem),
-        false,
-        &interrupted,
-    )?;
+    let session = context.session(std::slice::from_ref(&problem), false)?;
     let (case, mut worker) = (Case::default(), session.pool.first());
     let jury = Jury::assemble(&problem, true, &session.builder, &mut worker, &interrupted)?;
     if let Validity::Invalid(said) =

@@ -11,8 +11,9 @@ use crate::config::Workspace;
 use crate::error::{OnFile, Result, exit, shown};
 use crate::files::Store;
 use crate::model::Severity;
+use crate::problem::Problem;
 use crate::report::{Console, Paint, Verbosity, to_json};
-use crate::run::Pool;
+use crate::run::{Pool, Session};
 use crate::sandbox::{Isolation, SandboxMode};
 
 static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -72,16 +73,21 @@ impl Global {
         Ok(exit_code)
     }
 
+    pub fn list_written(&self, files: &[PathBuf]) {
+        for file in files {
+            self.say(format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(shown(file))));
+        }
+    }
+
     /// Ends a command that wrote `files`, and suggests what to do `next`.
     pub fn wrote(&self, files: &[PathBuf], next: &str) -> Result<u8> {
-        let names: Vec<_> = files.iter().map(|file| shown(file)).collect();
-        let listed = if names.len() > 12 && !self.verbose { &[] } else { names.as_slice() };
-        listed.iter().for_each(|name| {
-            self.say(format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(name)))
-        });
+        if files.len() <= 12 || self.verbose {
+            self.list_written(files);
+        }
         if !next.is_empty() {
             self.say(Paint::PLAIN.lines(next, ""));
         }
+        let names: Vec<_> = files.iter().map(|file| shown(file)).collect();
         self.conclude(exit::OK, serde_json::json!({ "written": names }))
     }
 }
@@ -99,6 +105,11 @@ impl<'a> Context<'a> {
 
     pub fn sandbox_mode(&self) -> SandboxMode {
         self.global.sandbox.or(self.workspace.sandbox.mode).unwrap_or_default()
+    }
+
+    /// A session for `problems` that a signal cancels.
+    pub fn session(&self, problems: &[Problem], debug: bool) -> Result<Session<'_>> {
+        Session::new(&self.workspace, &self.store, self.pool()?, problems, debug, &interrupted)
     }
 
     /// Starts the workers, and says once if the sandbox is weaker than it should be.

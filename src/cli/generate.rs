@@ -3,14 +3,14 @@
 use serde_json::json;
 
 use super::args::{Problems, Solutions};
-use super::context::{Context, interrupted};
+use super::context::Context;
 use super::select;
 use crate::config::Settings;
 use crate::error::{Result, exit, shown};
 use crate::model::{Severity, Verdict, words};
 use crate::problem::{Catalog, State};
 use crate::report::{Console, Paint};
-use crate::run::{Session, prepare};
+use crate::run::prepare;
 
 pub fn generate(context: &Context<'_>, args: &Problems) -> Result<u8> {
     let (workspace, flags) = (&context.workspace, Settings::default());
@@ -22,8 +22,7 @@ pub fn generate(context: &Context<'_>, args: &Problems) -> Result<u8> {
         });
     }
     problems.retain(|problem| !problem.cases.is_empty());
-    let session =
-        Session::new(workspace, &context.store, context.pool()?, &problems, false, &interrupted)?;
+    let session = context.session(&problems, false)?;
     prepare(&session, &mut problems, None, false, &mut ())?
         .into_iter()
         .try_for_each(|jury| jury.map(drop))?;

@@ -15,7 +15,6 @@ use crate::files::Blob;
 use crate::model::words::{self, shell_word};
 use crate::problem::{Catalog, Format, Problem, Solution, invocation};
 use crate::report::{Console, Paint, explain, row};
-use crate::run::Session;
 use crate::stress::{Failure, Hunt, Plan};
 
 const PREFIX: &str = "stress-";
@@ -38,14 +37,7 @@ pub fn stress(context: &Context<'_>, args: &Stress) -> Result<u8> {
     }
     let plan = plan(context, args, &problem, solution)?;
 
-    let session = Session::new(
-        workspace,
-        &context.store,
-        context.pool()?,
-        std::slice::from_ref(&problem),
-        args.solutions.debug,
-        &interrupted,
-    )?;
+    let session = context.session(std::slice::from_ref(&problem), args.solutions.debug)?;
     let mut console =
         if global.json || global.quiet { Console::default() } else { Console::with_progress() };
     console.set_status("building");

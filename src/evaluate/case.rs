@@ -316,7 +316,7 @@ impl<'a> Contestant<'a> {
         verdict: Verdict,
         worker: &Worker,
     ) -> Result<Detail> {
-        detail.input = Some(visible::head(input, 8)?);
+        detail.input = Some(visible::head(input, Detail::INPUT_LINES)?);
         if detail.diff.is_empty() && pass.transcript.is_none() && !pass.output.is_empty() {
             detail.output = Some(visible::head(
                 &pass.output,

@@ -156,13 +156,14 @@ impl Jury {
             let code =
                 if aborted { -1 } else { ruling::exit_code(&validator.who, &finished, &limits)? };
             if code != if is_kattis { KATTIS_ACCEPTED } else { 0 } {
+                let reason = ruling::reason(&finished);
                 let is_its_own_bug = ["ModuleNotFoundError", "ImportError", "NameError"]
                     .iter()
-                    .any(|error| ruling::reason(&finished).starts_with(error));
+                    .any(|error| reason.starts_with(error));
                 if is_its_own_bug {
                     return Err(ruling::failure(&validator.who, "crashed", &finished));
                 }
-                let said = format!("{} rejects it: {}", validator.who, ruling::reason(&finished));
+                let said = format!("{} rejects it: {reason}", validator.who);
                 return Ok(Validity::Invalid(said.trim_end_matches(": ").into()));
             }
         }

@@ -140,6 +140,11 @@ pub struct Detail {
     pub output_file: Option<String>,
 }
 
+impl Detail {
+    /// How much of the input is shown.
+    pub const INPUT_LINES: usize = 8;
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DiffLine {
     pub change: Change,

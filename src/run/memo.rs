@@ -70,7 +70,7 @@ impl Memo {
         } else if self.explains_passes {
             let input = Decoded::open(&case.input, false)
                 .ok()
-                .and_then(|input| visible::head(&input.blob, 8).ok());
+                .and_then(|input| visible::head(&input.blob, Detail::INPUT_LINES).ok());
             result.detail = Some(Box::new(Detail { input, ..Detail::default() }));
         }
         Some(result)

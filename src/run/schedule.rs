@@ -334,18 +334,13 @@ impl<'a> Scheduler<'a> {
             if !entry.is_complete(progress) {
                 return;
             }
-            progress
-                .memo
-                .take()
-                .filter(|_| {
-                    self.contestants[board.finished.len()]
-                        .get()
-                        .is_some_and(|who| who.program.is_current() && who.jury.is_current())
-                })
-                .into_iter()
-                .for_each(|memo| {
-                    memo.save(self.session.store, &entry.problem.cases, &result.cases)
-                });
+            if let Some(memo) = progress.memo.take()
+                && let Some(contestant) = self.contestants[board.finished.len()].get()
+                && contestant.program.is_current()
+                && contestant.jury.is_current()
+            {
+                memo.save(self.session.store, &entry.problem.cases, &result.cases);
+            }
             progress
                 .times
                 .take()

@@ -185,9 +185,9 @@ fn set_output_validators(
             .yaml
             .invalid("validation", "it calls for an output validator, and the package has none"));
     }
-    let (sources, mut obstacles) = (paths.iter().map(|path| package.validator(path)), Vec::new());
-    for (path, source) in paths.iter().zip(sources) {
-        match source {
+    let mut obstacles = Vec::new();
+    for path in &paths {
+        match package.validator(path) {
             Ok(source) => problem
                 .checkers
                 .push(Tool { call: Invocation::of(source), protocol: Protocol::Kattis }),
