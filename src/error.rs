@@ -1,7 +1,11 @@
 //! The failures that end a command, and the exit codes.
 
 use std::fmt::{self, Display};
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 /// The process's exit codes.
 pub mod exit {
@@ -16,37 +20,74 @@ pub mod exit {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A cause, a remedy, and whose fault it is.
+/// Whose fault an error is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The command line or the user's files leave nothing to judge.
+    Usage,
+    /// A jury program, a toolchain, the sandbox or the machine failed.
+    Judge,
+    /// The user's solution or input is at fault.
+    Failed,
+    Interrupted,
+}
+
+impl ErrorKind {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Usage => exit::USAGE,
+            Self::Judge => exit::JUDGE_ERROR,
+            Self::Failed => exit::FAILED,
+            Self::Interrupted => exit::INTERRUPTED,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Error {
-    pub exit_code: u8,
-    pub cause: String,
-    pub remedy: Option<String>,
+    pub kind: ErrorKind,
+    message: String,
+    remedy: Option<String>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+    span: Option<Box<Span>>,
+}
+
+/// The place in one of the user's files that an error is about.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub path: PathBuf,
+    /// From 1.
+    pub line_number: usize,
+    /// The line, made safe to print.
+    pub line: String,
+    /// The bytes of `line` to point at.
+    pub columns: Range<usize>,
 }
 
 impl Error {
-    /// The command line or the user's files leave nothing to judge.
-    pub fn usage(cause: impl Into<String>) -> Self {
-        Self { exit_code: exit::USAGE, cause: cause.into(), remedy: None }
+    fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), remedy: None, source: None, span: None }
     }
 
-    /// A checker, generator, toolchain, the sandbox or the machine failed.
-    pub fn judge(cause: impl Into<String>) -> Self {
-        Self { exit_code: exit::JUDGE_ERROR, cause: cause.into(), remedy: None }
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, message)
     }
 
-    /// The user's solution or input is at fault.
-    pub fn failed(cause: impl Into<String>) -> Self {
-        Self { exit_code: exit::FAILED, cause: cause.into(), remedy: None }
+    pub fn judge(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Judge, message)
+    }
+
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Failed, message)
     }
 
     pub fn interrupted() -> Self {
-        Self { exit_code: exit::INTERRUPTED, cause: "interrupted".into(), remedy: None }
+        Self::new(ErrorKind::Interrupted, "interrupted")
     }
 
     /// Something is wrong inside one of the user's files.
-    pub fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::usage(format!("{}: {cause}", shown(path)))
+    pub fn in_file(path: &Path, message: impl Display) -> Self {
+        Self::usage(format!("{}: {message}", shown(path)))
     }
 
     pub fn remedy(mut self, remedy: impl Into<String>) -> Self {
@@ -54,22 +95,85 @@ impl Error {
         self
     }
 
+    pub fn caused_by(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.source = Some(Arc::new(source));
+        self
+    }
+
+    pub fn at(mut self, span: Span) -> Self {
+        self.span = Some(Box::new(span));
+        self
+    }
+
+    /// Puts what the error is about, such as a key's name, before its message.
+    pub fn about(mut self, subject: impl Display) -> Self {
+        self.message = format!("{subject}: {}", self.message);
+        self
+    }
+
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.kind = kind;
+        self
+    }
+
     pub fn is_interrupt(&self) -> bool {
-        self.exit_code == exit::INTERRUPTED
+        self.kind == ErrorKind::Interrupted
+    }
+
+    /// Adds an I/O error as the source, with the remedy that its kind suggests.
+    fn caused_by_io(self, source: std::io::Error) -> Self {
+        use std::io::ErrorKind as Io;
+        let error = match source.kind() {
+            Io::NotFound => self.remedy("check the path's spelling"),
+            Io::PermissionDenied | Io::ReadOnlyFilesystem => {
+                self.remedy("check its permissions and owner")
+            }
+            Io::StorageFull | Io::QuotaExceeded | Io::FileTooLarge => self.remedy(FULL_DISK_REMEDY),
+            _ => self,
+        };
+        error.caused_by(source)
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.cause)?;
-        self.remedy.iter().try_for_each(|remedy| write!(f, "\nhelp: {remedy}"))
+        if let Some(span) = &self.span {
+            write!(f, "{}:{}: ", shown(&span.path), span.line_number)?;
+        }
+        f.write_str(&self.message)?;
+        if let Some(source) = &self.source {
+            write!(f, ": {source}")?;
+        }
+        if let Some(span) = &self.span {
+            write!(f, "\n{}", span.excerpt())?;
+        }
+        if let Some(remedy) = &self.remedy {
+            write!(f, "\nhelp: {remedy}")?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}
+
+impl Span {
+    /// The line, with its number before it and a mark under the place.
+    fn excerpt(&self) -> String {
+        let snippet = Snippet::source(&self.line)
+            .line_start(self.line_number)
+            .annotation(AnnotationKind::Primary.span(self.columns.clone()));
+        Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)])
     }
 }
 
 /// An I/O failure with no user file to blame is the machine's.
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        with_io_remedy(Self::judge(format!("input/output failure: {error}")), &error)
+        Self::judge("input/output failure").caused_by_io(error)
     }
 }
 
@@ -81,27 +185,15 @@ pub trait OnFile<T> {
 
 impl<T> OnFile<T> for std::io::Result<T> {
     fn reading(self, path: &Path) -> Result<T> {
-        self.map_err(|e| {
-            with_io_remedy(Error::usage(format!("cannot read {}: {e}", shown(path))), &e)
+        self.map_err(|error| {
+            Error::usage(format!("cannot read {}", shown(path))).caused_by_io(error)
         })
     }
 
     fn writing(self, path: &Path) -> Result<T> {
-        self.map_err(|e| {
-            with_io_remedy(Error::judge(format!("cannot write {}: {e}", shown(path))), &e)
+        self.map_err(|error| {
+            Error::judge(format!("cannot write {}", shown(path))).caused_by_io(error)
         })
-    }
-}
-
-fn with_io_remedy(error: Error, cause: &std::io::Error) -> Error {
-    use std::io::ErrorKind::{
-        FileTooLarge, NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
-    };
-    match cause.kind() {
-        NotFound => error.remedy("check the path's spelling"),
-        PermissionDenied | ReadOnlyFilesystem => error.remedy("check its permissions and owner"),
-        StorageFull | QuotaExceeded | FileTooLarge => error.remedy(FULL_DISK_REMEDY),
-        _ => error,
     }
 }
 

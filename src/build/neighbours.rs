@@ -4,24 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::config::Languages;
-use crate::files::{Blob, decode, is_clutter, name_of, stem_of};
+use crate::files::{is_clutter, name_of, stem_of};
 use crate::sandbox::Policy;
 
 /// How much of each folder is searched.
 const MAX_ENTRIES: usize = 5000;
 const MAX_DEPTH: usize = 6;
 
-/// The start of a source as text, however it was saved; nothing if it cannot be read or is binary.
-pub fn source_text(path: &Path) -> String {
-    let bytes = Blob::open(path)
-        .and_then(|blob| decode(blob.slice(0, 1 << 20))?.blob.to_vec())
-        .unwrap_or_default();
-    if bytes.starts_with(b"\x7fELF") {
-        String::new()
-    } else {
-        String::from_utf8_lossy(&bytes).into_owned()
-    }
-}
+pub use crate::files::source_text;
 
 /// Whether `word` stands in `text` as a whole word.
 pub fn mentions(text: &str, word: &str) -> bool {

@@ -46,8 +46,7 @@ pub fn search_path() -> Vec<PathBuf> {
 
 /// The executable that `name` means: on the PATH, or from `base` if it has a slash.
 pub fn which(name: &str, base: &Path) -> Option<PathBuf> {
-    let folders = if name.contains('/') { vec![base.into()] } else { search_path() };
-    folders.iter().map(|folder| folder.join(name)).find(|path| is_executable(path))
+    which::which_in(name, std::env::join_paths(search_path()).ok(), base).ok()
 }
 
 pub fn install_remedy(name: &str) -> String {

@@ -6,12 +6,13 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command};
 use super::context::Context;
-use super::{accept, add, doctor, generate, judging, list, merging, setup, stress};
+use super::{accept, add, doctor, generate, judging, list, logging, merging, setup, stress};
 use crate::error::{Error, OnFile, Result, exit};
 use crate::model::{Report, Severity};
 use crate::report::{Console, to_json};
 
 pub fn main() -> ExitCode {
+    logging::start();
     let (outcome, wants_json) = match Cli::try_parse() {
         Ok(cli) => (
             dispatch(&cli).inspect_err(|error| Console::warn(Severity::Error, error)),
@@ -34,7 +35,7 @@ pub fn main() -> ExitCode {
         if let Some(Ok(json)) = wants_json.then(|| to_json(&report)) {
             Console::emit(json.as_bytes());
         }
-        error.exit_code
+        error.kind.exit_code()
     });
     Console::write_failure()
         .map_or(code, |error| match error {

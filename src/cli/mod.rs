@@ -10,6 +10,7 @@ mod doctor;
 mod generate;
 mod judging;
 mod list;
+mod logging;
 mod merging;
 mod select;
 mod setup;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result, did_you_mean, shown};
-use crate::files::{read_text, visible};
+use crate::error::{Error, Result, did_you_mean};
+use crate::files::{read_text, span_in, visible};
 
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     parse_toml(&read_text(path)?, path)
@@ -13,13 +13,10 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
 
 pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
     toml::from_str(text).map_err(|error| {
-        let at = error.span().map_or(0, |span| span.start).min(text.len());
-        let number = memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count() + 1;
-        let line = text.lines().nth(number - 1).unwrap_or_default();
-        let (cause, remedy) = describe(error.message().trim(), line);
-        let quoted = visible::clip(&visible::line(line), 120);
-        Error::usage(format!("{}:{number}: {cause}\n  {number} | {quoted}", shown(path)))
-            .remedy(remedy)
+        let span = span_in(path, text, error.span().unwrap_or_default());
+        let line = text.lines().nth(span.line_number - 1).unwrap_or_default();
+        let (message, remedy) = describe(error.message().trim(), line);
+        Error::usage(message).at(span).remedy(remedy)
     })
 }
 

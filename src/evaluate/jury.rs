@@ -56,9 +56,7 @@ pub fn build_trusted(
             Error::judge(format!("{} does not build:\n{log}", title(role, source)))
         }
         BuildFailure::Judge(error) if error.is_interrupt() => error,
-        BuildFailure::Judge(error) => {
-            Error { cause: format!("{}: {}", title(role, source), error.cause), ..error }
-        }
+        BuildFailure::Judge(error) => error.about(title(role, source)),
     })
 }
 

@@ -36,12 +36,9 @@ pub fn unpack(path: &Path, to: &Path) -> Result<()> {
     let (mut files, mut total) = (Vec::new(), 0u64);
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index).map_err(|e| damaged(&e))?;
-        // macOS writes UTF-8 without saying so, and Windows writes backslashes.
-        let name = match str::from_utf8(entry.name_raw()) {
-            Ok(name) => name.replace('\\', "/"),
-            Err(_) => entry.name().map_err(|e| damaged(&e))?.replace('\\', "/"),
-        };
-        let Some(inside) = enclosed(&name) else {
+        let name = entry.name().map_err(|e| damaged(&e))?;
+        let is_absolute = name.starts_with(['/', '\\']) || name.get(1..2) == Some(":");
+        let Some(inside) = entry.enclosed_name().filter(|_| !is_absolute) else {
             return Err(refused(format!("the entry `{name}` would land outside the problem")));
         };
         if entry.is_symlink() {
@@ -51,7 +48,7 @@ pub fn unpack(path: &Path, to: &Path) -> Result<()> {
         if total > MAX_BYTES {
             return Err(refused(format!("it unpacks to more than {}", words::size(MAX_BYTES))));
         }
-        if !name.ends_with('/') {
+        if !name.ends_with(['/', '\\']) {
             files.push((index, to.join(inside), entry.unix_mode().unwrap_or(0) & 0o111));
         }
     }
@@ -71,15 +68,6 @@ pub fn unpack(path: &Path, to: &Path) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn enclosed(name: &str) -> Option<PathBuf> {
-    let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
-    let escapes = name.starts_with('/')
-        || name.contains('\0')
-        || name.get(1..2) == Some(":")
-        || parts.clone().any(|part| part == "..");
-    (!escapes).then(|| parts.collect())
 }
 
 /// Descends through folders that only wrap another folder.

@@ -1,14 +1,10 @@
-//! Turns files saved by Windows (a BOM, UTF-16, CRLF) into UTF-8 with LF.
+//! Turns cases saved by Windows (a BOM, UTF-16, CRLF) into UTF-8 with LF.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::Blob;
-use crate::error::{Error, OnFile, Result};
-use crate::model::{MIB, words};
-
-/// The largest configuration file.
-const MAX_TEXT: u64 = 4 * MIB;
+use crate::error::{OnFile, Result};
 
 #[derive(Clone, Debug, Default)]
 pub struct Decoded {
@@ -76,27 +72,6 @@ impl<R: BufRead> Read for LfOnly<R> {
         }
         Ok(filled)
     }
-}
-
-/// Reads a configuration file, however it was saved. Bytes that are not UTF-8 are taken as Latin-1.
-pub fn read_text(path: &Path) -> Result<String> {
-    let blob = Blob::open(path).reading(path)?;
-    if blob.len() > MAX_TEXT {
-        let cause = format!(
-            "it is {}, and the limit is {}",
-            words::size(blob.len()),
-            words::size(MAX_TEXT)
-        );
-        return Err(Error::in_file(path, cause).remedy("check that this is the right file"));
-    }
-    let bytes = decode(blob)?.blob.to_vec().reading(path)?;
-    if bytes.contains(&0) {
-        return Err(Error::in_file(path, "it holds NUL bytes, so it is not text")
-            .remedy("save it as UTF-8"));
-    }
-    let text = String::from_utf8(bytes)
-        .unwrap_or_else(|e| e.into_bytes().into_iter().map(char::from).collect());
-    Ok(text.replace('\r', "\n"))
 }
 
 #[cfg(test)]

@@ -7,14 +7,16 @@ mod decode;
 mod digest;
 mod scratch;
 mod store;
+mod text;
 pub mod visible;
 
 pub use atomic::{copy_tree, remove_tree, stage, write_atomically};
 pub use blob::Blob;
-pub use decode::{Decoded, decode, read_text};
+pub use decode::{Decoded, decode};
 pub use digest::{Digest, Stamp, digest_file};
 pub use scratch::Scratch;
 pub use store::Store;
+pub use text::{read_text, source_text, span_in};
 
 use std::path::{Path, PathBuf};
 
@@ -72,5 +74,5 @@ pub fn is_clutter(name: &str) -> bool {
 }
 
 pub fn home() -> Option<PathBuf> {
-    std::env::var_os("HOME").map(PathBuf::from).filter(|home| home.is_absolute())
+    etcetera::home_dir().ok().filter(|home| home.is_absolute())
 }

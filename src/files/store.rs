@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use etcetera::BaseStrategy;
 use rustix::fs::{Access, access};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Digest, Scratch, entries, home, remove_tree, write_atomically};
+use super::{Digest, Scratch, entries, remove_tree, write_atomically};
 use crate::error::{OnFile, Result};
 
 #[derive(Clone, Debug)]
@@ -22,9 +23,7 @@ impl Store {
     pub fn open(root: &Path, inside: bool) -> Result<Self> {
         // Records are keyed by content, so one such folder can serve every workspace.
         let elsewhere = |base: PathBuf| base.join("shared");
-        let user_cache =
-            std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
-        let user_cache = user_cache.or_else(|| Some(home()?.join(".cache")));
+        let user_cache = etcetera::choose_base_strategy().ok().map(|dirs| dirs.cache_dir());
         let preferred = [
             inside.then(|| root.join(".judge")),
             user_cache.map(|dir| elsewhere(dir.join("judge"))),

@@ -315,7 +315,8 @@ impl Report {
 
     /// Records that the command could not finish.
     pub fn fail(&mut self, error: &Error) {
-        (self.ok, self.exit_code, self.error) = (false, error.exit_code, Some(error.to_string()));
+        (self.ok, self.exit_code, self.error) =
+            (false, error.kind.exit_code(), Some(error.to_string()));
     }
 
     /// The results, a slice for each problem.

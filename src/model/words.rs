@@ -47,10 +47,6 @@ fn rounded(value: f64, places: i32) -> f64 {
 
 /// A word that a POSIX shell reads back unchanged.
 pub fn shell_word(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "_-+=.,/:@%".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        word.into()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    // Only a NUL cannot be quoted, and no path or argument can hold one.
+    shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), String::from)
 }

@@ -25,7 +25,7 @@ pub fn load(name: &str, dir: &Path, settings: Settings, workspace: &Workspace) -
         });
         let place = place
             .map_or_else(|| shown(&files[0]), |(file, line)| format!("{}:{line}", shown(file)));
-        Error { cause: format!("{place}: {key}: {}", error.cause), ..error }
+        error.about(format!("{place}: {key}"))
     };
     let call = |key: &str, text: &str| {
         invocation(text, dir, &workspace.languages).map_err(|error| invalid(key, error))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{html, junit, markdown};
-use crate::error::{Error, OnFile, Result, exit};
+use crate::error::{Error, ErrorKind, OnFile, Result};
 use crate::files::{extension_of, stage, write_atomically};
 use crate::model::Report;
 
@@ -38,7 +38,8 @@ impl Destination {
             _ => stage(path, std::io::empty()).map(drop),
         };
         trial.writing(path).map_err(|error| {
-            Error { exit_code: exit::USAGE, ..error }
+            error
+                .with_kind(ErrorKind::Usage)
                 .remedy("give --report a path in a folder that you can write to")
         })?;
         Ok(Self { path: path.into(), render })

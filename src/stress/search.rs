@@ -141,13 +141,9 @@ impl<'a> Hunt<'a> {
         {
             outcome = Err(Error::judge(format!("the generator made an invalid input: {said}")));
         }
-        outcome.map_err(|error| Error {
-            cause: format!(
-                "{}\non the input from the generator's arguments: {}",
-                error.cause,
-                generator.call.args.join(" ")
-            ),
-            ..error
+        let arguments = generator.call.args.join(" ");
+        outcome.map_err(|error| {
+            error.about(format!("on the input from the generator's arguments: {arguments}"))
         })
     }
 
