@@ -1,5 +1,6 @@
 //! Telling whether things changed: by content, and by a cheaper stamp.
 
+use std::fs::Metadata;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -37,18 +38,60 @@ pub fn digest_file(path: &Path) -> io::Result<String> {
 }
 
 /// A file's identity and change time. Unlike a modification time, no tool can set it back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Stamp {
+    pub kind: FileKind,
+    pub size: u64,
     inode: u64,
-    size: u64,
     changed: Duration,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum FileKind {
+    /// With the permissions that version control keeps, and the one to read it.
+    File {
+        is_executable: bool,
+        is_readable: bool,
+    },
+    Folder,
+    Link,
+    /// A device, a socket or a pipe.
+    Special,
+}
+
 impl Stamp {
+    /// Of what `path` leads to.
     pub fn of(path: &Path) -> Option<Self> {
-        let meta = path.metadata().ok()?;
+        path.metadata().ok().map(|meta| Self::from_metadata(&meta))
+    }
+
+    /// Of `path` itself, even if it is a link.
+    pub fn of_link(path: &Path) -> Option<Self> {
+        path.symlink_metadata().ok().map(|meta| Self::from_metadata(&meta))
+    }
+
+    fn from_metadata(meta: &Metadata) -> Self {
+        let kind = match meta.file_type() {
+            kind if kind.is_file() => FileKind::File {
+                is_executable: meta.mode() & 0o111 != 0,
+                is_readable: meta.mode() & 0o444 != 0,
+            },
+            kind if kind.is_dir() => FileKind::Folder,
+            kind if kind.is_symlink() => FileKind::Link,
+            _ => FileKind::Special,
+        };
         let changed = Duration::new(meta.ctime().max(0) as u64, meta.ctime_nsec() as u32);
-        Some(Self { inode: meta.ino(), size: meta.len(), changed })
+        Self { kind, size: meta.len(), inode: meta.ino(), changed }
+    }
+
+    /// For a folder, a stamp that stays the same as its entries come and go.
+    pub fn without_listing(self) -> Self {
+        match self.kind {
+            FileKind::Folder | FileKind::Special => {
+                Self { size: 0, inode: 0, changed: Duration::ZERO, ..self }
+            }
+            _ => self,
+        }
     }
 
     pub fn changed_at(&self) -> SystemTime {

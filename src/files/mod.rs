@@ -6,6 +6,7 @@ mod blob;
 mod decode;
 mod digest;
 mod scratch;
+mod sighting;
 mod store;
 mod text;
 pub mod visible;
@@ -13,8 +14,9 @@ pub mod visible;
 pub use atomic::{copy_tree, remove_tree, stage, write_atomically};
 pub use blob::Blob;
 pub use decode::{Decoded, decode};
-pub use digest::{Digest, Stamp, digest_file};
+pub use digest::{Digest, FileKind, Stamp, digest_file};
 pub use scratch::Scratch;
+pub use sighting::{Access, Sighting};
 pub use store::Store;
 pub use text::{read_text, source_text, span_in};
 

@@ -176,6 +176,8 @@ pub struct Measurement {
     pub output: u64,
     /// It hit the wall limit while waiting for a CPU.
     pub starved: bool,
+    /// It was ended or stopped by a signal that neither it nor the judge sent.
+    pub outside_signal: Option<i32>,
     /// Its runtime said that it ran out of memory.
     pub out_of_memory: bool,
 }
@@ -235,6 +237,7 @@ mod tests {
             memory: 101,
             output: 11,
             starved: false,
+            outside_signal: None,
             out_of_memory: false,
         };
         let verdict = |run: &Measurement| decide(run, &limits).map(Breach::verdict);
@@ -260,6 +263,7 @@ mod tests {
             memory: 0,
             output: 0,
             starved,
+            outside_signal: None,
             out_of_memory: false,
         };
         let doubts = [840, 860, 1140, 1160].map(|ms| limits.time_in_doubt(&run(ms, false)));

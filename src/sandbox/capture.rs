@@ -8,7 +8,7 @@ use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-use super::platform;
+use super::os;
 use super::protocol::Captured;
 
 /// Output beyond this goes to the spill file. A supervisor must stay small, because its size is the
@@ -68,7 +68,7 @@ impl<'a> Capture<'a> {
     /// Makes room for a program that has begun to write while it runs.
     pub fn widen(&mut self) {
         if !std::mem::replace(&mut self.widened, true) {
-            self.open_pipes().for_each(platform::widen_pipe);
+            self.open_pipes().for_each(os::widen_pipe);
         }
     }
 

@@ -11,8 +11,9 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::protocol::{Captured, Job, Reply, Request, receive, send};
-use super::{Isolation, platform, server, watch};
+use super::isolation::Isolation;
+use super::protocol::{Captured, Job, Reply, Request, Setup, receive, send};
+use super::{monitor, os, server};
 use crate::error::{Error, FULL_DISK_REMEDY, OnFile, Result};
 use crate::files::Blob;
 use crate::model::{Measurement, Stop};
@@ -57,11 +58,11 @@ impl Supervisor {
 
     /// A supervisor that only enforces limits, for trusted programs that need the network or home folder.
     pub fn unconfined(&self) -> Self {
-        Self::new(Isolation::OFF, self.spill.clone())
+        Self::new(Isolation::off(), self.spill.clone())
     }
 
     pub fn is_confined(&self) -> bool {
-        self.isolation != Isolation::OFF
+        self.isolation.confines()
     }
 
     /// Starts the process now, so that it gets ready while the judge does other things.
@@ -75,10 +76,14 @@ impl Supervisor {
             Some(process) => process,
             None => {
                 let (socket, theirs) = UnixStream::pair()?;
-                let mut command = Command::new(platform::own_executable()?);
+                let mut command = Command::new(os::own_executable()?);
                 command
                     .arg0("judge")
-                    .args(server::arguments(self.isolation, &self.spill))
+                    .args(server::arguments(&Setup {
+                        isolation: self.isolation,
+                        observes: false,
+                        spill: self.spill.clone().into(),
+                    })?)
                     .env_clear();
                 command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
                 Process { socket, child: command.spawn()? }
@@ -121,12 +126,12 @@ impl Supervisor {
 
     /// Waits up to `patience` for the run to end.
     pub fn has_reply(&mut self, patience: Duration) -> Result<bool> {
-        Ok(watch::poll(&mut [PollFd::new(self.socket()?, PollFlags::IN)], patience)? > 0)
+        Ok(monitor::poll(&mut [PollFd::new(self.socket()?, PollFlags::IN)], patience)? > 0)
     }
 
     /// Waits for the run of `program` to end.
     pub fn finish(&mut self, program: &Path) -> Result<Finished> {
-        let Reply::Finished { run, stdout, stderr } = self.reply(program)? else {
+        let Reply::Finished { run, stdout, stderr, .. } = self.reply(program)? else {
             return Err(self.lost(io::ErrorKind::InvalidData.into()));
         };
         let stdout = match stdout {
@@ -178,9 +183,9 @@ fn failure(program: &Path, step: &str, errno: i32) -> Error {
 /// A private copy of `input` to be a run's stdin. It can be read, sought, mapped and reopened as
 /// /dev/stdin, and it tells nothing of where the case is kept.
 fn sealed_input(input: &Blob) -> io::Result<File> {
-    let mut file = platform::anonymous_file()?;
+    let mut file = os::anonymous_file()?;
     input.write_to(&file)?;
     file.rewind()?;
-    platform::seal(&file);
+    os::seal(&file);
     Ok(file)
 }

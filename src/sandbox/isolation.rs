@@ -1,8 +1,8 @@
 //! Which protections this machine offers, and which were asked for.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::platform;
+use super::platform::Backend;
 use crate::error::{Error, Result};
 use crate::model::Protection;
 
@@ -18,8 +18,9 @@ pub enum SandboxMode {
     Off,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Isolation {
+    pub(super) backend: Backend,
     /// The version of Landlock's interface; 0 without it.
     pub(super) landlock: u32,
     pub(super) seccomp: bool,
@@ -33,15 +34,35 @@ pub struct Defence {
 }
 
 impl Isolation {
-    pub const OFF: Self = Self { landlock: 0, seccomp: false };
+    /// Limits, and no protection.
+    pub fn off() -> Self {
+        Self { backend: Backend::choose(), landlock: 0, seccomp: false }
+    }
 
     pub fn available() -> Self {
-        platform::probe()
+        match Backend::choose() {
+            #[cfg(target_os = "linux")]
+            backend @ Backend::Linux => Self {
+                backend,
+                landlock: super::linux::landlock_version(),
+                seccomp: super::linux::has_seccomp(),
+            },
+            Backend::Portable => Self::off(),
+        }
+    }
+
+    pub fn confines(self) -> bool {
+        self.restricts_files() || self.seccomp
+    }
+
+    /// Whether a program can read only what its [`super::Policy`] allows.
+    pub fn restricts_files(self) -> bool {
+        self.landlock > 0
     }
 
     pub fn choose(mode: SandboxMode) -> Result<Self> {
         if mode == SandboxMode::Off {
-            return Ok(Self::OFF);
+            return Ok(Self::off());
         }
         let isolation = Self::available();
         match isolation.shortfall() {
@@ -83,7 +104,7 @@ impl Isolation {
     pub fn protection(self) -> Protection {
         match self.shortfall() {
             None => Protection::Full,
-            Some(_) if self == Self::OFF => Protection::Off,
+            Some(_) if !self.confines() => Protection::Off,
             Some(_) => Protection::Partial,
         }
     }

@@ -9,22 +9,27 @@
 mod capture;
 mod client;
 mod isolation;
+#[cfg(target_os = "linux")]
+mod linux;
+mod monitor;
+mod os;
+mod platform;
 mod policy;
+mod portable;
+mod process_group;
 mod protocol;
 mod server;
 mod spawn;
-mod watch;
-
-#[cfg(target_os = "linux")]
-#[path = "linux/mod.rs"]
-mod platform;
-#[cfg(not(target_os = "linux"))]
-#[path = "posix.rs"]
-mod platform;
 
 pub use client::{Cancel, Finished, Supervisor};
 pub use isolation::{Isolation, SandboxMode};
-pub use platform::{is_asleep, widen_pipe};
+pub use os::widen_pipe;
+pub fn is_asleep(pid: i32) -> Option<bool> {
+    match platform::Backend::choose().activity(pid) {
+        platform::Activity::Unknown => None,
+        activity => Some(activity != platform::Activity::Running),
+    }
+}
 pub use policy::Policy;
 pub use protocol::{Job, MAX_PROCESSES, MAX_THREADS};
 pub use server::serve_if_asked;

@@ -18,12 +18,28 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Policy;
+use super::isolation::Isolation;
+use super::policy::Policy;
+use crate::files::Sighting;
 use crate::model::{Limits, MIB, Measurement};
 
 pub const MAX_PROCESSES: usize = 256;
 pub const MAX_THREADS: usize = 2048;
 pub const MAX_FILES: usize = 10_000;
+
+/// The signals that people and systems send to end a program, and that no fault in it raises.
+pub const OUTSIDE_SIGNALS: [i32; 5] =
+    [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGKILL, libc::SIGTERM];
+
+/// How a supervisor is to work. It is given on the supervisor's command line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub isolation: Isolation,
+    /// It notes the paths that each run asks about.
+    pub observes: bool,
+    /// Where output goes that is too large for memory.
+    pub spill: OsString,
+}
 
 /// One program to run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -83,8 +99,19 @@ pub enum Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     Started(i32),
-    Finished { run: Measurement, stdout: Captured, stderr: Vec<u8> },
+    Finished { run: Measurement, stdout: Captured, stderr: Vec<u8>, reads: Reads },
     Failed { step: String, errno: i32 },
+}
+
+/// The paths that a run asked about.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub enum Reads {
+    /// Nobody asked, or this system cannot tell.
+    #[default]
+    Unobserved,
+    Seen(Vec<Sighting>),
+    /// Observing it may have changed how it ran, so the run proves nothing.
+    Disturbed,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -1,91 +1,102 @@
 //! The supervisor process: its start, and its loop over jobs.
 
-use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use rustix::fs::Mode;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::Resource;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
 use super::capture::Capture;
-use super::platform::Confinement;
-use super::protocol::{Job, Reply, Request, receive, send};
-use super::spawn::{Failure, Launch, Step};
-use super::watch::Watch;
-use super::{Isolation, platform};
+use super::monitor::Monitor;
+use super::os;
+use super::platform::{Backend, Platform};
+use super::portable::Portable;
+use super::protocol::{Job, Reply, Request, Setup, receive, send};
+use super::spawn::{Launch, SetupFailure, Step, lower_limit, raise_soft_limit};
 
 const MARKER: &str = "--be-supervisor";
 
-pub(super) fn arguments(isolation: Isolation, spill: &Path) -> [OsString; 4] {
-    [
-        MARKER.into(),
-        isolation.landlock.to_string().into(),
-        isolation.seccomp.to_string().into(),
-        spill.into(),
-    ]
+pub(super) fn arguments(setup: &Setup) -> io::Result<[String; 2]> {
+    Ok([MARKER.into(), serde_json::to_string(setup)?])
 }
 
 /// If this process was started as a supervisor, serves until the judge goes, and returns true.
 pub fn serve_if_asked() -> bool {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [marker, landlock, seccomp, spill] = arguments.as_slice() else { return false };
-    if marker != MARKER {
-        return false;
-    }
-    let isolation = Isolation {
-        landlock: landlock.to_string_lossy().parse().unwrap_or(0),
-        seccomp: seccomp == "true",
+    let setup: Setup = match arguments.as_slice() {
+        [marker, setup] if marker == MARKER => {
+            let Ok(setup) = serde_json::from_slice(setup.as_encoded_bytes()) else { return false };
+            setup
+        }
+        _ => return false,
     };
     // SAFETY: the judge passes the socket as descriptor 0, and nothing else here uses stdin.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
-    let mut server = Server::new(isolation, spill.into());
-    while let Ok((request, fds)) = receive(&socket) {
-        let Request::Run(job) = request else { continue };
-        let outcome = server
-            .as_mut()
-            .map_err(|failure| *failure)
-            .and_then(|server| server.run(&socket, &job, fds));
-        let reply = outcome
-            .unwrap_or_else(|Failure { step, errno }| Reply::Failed { step: step.into(), errno });
-        if send(&socket, &reply, &[]).is_err() {
-            break;
-        }
+    match setup.isolation.backend {
+        #[cfg(target_os = "linux")]
+        Backend::Linux => serve(&socket, Server::new(&setup, super::linux::Linux::enter)),
+        Backend::Portable => serve(&socket, Server::new(&setup, |_| Ok(Portable))),
     }
     true
 }
 
-struct Server {
-    confinement: Confinement,
+/// A server that could not be set up says so in reply to each job.
+fn serve<P: Platform>(socket: &UnixStream, mut server: Result<Server<P>, SetupFailure>) {
+    while let Ok((request, fds)) = receive(socket) {
+        let Request::Run(job) = request else { continue };
+        let outcome = match &mut server {
+            Ok(server) => server.run(socket, &job, fds),
+            Err(failure) => Err(*failure),
+        };
+        let reply = outcome.unwrap_or_else(|failure| Reply::Failed {
+            step: failure.step.into(),
+            errno: failure.errno,
+        });
+        if send(socket, &reply, &[]).is_err() {
+            break;
+        }
+    }
+}
+
+struct Server<P> {
+    platform: P,
     /// Readable after a child changes state.
     wake: UnixStream,
     spill: PathBuf,
     buffer: Vec<u8>,
 }
 
-impl Server {
-    fn new(isolation: Isolation, spill: PathBuf) -> Result<Self, Failure> {
+impl<P: Platform> Server<P> {
+    fn new(
+        setup: &Setup,
+        enter: fn(&Setup) -> Result<P, SetupFailure>,
+    ) -> Result<Self, SetupFailure> {
         // Out of the terminal's reach, limits hold while the judge is suspended.
         rustix::process::setsid().step("leaving the terminal")?;
-        platform::close_inherited();
+        os::close_inherited();
         let wake = reset_signals().step("setting up signals")?;
         rustix::process::umask(Mode::from_raw_mode(0o022));
         // A core limit of 1 also stops dumps that are piped to a program, which 0 does not.
         lower_limit(Resource::Core, 1);
         lower_limit(Resource::Nofile, 4096);
-        Ok(Self {
-            confinement: Confinement::enter(isolation)?,
-            wake,
-            spill,
-            buffer: vec![0; 1 << 16],
-        })
+        for resource in [Resource::As, Resource::Data, Resource::Fsize, Resource::Cpu] {
+            raise_soft_limit(resource);
+        }
+        let spill = setup.spill.clone().into();
+        Ok(Self { platform: enter(setup)?, wake, spill, buffer: vec![0; 1 << 16] })
     }
 
-    fn run(&mut self, socket: &UnixStream, job: &Job, fds: Vec<OwnedFd>) -> Result<Reply, Failure> {
+    fn run(
+        &mut self,
+        socket: &UnixStream,
+        job: &Job,
+        fds: Vec<OwnedFd>,
+    ) -> Result<Reply, SetupFailure> {
         let mut fds = fds.into_iter();
         let stdin =
             fds.next().ok_or(io::Error::from_raw_os_error(libc::EBADF)).step("receiving stdin")?;
@@ -95,33 +106,26 @@ impl Server {
             Capture::new(given, &self.spill, job.limits.output).step("making pipes")?;
         let launch = Launch::new(job, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
             .step("preparing the command")?;
-        let (pid, started) = self.confinement.spawn(job, &launch)?;
+        let spawned = self.platform.spawn(job, &launch)?;
         drop((stdin, stdout, stderr));
         if announce {
-            // If the judge is gone, the watch finds out.
-            let _ = send(socket, &Reply::Started(pid), &[]);
+            // If the judge is gone, the monitor finds out.
+            let _ = send(socket, &Reply::Started(spawned.pid), &[]);
         }
-        Watch::new(job, pid, started, capture, &mut self.buffer).until_end(
-            socket,
-            &self.wake,
-            &self.confinement,
-        )
+        Monitor::new(&self.platform, job, &spawned, capture, &mut self.buffer)
+            .until_end(socket, &self.wake)
     }
 }
 
 /// Leaves no signal ignored or blocked, since programs would inherit that, and handles instead the
 /// ones that must not kill a supervisor. It ends when the judge does.
 fn reset_signals() -> io::Result<UnixStream> {
-    // SAFETY: restoring default dispositions and an empty mask is sound in a single-threaded
-    // process. Numbers that are no signal are refused harmlessly.
-    unsafe {
-        for signal in 1..=64 {
-            libc::signal(signal, libc::SIG_DFL);
-        }
-        let mut none = std::mem::zeroed();
-        libc::sigemptyset(&mut none);
-        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    for signal in 1..=64 {
+        // SAFETY: restoring a default disposition is sound in a single-threaded process. Numbers
+        // that are no signal are refused harmlessly.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
+    os::unblock_signals();
     for signal in [SIGPIPE, SIGXFSZ, SIGTERM, SIGINT, SIGHUP] {
         signal_hook::flag::register(signal, Arc::new(AtomicBool::new(false)))?;
     }
@@ -129,11 +133,4 @@ fn reset_signals() -> io::Result<UnixStream> {
     wake.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(SIGCHLD, ring)?;
     Ok(wake)
-}
-
-/// Sets a limit for this process and its descendants, as far as the hard limit allows.
-pub(super) fn lower_limit(resource: Resource, to: u64) {
-    let to = Some(getrlimit(resource).maximum.map_or(to, |hard| hard.min(to)));
-    // Lowering a limit cannot fail.
-    let _ = setrlimit(resource, Rlimit { current: to, maximum: to });
 }

@@ -7,23 +7,24 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Job, platform};
+use super::os;
+use super::protocol::Job;
 use crate::model::MIB;
 
 /// The step at which the sandbox failed. It is plain data, so a child can report it without allocating.
 #[derive(Clone, Copy, Debug)]
-pub struct Failure {
+pub struct SetupFailure {
     pub step: &'static str,
     pub errno: i32,
 }
 
 pub trait Step<T> {
-    fn step(self, step: &'static str) -> Result<T, Failure>;
+    fn step(self, step: &'static str) -> Result<T, SetupFailure>;
 }
 
 impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
-    fn step(self, step: &'static str) -> Result<T, Failure> {
-        self.map_err(|error| Failure {
+    fn step(self, step: &'static str) -> Result<T, SetupFailure> {
+        self.map_err(|error| SetupFailure {
             step,
             errno: error.into().raw_os_error().unwrap_or(libc::EINVAL),
         })
@@ -33,6 +34,21 @@ impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
 /// The result of a C function that returns -1 and sets errno.
 pub fn checked(returned: impl Into<i64>) -> io::Result<i64> {
     Some(returned.into()).filter(|value| *value != -1).ok_or_else(io::Error::last_os_error)
+}
+
+/// Sets a limit for this process and its descendants, as far as the hard limit allows.
+pub fn lower_limit(resource: Resource, to: u64) {
+    let to = Some(getrlimit(resource).maximum.map_or(to, |hard| hard.min(to)));
+    // Lowering a limit cannot fail.
+    let _ = setrlimit(resource, Rlimit { current: to, maximum: to });
+}
+
+/// Lifts a limit that the caller's shell set, as far as the hard limit allows.
+pub fn raise_soft_limit(resource: Resource) {
+    let limit = getrlimit(resource);
+    if limit.current != limit.maximum {
+        let _ = setrlimit(resource, Rlimit { current: limit.maximum, ..limit });
+    }
 }
 
 /// Strings as `execve` takes them.
@@ -68,7 +84,7 @@ impl Launch {
         };
         // With room to spare, endless recursion always meets the memory limit first. The stack limit
         // is also what every new thread reserves, so it must be something the machine can grant.
-        let stack = (job.limits.memory + 64 * MIB).min(platform::physical_memory() / 2);
+        let stack = (job.limits.memory + 64 * MIB).min(os::physical_memory() / 2);
         Ok(Self {
             argv: Strings::new(&job.argv)?,
             env: Strings::new(&job.env)?,
@@ -84,7 +100,10 @@ impl Launch {
     }
 
     /// Turns the calling child into the program. It returns only on failure, and never allocates.
-    pub fn become_program(&self, confine: impl FnOnce() -> Result<(), Failure>) -> Failure {
+    pub fn become_program(
+        &self,
+        confine: impl FnOnce() -> Result<(), SetupFailure>,
+    ) -> SetupFailure {
         let steps = || {
             for (target, fd) in (0..).zip(self.streams) {
                 // SAFETY: the descriptors are open, and this child's table is its own.
@@ -100,6 +119,6 @@ impl Launch {
             checked(unsafe { libc::execve(argv[0], argv.as_ptr(), env.as_ptr()) })
                 .step("starting it")
         };
-        steps().err().unwrap_or(Failure { step: "starting it", errno: libc::EINVAL })
+        steps().err().unwrap_or(SetupFailure { step: "starting it", errno: libc::EINVAL })
     }
 }

@@ -53,7 +53,21 @@ pub fn version() -> u32 {
     u32::try_from(version).unwrap_or(0)
 }
 
-pub fn build(policy: &Policy, folder: &Path) -> io::Result<OwnedFd> {
+pub struct Rules {
+    pub ruleset: OwnedFd,
+    /// The paths whose rules last only while they are open.
+    _held: Vec<PathFd>,
+}
+
+/// A rule is tied to an inode. On 9p, which is WSL's `/mnt/c`, and on FUSE, a file that nobody holds
+/// open may come back as another inode.
+fn forgets_inodes(fd: &PathFd) -> bool {
+    const NINE_P: u32 = 0x0102_1997;
+    const FUSE: u32 = 0x6573_5546;
+    rustix::fs::fstatfs(fd).is_ok_and(|system| matches!(system.f_type as u32, NINE_P | FUSE))
+}
+
+pub fn build(policy: &Policy, folder: &Path) -> io::Result<Rules> {
     let read = AccessFs::from_read(TARGET);
     let write = AccessFs::from_all(TARGET) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let sink = AccessFs::WriteFile | AccessFs::Truncate;
@@ -66,13 +80,18 @@ pub fn build(policy: &Policy, folder: &Path) -> io::Result<OwnedFd> {
         .handle_access(AccessFs::from_all(TARGET))
         .and_then(|set| set.scope(Scope::from_all(TARGET)));
     let mut ruleset = handled.and_then(Ruleset::create).map_err(io::Error::other)?;
+    let mut held = Vec::new();
     for (path, rights) in grants {
         // A path that is absent needs no rule.
-        if let Ok(fd) = PathFd::new(path) {
-            ruleset = ruleset.add_rule(PathBeneath::new(fd, rights)).map_err(io::Error::other)?;
+        let Ok(fd) = PathFd::new(path) else { continue };
+        ruleset = ruleset.add_rule(PathBeneath::new(&fd, rights)).map_err(io::Error::other)?;
+        if forgets_inodes(&fd) {
+            held.push(fd);
         }
     }
-    Option::from(ruleset).ok_or_else(|| io::Error::from_raw_os_error(libc::ENOSYS))
+    let ruleset =
+        Option::from(ruleset).ok_or_else(|| io::Error::from_raw_os_error(libc::ENOSYS))?;
+    Ok(Rules { ruleset, _held: held })
 }
 
 fn readable(policy: &Policy) -> Vec<PathBuf> {

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
-use rustix::process::{Pid, Signal, kill_process};
 
 use crate::files::entries;
+use crate::sandbox::platform::{ProcessTree, Sample};
 use crate::sandbox::protocol::{MAX_PROCESSES, MAX_THREADS};
-use crate::sandbox::watch::Sample;
 
 pub struct Tree {
     main: i32,
@@ -23,16 +22,20 @@ pub struct Tree {
     last_total: u64,
 }
 
-struct Stat {
-    state: char,
-    own: Duration,
+/// A process's or thread's line in /proc.
+pub struct Stat {
+    pub state: char,
+    pub group: i32,
+    /// Its own CPU time.
+    pub own: Duration,
+    /// That of the children that it has waited for.
     children: Duration,
     threads: usize,
-    resident: u64,
+    pub resident: u64,
 }
 
 impl Stat {
-    fn read(task: &Path) -> Option<Self> {
+    pub fn read(task: &Path) -> Option<Self> {
         let bytes = fs::read(task.join("stat")).ok()?;
         // The name, in brackets, may hold anything; the third field comes after it.
         let rest = str::from_utf8(&bytes[memchr::memrchr(b')', &bytes)? + 1..]).ok()?;
@@ -45,6 +48,7 @@ impl Stat {
         };
         Some(Self {
             state: fields.first()?.chars().next()?,
+            group: number(5)? as i32,
             own: time(14)?,
             children: time(16)?,
             threads: number(20)? as usize,
@@ -57,11 +61,11 @@ fn folder(pid: i32) -> PathBuf {
     format!("/proc/{pid}").into()
 }
 
-fn tasks(pid: i32) -> Vec<PathBuf> {
+pub fn tasks(pid: i32) -> Vec<PathBuf> {
     entries(&folder(pid).join("task"))
 }
 
-fn children(tasks: &[PathBuf]) -> Vec<i32> {
+pub fn children(tasks: &[PathBuf]) -> Vec<i32> {
     let lists = tasks.iter().filter_map(|task| fs::read_to_string(task.join("children")).ok());
     lists
         .flat_map(|list| list.split(' ').filter_map(|pid| pid.parse().ok()).collect::<Vec<_>>())
@@ -84,9 +88,27 @@ impl Tree {
         Self { main, alive: Vec::new(), seen: HashMap::new(), last_total: 0 }
     }
 
-    /// `peak` is the most memory seen so far; less than that need not be measured exactly.
-    pub fn sample(&mut self, peak: u64, limit: u64) -> Sample {
-        let (mut sample, mut threads, mut residents) = (Sample::default(), 0, Vec::new());
+    fn memory(&mut self, residents: &[(i32, u64)], peak: u64, limit: u64) -> u64 {
+        let sizes = residents.iter().map(|(_, size)| *size);
+        let (largest, mut total) = (sizes.clone().max().unwrap_or(0), sizes.sum::<u64>());
+        // The exact figure is slow to get, and stalls the process. Beside one large process, such as
+        // a compiler with its driver, the plain total is close enough unless it decides the verdict.
+        let could_mislead = total - largest > largest / 8 || total > limit;
+        if residents.len() > 1 && total > peak && could_mislead {
+            // Pages that a fork left shared must count once.
+            total = residents.iter().map(|(pid, _)| proportional_memory(*pid).unwrap_or(0)).sum();
+        }
+        // A child between vfork and exec doubles its parent for an instant, so a total has to last.
+        let lasting = total.min(std::mem::replace(&mut self.last_total, total));
+        largest.max(lasting)
+    }
+}
+
+impl ProcessTree for Tree {
+    fn sample(&mut self, peak: u64, limit: u64) -> Sample {
+        let mut sample = Sample::default();
+        let mut threads = 0;
+        let mut residents = Vec::new();
         self.alive = own_children();
         if !self.alive.contains(&self.main) {
             self.alive.push(self.main);
@@ -121,34 +143,15 @@ impl Tree {
         sample
     }
 
-    fn memory(&mut self, residents: &[(i32, u64)], peak: u64, limit: u64) -> u64 {
-        let sizes = residents.iter().map(|(_, size)| *size);
-        let (largest, mut total) = (sizes.clone().max().unwrap_or(0), sizes.sum::<u64>());
-        // The exact figure is slow to get, and stalls the process. Beside one large process, such as
-        // a compiler with its driver, the plain total is close enough unless it decides the verdict.
-        let could_mislead = total - largest > largest / 8 || total > limit;
-        if residents.len() > 1 && total > peak && could_mislead {
-            // Pages that a fork left shared must count once.
-            total = residents
-                .iter()
-                .map(|(pid, _)| labelled(*pid, "smaps_rollup", "Pss:").unwrap_or(0))
-                .sum();
-        }
-        // A child between vfork and exec doubles its parent for an instant, so a total has to last.
-        let lasting = total.min(std::mem::replace(&mut self.last_total, total));
-        largest.max(lasting)
-    }
-
-    pub fn cpu_seen(&self) -> Duration {
+    fn cpu_seen(&self) -> Duration {
         self.seen.values().sum()
     }
 
-    /// The size of the main thread's stack.
-    pub fn stack(&self) -> u64 {
+    fn stack(&self) -> u64 {
         labelled(self.main, "status", "VmStk:").unwrap_or(0)
     }
 
-    pub fn time_waiting_for_cpu(&self) -> Duration {
+    fn time_waiting_for_cpu(&self) -> Duration {
         let delay = |task: PathBuf| {
             fs::read_to_string(task.join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok()
         };
@@ -160,8 +163,7 @@ impl Tree {
             .sum()
     }
 
-    /// The disk space held by open files that have no name.
-    pub fn deleted_file_bytes(&self) -> u64 {
+    fn deleted_file_bytes(&self) -> u64 {
         let open = self.alive.iter().flat_map(|pid| entries(&folder(*pid).join("fd")));
         let is_input = |fd: &PathBuf| {
             fs::read_link(fd).is_ok_and(|to| to.to_string_lossy().starts_with("/memfd:input"))
@@ -174,23 +176,18 @@ impl Tree {
         distinct.into_iter().map(|(_, bytes)| bytes).sum()
     }
 
-    /// Kills the supervisor's own children, whose ids cannot be reused before it reaps them. Their
-    /// children then become its own.
-    pub fn kill_children(&self) {
-        for child in own_children().into_iter().filter_map(Pid::from_raw) {
-            let _ = kill_process(child, Signal::KILL);
-        }
+    fn is_stopped(&self) -> bool {
+        Stat::read(&folder(self.main)).is_some_and(|stat| stat.state == 'T')
+    }
+
+    fn orphans(&self) -> Vec<i32> {
+        own_children()
     }
 }
 
-/// Whether a process and its descendants are all waiting for something other than a CPU or a disk.
-pub fn is_asleep(pid: i32) -> Option<bool> {
-    let tasks = tasks(pid);
-    let busy = tasks
-        .iter()
-        .filter_map(|task| Stat::read(task))
-        .any(|stat| matches!(stat.state, 'R' | 'D'));
-    Some(!busy && children(&tasks).into_iter().all(|child| is_asleep(child) == Some(true)))
+/// A process's memory, with each shared page divided among those that share it.
+pub fn proportional_memory(pid: i32) -> Option<u64> {
+    labelled(pid, "smaps_rollup", "Pss:")
 }
 
 pub fn tasks_on_machine() -> u64 {

@@ -1,19 +1,19 @@
 //! Follows one run from its start until nothing of it is left.
 
 use std::io::{self, Read};
-
 use std::os::unix::net::UnixStream;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::process::{Pid, Signal, kill_process_group};
 use walkdir::os::unix::MetadataExt;
 
 use super::capture::Capture;
-use super::platform::{self, Confinement, Tree};
-use super::protocol::{Job, MAX_FILES, Reply, Request, folder_limit, receive};
-use super::spawn::{Failure, Step};
+use super::os;
+use super::platform::{Evidence, Platform, ProcessTree, Spawned};
+use super::protocol::{
+    Job, MAX_FILES, OUTSIDE_SIGNALS, Reads, Reply, Request, folder_limit, receive,
+};
+use super::spawn::{SetupFailure, Step};
 use crate::model::{Exit, Measurement, Stop};
 
 /// How often usage is sampled. Most tiny runs end before the first sample, at the cost of one wake-up.
@@ -26,22 +26,19 @@ const PIPE_REST: Duration = Duration::from_micros(250);
 const SMALL_READ: usize = 64 * 1024;
 /// Time spent waiting for a CPU extends the wall limit, up to this many times its length.
 const PATIENCE: u32 = 4;
+/// A sample that is this late means that the whole machine, or container, was paused.
+const PAUSE: Duration = Duration::from_secs(1);
+/// More than it costs a program to have one call observed.
+const OBSERVED_CALL: Duration = Duration::from_micros(50);
 
-/// What the whole process tree uses at one moment.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sample {
-    pub cpu: Duration,
-    pub memory: u64,
-    pub too_many_tasks: bool,
-}
-
-pub struct Watch<'a> {
+pub struct Monitor<'a, P: Platform> {
+    platform: &'a P,
     job: &'a Job,
     pid: i32,
     started: Instant,
     capture: Capture<'a>,
     buffer: &'a mut [u8],
-    tree: Tree,
+    tree: P::Tree,
     exit: Option<Exit>,
     /// The CPU time of the processes that were reaped here.
     reaped_cpu: Duration,
@@ -49,22 +46,22 @@ pub struct Watch<'a> {
     starved: bool,
 }
 
-impl<'a> Watch<'a> {
+impl<'a, P: Platform> Monitor<'a, P> {
     pub fn new(
+        platform: &'a P,
         job: &'a Job,
-        pid: i32,
-        started: Instant,
+        spawned: &Spawned,
         capture: Capture<'a>,
         buffer: &'a mut [u8],
     ) -> Self {
-        let tree = Tree::new(pid);
         Self {
+            platform,
             job,
-            pid,
-            started,
+            pid: spawned.pid,
+            started: spawned.at,
             capture,
             buffer,
-            tree,
+            tree: platform.tree(spawned.pid),
             exit: None,
             reaped_cpu: Duration::ZERO,
             peak: 0,
@@ -76,10 +73,11 @@ impl<'a> Watch<'a> {
         mut self,
         socket: &UnixStream,
         wake: &UnixStream,
-        confinement: &Confinement,
-    ) -> Result<Reply, Failure> {
-        let stop = self.follow(socket, wake, confinement);
+    ) -> Result<Reply, SetupFailure> {
+        let stop = self.follow(socket, wake);
         let wall = self.started.elapsed();
+        let evidence = self.platform.take_evidence();
+        let outside_signal = self.ending_signal().filter(|_| !evidence.sent_signal);
         self.kill_all();
         let mut stop = stop?;
         self.capture.drain(self.buffer).step("saving its output")?;
@@ -95,10 +93,29 @@ impl<'a> Watch<'a> {
             memory: self.peak,
             output: self.capture.output_size(),
             starved: self.starved,
+            outside_signal,
             out_of_memory: false,
         };
+        let reads =
+            if self.was_slowed(&run, &evidence) { Reads::Disturbed } else { evidence.reads };
         let (stdout, stderr) = self.capture.into_streams();
-        Ok(Reply::Finished { run, stdout, stderr })
+        Ok(Reply::Finished { run, stdout, stderr, reads })
+    }
+
+    /// The signal that ended or stopped the main process, if no fault in a program raises it.
+    fn ending_signal(&self) -> Option<i32> {
+        match self.exit {
+            Some(Exit::Signal(signal)) if OUTSIDE_SIGNALS.contains(&signal) => Some(signal),
+            None if self.tree.is_stopped() => Some(libc::SIGSTOP),
+            _ => None,
+        }
+    }
+
+    /// Whether the run is out of time, and being observed may have cost it a tenth of its limit.
+    fn was_slowed(&self, run: &Measurement, evidence: &Evidence) -> bool {
+        let limit = self.job.limits.cpu;
+        let is_out_of_time = run.cpu > limit || run.stop == Some(Stop::Wall);
+        is_out_of_time && OBSERVED_CALL * evidence.observed_calls > limit / 10
     }
 
     /// Returns when the main process has ended, or with the reason to end it.
@@ -106,17 +123,17 @@ impl<'a> Watch<'a> {
         &mut self,
         socket: &UnixStream,
         mut wake: &UnixStream,
-        confinement: &Confinement,
-    ) -> Result<Option<Stop>, Failure> {
-        let (mut next_tick, mut next_drain, mut ticks) =
-            (self.started + TICK, self.started + TICK, 0);
+    ) -> Result<Option<Stop>, SetupFailure> {
+        let mut next_tick = self.started + TICK;
+        let mut next_drain = next_tick;
+        let mut ticks = 0;
         loop {
             let now = Instant::now();
             let draining = now >= next_drain;
             let mut fds =
                 vec![PollFd::new(socket, PollFlags::IN), PollFd::new(wake, PollFlags::IN)];
             fds.extend(
-                confinement.requests().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
+                self.platform.requests().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
             );
             let first_pipe = fds.len();
             fds.extend(
@@ -144,7 +161,7 @@ impl<'a> Watch<'a> {
                 return Ok(Some(Stop::Asked));
             }
             if requested {
-                confinement.answer_request(Path::new(&self.job.folder));
+                self.platform.answer_request();
             }
             if wrote {
                 self.capture.widen();
@@ -155,7 +172,10 @@ impl<'a> Watch<'a> {
                     return Ok(Some(Stop::Output));
                 }
             }
-            if Instant::now() >= next_tick {
+            if let Some(late) = Instant::now().checked_duration_since(next_tick) {
+                if late > PAUSE {
+                    self.started += late;
+                }
                 ticks += 1;
                 if let Some(stop) = self.check_limits(ticks % TICKS_PER_DISK_CHECK == 0) {
                     return Ok(Some(stop));
@@ -208,22 +228,14 @@ impl<'a> Watch<'a> {
             // SAFETY: rusage is plain integers, and wait4 writes only to the two locals it is given.
             let (pid, usage) = unsafe {
                 let mut usage: libc::rusage = std::mem::zeroed();
-                (
-                    libc::wait4(
-                        -1,
-                        &mut status,
-                        libc::WNOHANG | platform::WAIT_FOR_ALL,
-                        &mut usage,
-                    ),
-                    usage,
-                )
+                (libc::wait4(-1, &mut status, libc::WNOHANG | os::WAIT_FOR_ALL, &mut usage), usage)
             };
             if pid <= 0 {
                 return pid == 0;
             }
             let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
             self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
-            self.peak = self.peak.max(usage.ru_maxrss as u64 * platform::MAXRSS_UNIT);
+            self.peak = self.peak.max(usage.ru_maxrss as u64 * os::MAXRSS_UNIT);
             if pid == self.pid && libc::WIFEXITED(status) {
                 self.exit = Some(Exit::Code(libc::WEXITSTATUS(status)));
             } else if pid == self.pid && libc::WIFSIGNALED(status) {
@@ -233,13 +245,12 @@ impl<'a> Watch<'a> {
     }
 
     fn kill_all(&mut self) {
-        if let Some(group) = Pid::from_raw(self.pid) {
-            // It fails only when the group is already empty.
-            let _ = kill_process_group(group, Signal::KILL);
-        }
+        self.platform.kill(-self.pid);
         while self.reap() {
             // Without seccomp, a process may have left the group.
-            self.tree.kill_children();
+            for orphan in self.tree.orphans() {
+                self.platform.kill(orphan);
+            }
             std::thread::sleep(Duration::from_micros(200));
         }
     }
