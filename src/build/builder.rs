@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::cache::{Cache, Digests};
-use super::site::Site;
+use super::environment::ProgramEnvironment;
 use super::{
     Kind, Program, Source, Toolchain, cargo, command, compile, diagnose, neighbours, staging,
 };
@@ -43,7 +43,7 @@ type Built = Result<Arc<Program>, BuildFailure>;
 pub struct Builder {
     pub(super) workspace: Workspace,
     pub(super) store: Store,
-    pub(super) site: Site,
+    pub(super) site: ProgramEnvironment,
     pub(super) debug: bool,
     built: Mutex<HashMap<String, Arc<OnceLock<Built>>>>,
     digests: Mutex<Digests>,
@@ -65,7 +65,7 @@ impl Builder {
         open: Vec<PathBuf>,
         debug: bool,
     ) -> Self {
-        let site = Site::new(workspace, secret, open, debug);
+        let site = ProgramEnvironment::new(workspace, secret, open, debug);
         Self {
             workspace: workspace.clone(),
             store: store.clone(),
@@ -121,7 +121,7 @@ impl Builder {
     }
 
     pub(super) fn toolchain(&self, name: &str) -> Result<Toolchain> {
-        Toolchain::resolve(name, self.root(), &self.store)
+        Toolchain::resolve(name, &self.workspace, &self.store)
     }
 
     pub(super) fn cache(&self, part: &'static str) -> Cache<'_> {

@@ -273,20 +273,20 @@ fn compile(
         places.sources[0] = copy.into();
     }
     let (mut read, mut flags) = (Vec::new(), Vec::<OsString>::new());
-    let mut includes = if matches!(code.language.name.as_str(), "c" | "cpp") {
-        code.includes.clone()
-    } else {
-        Vec::new()
-    };
+    let mut includes =
+        if code.language.include_flag.is_some() { code.includes.clone() } else { Vec::new() };
     if let Some(header) = header::precompiled(bench, code, build)? {
         policy = policy.reveal([&header.folder]);
         includes.insert(0, header.folder);
         read.extend(header.inputs);
         flags.push(header::SPARE_COLLECTIONS.into());
     }
-    flags.extend(
-        includes.iter().map(|dir| OsString::from_iter([OsStr::new("-I"), dir.as_os_str()])),
-    );
+    flags.extend(includes.iter().map(|dir| {
+        OsString::from_iter([
+            OsStr::new(code.language.include_flag.as_deref().unwrap_or_default()),
+            dir.as_os_str(),
+        ])
+    }));
     bench.step(build.job(builder, &places, flags, policy), std::slice::from_ref(&code.main))?;
     let listed: Vec<_> =
         read_depfile(&folder.join(DEPFILE)).into_iter().map(|path| folder.join(path)).collect();

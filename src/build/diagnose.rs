@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{BuildFailure, install_remedy, source_text};
+use super::{BuildFailure, source_text};
 use crate::error::{Error, FULL_DISK_REMEDY};
 use crate::files::{relative, visible};
 use crate::model::{Breach, Exit, Limits, decide, words};
@@ -42,7 +42,10 @@ pub fn failure(
     }
     if says("linker `cc` not found") || says("cannot execute 'cc1") || says("cannot execute ‘cc1")
     {
-        return broken("part of the toolchain is missing", &install_remedy("cc"));
+        return broken(
+            "part of the toolchain is missing",
+            "install a C compiler (Debian and Ubuntu: apt install gcc g++)",
+        );
     }
     let limit = match breach {
         Breach::Crash(Exit::Signal(_) | Exit::Code(126 | 127)) => {

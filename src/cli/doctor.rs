@@ -22,7 +22,7 @@ struct Row {
 pub fn doctor(context: &Context<'_>) -> Result<u8> {
     let (workspace, available) = (&context.workspace, Isolation::available());
     let toolchain = |name: &str| {
-        let found = Toolchain::resolve(name, &workspace.root, &context.store)?;
+        let found = Toolchain::resolve(name, workspace, &context.store)?;
         Ok(if found.version.is_empty() { found.path.display().to_string() } else { found.version })
     };
     let mut languages: Vec<_> = workspace.languages.iter().collect();

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{NonNegative, parse_toml};
+use super::parse::parse_toml;
+use super::runtime::Runtime;
+use super::settings::NonNegative;
 use crate::error::{Result, did_you_mean};
 use crate::files::extension_of;
 
@@ -27,7 +29,7 @@ const PLACEHOLDERS: [&str; 14] = [
     "stack_mib",
 ];
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
@@ -41,6 +43,8 @@ pub struct Language {
     pub time_factor: f64,
     /// A header worth precompiling.
     pub precompile: Option<String>,
+    /// What goes before a folder of headers in `build`.
+    pub include_flag: Option<String>,
     /// What its runtime prints on dying for lack of memory.
     pub out_of_memory: Vec<String>,
 }
@@ -55,7 +59,10 @@ pub struct LanguageTable {
     debug_flags: Option<Vec<String>>,
     time_factor: Option<NonNegative>,
     precompile: Option<String>,
+    include_flag: Option<String>,
     out_of_memory: Option<Vec<String>>,
+    #[serde(default)]
+    runtime: Runtime,
 }
 
 /// A command whose placeholders all exist.
@@ -104,6 +111,7 @@ impl Language {
             &mut self.precompile,
             table.precompile.map(|header| Some(header).filter(|header| !header.is_empty())),
         );
+        set(&mut self.include_flag, table.include_flag.map(Some));
         set(&mut self.out_of_memory, table.out_of_memory);
     }
 
@@ -123,24 +131,34 @@ impl Language {
     }
 }
 
-/// Those that the user declared come first, and so win an extension.
 #[derive(Clone, Debug)]
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages {
+    /// Those that the user declared come first, and so win an extension.
+    languages: Vec<Arc<Language>>,
+    runtime: Runtime,
+}
 
 impl Languages {
     pub fn built_in() -> Result<Self> {
-        let mut languages = Self(Vec::new());
+        let runtime = parse_toml(include_str!("runtime.toml"), Path::new("runtime.toml"))?;
+        let mut languages = Self { languages: Vec::new(), runtime };
         let tables = parse_toml(include_str!("languages.toml"), Path::new("languages.toml"))?;
         languages.declare(tables).map_err(crate::error::Error::judge)?;
         Ok(languages)
     }
 
+    /// The `runtime` tables of all languages, added up.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
     pub fn declare(&mut self, tables: BTreeMap<String, LanguageTable>) -> Result<(), String> {
-        for (name, table) in tables.into_iter().rev() {
-            let known = self.0.iter().position(|language| language.name == name);
+        for (name, mut table) in tables.into_iter().rev() {
+            self.runtime.add(std::mem::take(&mut table.runtime));
+            let known = self.languages.iter().position(|language| language.name == name);
             let fresh = || Language { name: name.clone(), time_factor: 1.0, ..Language::default() };
             let mut language =
-                known.map_or_else(fresh, |at| Arc::unwrap_or_clone(self.0.remove(at)));
+                known.map_or_else(fresh, |at| Arc::unwrap_or_clone(self.languages.remove(at)));
             language.update(table);
             if language.extensions.is_empty() || language.run.is_empty() {
                 return Err(format!("[languages.{name}] needs both `extensions` and `run`"));
@@ -148,13 +166,13 @@ impl Languages {
             if !(0.01..=1000.0).contains(&language.time_factor) {
                 return Err(format!("[languages.{name}] needs a `time_factor` from 0.01 to 1000"));
             }
-            self.0.insert(0, Arc::new(language));
+            self.languages.insert(0, Arc::new(language));
         }
         Ok(())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.0.iter()
+        self.languages.iter()
     }
 
     /// By name, or else by extension.

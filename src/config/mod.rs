@@ -2,11 +2,13 @@
 
 mod language;
 mod parse;
+mod runtime;
 mod settings;
 mod workspace;
 
 pub use language::{Language, Languages};
-pub use parse::{parse_toml, read_toml};
+pub use parse::read_toml;
+pub use runtime::{Probe, Runtime};
 pub use settings::{
     GenerateTable, GroupTable, NamedFiles, NonNegative, Protocol, ScoringRule, Settings,
 };

@@ -15,6 +15,8 @@ pub struct Policy {
     pub(super) reveal: BTreeSet<OsString>,
     /// Folders whose file names may be listed.
     pub(super) list: BTreeSet<OsString>,
+    /// The entries of /etc that are readable, by how their names start. The rest may hold secrets.
+    pub(super) etc: BTreeSet<OsString>,
     /// Canonical paths.
     pub(super) hide: BTreeSet<OsString>,
 }
@@ -39,13 +41,22 @@ impl Policy {
         self
     }
 
+    pub fn etc<P: Into<PathBuf>>(mut self, prefixes: impl IntoIterator<Item = P>) -> Self {
+        add(&mut self.etc, prefixes);
+        self
+    }
+
     pub fn hide<P: Into<PathBuf>>(mut self, paths: impl IntoIterator<Item = P>) -> Self {
         add(&mut self.hide, paths);
         self
     }
 
     pub fn join(self, other: &Self) -> Self {
-        self.read(&other.read).reveal(&other.reveal).list(&other.list).hide(&other.hide)
+        self.read(&other.read)
+            .reveal(&other.reveal)
+            .list(&other.list)
+            .etc(&other.etc)
+            .hide(&other.hide)
     }
 
     /// Whether the canonical `path` is, or lies in, something hidden.

@@ -20,31 +20,6 @@ use crate::sandbox::policy::{Policy, SYSTEM};
 /// `Isolation::defences` tells the user what that leaves out.
 const TARGET: ABI = ABI::V6;
 
-/// The entries of /etc that loaders and runtimes read, by prefix. The rest may hold secrets.
-const ETC: &[&str] = &[
-    "ld.so",
-    "ld-musl",
-    "alternatives",
-    "localtime",
-    "timezone",
-    "locale",
-    "passwd",
-    "group",
-    "nsswitch.conf",
-    "os-release",
-    "java",
-    "python",
-    "pypy",
-    "perl",
-    "php",
-    "mono",
-    "fpc",
-    "ghc",
-    "sbcl",
-    "clojure",
-    "crypto-policies",
-];
-
 pub fn version() -> u32 {
     const QUERY_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory, and returns a number and no descriptor.
@@ -100,7 +75,10 @@ fn readable(policy: &Policy) -> Vec<PathBuf> {
     let names =
         std::fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.file_name());
     let wanted = names.filter(|name| {
-        ETC.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
+        policy
+            .etc
+            .iter()
+            .any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_encoded_bytes()))
     });
     let etc =
         wanted.map(|name| Path::new("/etc").join(name)).chain(["/etc/ssl/openssl.cnf".into()]);

@@ -1,43 +1,31 @@
 //! What programs are shown of the machine: variables, and paths to read.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::template::variable;
-use super::toolchain::search_path;
+use super::toolchain::{home_folder, search_path};
 use crate::config::Workspace;
-use crate::files::{entries, extension_of, home, name_of};
+use crate::files::{entries, extension_of, home, name_of, resolve};
 use crate::model::naming;
 use crate::sandbox::Policy;
 
-/// Variables that are passed on, and whose values are lists of paths that may then be read.
-const PATH_LISTS: [&str; 11] = [
-    "LD_LIBRARY_PATH",
-    "LIBRARY_PATH",
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "PYTHONPATH",
-    "CLASSPATH",
-    "PERL5LIB",
-    "NODE_PATH",
-    "JAVA_HOME",
-    "VIRTUAL_ENV",
-];
 /// The parts of an installation that its programs need.
 const INSTALLED: [&str; 8] =
     ["lib", "lib64", "libexec", "include", "pyvenv.cfg", "versions", "version", "plugins"];
 
 #[derive(Debug)]
-pub struct Site {
+pub struct ProgramEnvironment {
     pub env: Vec<OsString>,
     /// For every program.
     pub policy: Policy,
     /// Folders, from the configuration and the environment, that programs may take code and data from.
     pub libraries: Vec<PathBuf>,
+    hidden_beside_scripts: Vec<String>,
 }
 
-impl Site {
+impl ProgramEnvironment {
     /// `secret` is everything that holds cases or answers, and `open` its parts that hold none.
     pub fn new(
         workspace: &Workspace,
@@ -45,49 +33,36 @@ impl Site {
         mut open: Vec<PathBuf>,
         debug: bool,
     ) -> Self {
-        let home = home().unwrap_or_else(|| "/nonexistent".into());
-        let mut env: Vec<_> =
-            ["LANG=C.UTF-8", "ONLINE_JUDGE=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0"]
-                .map(OsString::from)
-                .into();
+        let runtime = workspace.languages.runtime();
+        let mut variables = BTreeMap::<&str, OsString>::new();
+        variables.extend(runtime.env.iter().map(|(name, value)| (name.as_str(), value.into())));
         if debug {
-            env.extend(
-                [
-                    "RUST_BACKTRACE=1",
-                    "ASAN_OPTIONS=detect_leaks=0",
-                    "UBSAN_OPTIONS=print_stacktrace=1",
-                ]
-                .map(OsString::from),
+            variables.extend(
+                runtime.debug_env.iter().map(|(name, value)| (name.as_str(), value.into())),
             );
         }
         // A run's HOME is its own folder, so what lives in the real one is pointed out.
-        for (name, usual) in
-            [("RUSTUP_HOME", ".rustup"), ("PYENV_ROOT", ".pyenv"), ("PYTHONUSERBASE", ".local")]
-        {
-            env.push(variable(
-                name,
-                std::env::var_os(name).unwrap_or_else(|| home.join(usual).into()),
-            ));
+        for (name, usual) in &runtime.home_env {
+            variables.insert(name, home_folder(name, usual).into());
         }
         let mut libraries = workspace.sandbox.read.clone();
-        for (name, list) in
-            PATH_LISTS.iter().filter_map(|name| Some((name, std::env::var_os(name)?)))
-        {
-            let paths: Vec<_> = std::env::split_paths(&list)
-                .filter(|path| !path.as_os_str().is_empty())
-                .map(|path| workspace.here.join(path))
-                .collect();
-            env.extend(std::env::join_paths(&paths).map(|list| variable(name, list)));
+        for name in &runtime.path_env {
+            let Some(list) = std::env::var_os(name) else { continue };
+            let paths = std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty());
+            let paths: Vec<_> = paths.map(|path| resolve(&workspace.here.join(path))).collect();
+            if let Ok(list) = std::env::join_paths(&paths) {
+                variables.insert(name, list);
+            }
             libraries.extend(paths);
         }
-        let passed = ["PATH", "PYENV_VERSION", "RUSTUP_TOOLCHAIN"]
-            .into_iter()
-            .chain(workspace.sandbox.env.iter().map(String::as_str));
-        for (name, value) in passed.filter_map(|name| Some((name, std::env::var_os(name)?))) {
-            env.retain(|set| !set.as_encoded_bytes().starts_with(format!("{name}=").as_bytes()));
-            env.push(variable(name, value));
+        for name in runtime.pass_env.iter().chain(&workspace.sandbox.env) {
+            if let Some(value) = std::env::var_os(name) {
+                variables.insert(name, value);
+            }
         }
+        let env = variables.into_iter().map(|(name, value)| variable(name, value)).collect();
 
+        let home = home().unwrap_or_else(|| "/nonexistent".into());
         let private = [".ssh", ".cargo/credentials", ".cargo/credentials.toml", ".cache/judge"]
             .map(|name| home.join(name));
         let own =
@@ -97,7 +72,7 @@ impl Site {
             .chain(private)
             .chain(own)
             .map(|path| path.canonicalize().unwrap_or(path));
-        let policy = Policy::default().hide(hidden).read(&libraries);
+        let policy = Policy::default().hide(hidden).read(&libraries).etc(&runtime.etc);
         // A table that is kept among the cases is opened only by naming it exactly.
         let named = workspace
             .sandbox
@@ -106,7 +81,7 @@ impl Site {
             .filter(|path| policy.hides(path) && path.is_file() && !is_case_like(path));
         open.retain(|folder| !policy.hides_part_of(folder));
         let policy = policy.clone().reveal(named).reveal(open);
-        Self { env, policy, libraries }
+        Self { env, policy, libraries, hidden_beside_scripts: runtime.hide.clone() }
     }
 
     /// For programs that start others: everything on the PATH, with what it needs.
@@ -129,9 +104,8 @@ impl Site {
                     |path: &PathBuf| !is_case_like(path) && !path.is_symlink() && path.is_file();
                 policy.reveal(entries(folder).into_iter().filter(harmless)).list([folder])
             } else {
-                // Python would trust a stale compiled module that has the source's size and time.
-                let compiled = Some(folder.join("__pycache__")).filter(|cache| cache.exists());
-                policy.read([folder]).list([folder]).hide(compiled)
+                let hidden = self.hidden_beside_scripts.iter().map(|name| folder.join(name));
+                policy.read([folder]).list([folder]).hide(hidden.filter(|path| path.exists()))
             };
         }
         policy
