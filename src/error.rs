@@ -170,6 +170,12 @@ impl Span {
     }
 }
 
+impl From<crate::cancel::Cancelled> for Error {
+    fn from(_: crate::cancel::Cancelled) -> Self {
+        Self::interrupted()
+    }
+}
+
 /// An I/O failure with no user file to blame is the machine's.
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {

@@ -3,6 +3,7 @@
 
 mod author;
 mod build;
+mod cancel;
 mod cli;
 mod compare;
 mod config;

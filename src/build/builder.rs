@@ -11,11 +11,12 @@ use super::environment::ProgramEnvironment;
 use super::{
     Kind, Program, Source, Toolchain, cargo, command, compile, diagnose, neighbours, staging,
 };
+use crate::cancel::Cancel;
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::files::{Blob, Digest, Stamp, Store, digest_file, relative};
 use crate::model::{Limits, MIB};
-use crate::sandbox::{Cancel, Finished, Job, Policy, Supervisor};
+use crate::sandbox::{Finished, Job, Policy, Worker};
 
 pub(super) const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
@@ -52,7 +53,7 @@ pub struct Builder {
 /// A builder at work on one thread.
 pub(super) struct Bench<'a> {
     pub builder: &'a Builder,
-    pub supervisor: &'a mut Supervisor,
+    pub worker: &'a mut Worker,
     pub cancel: Cancel<'a>,
 }
 
@@ -76,7 +77,7 @@ impl Builder {
         }
     }
 
-    pub fn build(&self, source: &Source, supervisor: &mut Supervisor, cancel: Cancel<'_>) -> Built {
+    pub fn build(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> Built {
         let slot = self
             .built
             .lock()
@@ -85,7 +86,7 @@ impl Builder {
             .or_default()
             .clone();
         let build = || {
-            let mut bench = Bench { builder: self, supervisor, cancel };
+            let mut bench = Bench { builder: self, worker, cancel };
             let mut program = match &source.kind {
                 Kind::Code(code) if code.overlay.is_some() => {
                     compile::program(&mut bench, &staging::overlaid(self, source, code)?)?
@@ -178,7 +179,7 @@ impl Bench<'_> {
     /// Runs one step of a build of `sources`, which must succeed.
     pub fn step(&mut self, job: Job, sources: &[PathBuf]) -> Result<Finished, BuildFailure> {
         let (limits, folder) = (job.limits, PathBuf::from(&job.folder));
-        let finished = self.supervisor.run(job, &Blob::default(), self.cancel)?;
+        let finished = self.worker.run(job, &Blob::default(), self.cancel)?;
         match diagnose::failure(&finished, &limits, sources, &folder, self.builder.root()) {
             Some(failure) => Err(failure),
             None => Ok(finished),

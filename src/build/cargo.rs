@@ -146,9 +146,8 @@ pub(super) fn program(
             CARGO_LIMITS,
         );
         job.folder_is_shared = true;
-        let mut unconfined =
-            Bench { builder, supervisor: &mut bench.supervisor.unconfined(), cancel: bench.cancel };
-        unconfined
+        job.is_trusted = true;
+        bench
             .step(job, &Vec::from_iter(targets(manifest)?.remove(target)))
             .map_err(blame_registry)?;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{BuildFailure, source_text};
 use crate::error::{Error, FULL_DISK_REMEDY};
 use crate::files::{relative, visible};
-use crate::model::{Breach, Exit, Limits, decide, words};
+use crate::model::{Breach, Exit, Limits, breach_of, words};
 use crate::sandbox::Finished;
 
 /// Characters that come along when code is pasted from a web page.
@@ -23,7 +23,7 @@ pub fn failure(
     folder: &Path,
     root: &Path,
 ) -> Option<BuildFailure> {
-    let breach = decide(&build.run, limits)?;
+    let breach = breach_of(&build.run, limits)?;
     let printed = [build.stderr.clone(), build.stdout.head(16 * 1024).unwrap_or_default()].concat();
     let shorten = |text: String, dir: &Path| text.replace(&format!("{}/", dir.display()), "");
     let log = shorten(shorten(String::from_utf8_lossy(&printed).into_owned(), folder), root);

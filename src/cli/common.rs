@@ -52,7 +52,7 @@ pub fn contestant<'a>(
     solution: &'a Solution,
 ) -> Result<Contestant<'a>> {
     let source = source_of(solution)?;
-    match session.builder.build(source, &mut session.pool.first().supervisor, session.cancel) {
+    match session.builder.build(source, &mut session.pool.first(), session.cancel) {
         Ok(program) => Ok(Contestant::new(problem, jury, source, program)),
         Err(BuildFailure::Compile(log)) => {
             Err(Error::failed(format!("CE: {} does not build:\n{log}", solution.name)))

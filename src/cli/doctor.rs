@@ -111,10 +111,10 @@ fn trial_run(context: &Context<'_>, isolation: Isolation) -> Result<String> {
     )?;
     let job = program.job(
         [""; 0],
-        &worker.fresh_folder()?,
+        &worker.tool_folder.fresh()?,
         Limits::new(std::time::Duration::from_secs(5), 256 * MIB, MIB),
     );
-    let finished = worker.supervisor.run(job, &Blob::default(), &interrupted)?;
+    let finished = worker.run(job, &Blob::default(), &interrupted)?;
     if finished.run.exit != Exit::Code(7) {
         return Err(Error::judge(format!("/bin/sh did not run properly: {:?}", finished.run.exit))
             .remedy("open the system's folders with `[sandbox] read`, or pass --sandbox off"));

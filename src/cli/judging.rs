@@ -7,12 +7,12 @@ use clap::ValueEnum;
 use super::args::{Check, Global, Judging, Reports, Run};
 use super::context::{Context, interrupted};
 use super::{select, watch};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result, exit, shown};
 use crate::model::{MIB, Mode, Report, Severity};
 use crate::problem::{Catalog, Problem};
 use crate::report::{Console, Destination, Terminal, publish_to_github, to_json};
 use crate::run::{self, Options, Rerun, Session, Sink};
-use crate::sandbox::Cancel;
 
 pub fn run(global: &Global, args: &Run) -> Result<u8> {
     let options = Options {

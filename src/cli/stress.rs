@@ -48,7 +48,7 @@ pub fn stress(context: &Context<'_>, args: &Stress) -> Result<u8> {
         .chain(tools)
         .collect();
     session.pool.map(&sources, |source, worker| {
-        session.builder.build(source, &mut worker.supervisor, &interrupted).is_ok()
+        session.builder.build(source, worker, &interrupted).is_ok()
     });
     let jury =
         Jury::assemble(&problem, true, &session.builder, &mut session.pool.first(), &interrupted)?;

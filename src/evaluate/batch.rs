@@ -7,10 +7,11 @@ use std::path::Path;
 use super::case::Pass;
 use super::ruling::Ruling;
 use super::{Contestant, Trial, Worker};
+use crate::cancel::Cancel;
 use crate::error::{Error, FULL_DISK_REMEDY, OnFile, Result};
 use crate::files::{Blob, copy_tree};
 use crate::model::{Limits, MIB, Verdict};
-use crate::sandbox::{Cancel, Job};
+use crate::sandbox::Job;
 
 /// The job for a solution, in a fresh folder that holds the case's extra files.
 pub fn job(
@@ -34,7 +35,7 @@ pub fn run(
     worker: &mut Worker,
     cancel: Cancel<'_>,
 ) -> Result<Pass> {
-    let (io, folder) = (&contestant.problem.io, worker.solution_folder.0.clone());
+    let (io, folder) = (&contestant.problem.io, worker.solution_folder.path().to_owned());
     let mut job = job(contestant, trial, limits, worker)?;
     if let Some(file) = io.input.as_ref().map(|name| folder.join(name)) {
         input.save(&file).writing(&file)?;
@@ -43,11 +44,8 @@ pub fn run(
         job.file_limit = limits.output + 1;
     }
     let refuses_stdin = io.required && io.input.is_some();
-    let finished = worker.supervisor.run(
-        job,
-        &if refuses_stdin { Blob::default() } else { input.clone() },
-        cancel,
-    )?;
+    let finished =
+        worker.run(job, &if refuses_stdin { Blob::default() } else { input.clone() }, cancel)?;
     let mut pass = Pass {
         output: finished.stdout,
         run: finished.run,

@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use super::ruling::{FEEDBACK, Ruling};
 use super::{Jury, Worker, batch, hints, interactive};
 use crate::build::{Program, Source};
+use crate::cancel::Cancel;
 use crate::compare::{compare, compare_parts, explain};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Decoded, name_of, visible};
-use crate::model::{CaseResult, Detail, Limits, Measurement, Verdict, decide};
+use crate::model::{CaseResult, Detail, Limits, Measurement, Verdict, breach_of};
 use crate::problem::{Case, Problem};
-use crate::sandbox::Cancel;
 
 /// A built solution, before the problem that it is judged on.
 pub struct Contestant<'a> {
@@ -113,7 +113,7 @@ impl<'a> Contestant<'a> {
             worker.tool_folder.fresh()?;
         }
         let pass = self.run(trial, &trial.input.blob, self.limits, worker, cancel)?;
-        let breach = decide(&pass.run, &self.limits)
+        let breach = breach_of(&pass.run, &self.limits)
             .map(|breach| hints::describe(breach, &pass.run, &self.limits));
         let rejection = pass.ruling.filter(|ruling| ruling.verdict != Verdict::Ac).map(|ruling| {
             format!("got {}: {}", ruling.verdict, ruling.message.unwrap_or_default())
@@ -193,7 +193,7 @@ impl<'a> Contestant<'a> {
             }
         };
         if result.verdict.is_failure() {
-            batch::rule_out_full_disk(&worker.solution_folder.0)?;
+            batch::rule_out_full_disk(worker.solution_folder.path())?;
             result.message = result.message.map(|message| {
                 if self.problem.passes > 1 { format!("pass {number}: {message}") } else { message }
             });
@@ -219,7 +219,7 @@ impl<'a> Contestant<'a> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Result<Option<Ruling>> {
-        if let Some(breach) = decide(&pass.run, limits) {
+        if let Some(breach) = breach_of(&pass.run, limits) {
             return Ok(Some(Ruling {
                 verdict: breach.verdict(),
                 message: Some(hints::describe(breach, &pass.run, limits)),
@@ -294,7 +294,7 @@ impl<'a> Contestant<'a> {
         if self.problem.passes == 1 {
             return None;
         }
-        let path = worker.tool_folder.0.join(FEEDBACK).join("nextpass.in");
+        let path = worker.tool_folder.path().join(FEEDBACK).join("nextpass.in");
         let next = Blob::open(&path).ok()?;
         let is_removed = std::fs::remove_file(&path).is_ok();
         let complaint = match result.verdict {
@@ -326,7 +326,7 @@ impl<'a> Contestant<'a> {
         detail.transcript.clone_from(&pass.transcript);
         let stderr = visible::ends(&pass.stderr, 8, 16);
         if verdict.is_failure() && verdict != Verdict::Je {
-            let sandboxed = worker.supervisor.is_confined();
+            let sandboxed = worker.isolation.confines();
             let suspected = self.source_hints.get_or_init(|| {
                 hints::from_source(self.source, &self.program, self.problem, sandboxed)
             });

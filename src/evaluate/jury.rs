@@ -7,12 +7,13 @@ use std::sync::Arc;
 use super::Worker;
 use super::ruling::{self, FEEDBACK, KATTIS_ACCEPTED, Ruling};
 use crate::build::{BuildFailure, Builder, Kind, Program, Source};
+use crate::cancel::Cancel;
 use crate::config::Protocol;
 use crate::error::{Error, OnFile, Result};
 use crate::files::{Blob, Digest, name_of, stem_of};
 use crate::model::{Exit, Limits, Verdict};
 use crate::problem::{Case, Generator, Problem, Tool};
-use crate::sandbox::{Cancel, Job};
+use crate::sandbox::Job;
 
 #[derive(Clone, Debug)]
 pub(super) struct Official {
@@ -51,7 +52,7 @@ pub fn build_trusted(
     worker: &mut Worker,
     cancel: Cancel<'_>,
 ) -> Result<Arc<Program>> {
-    builder.build(source, &mut worker.supervisor, cancel).map_err(|failure| match failure {
+    builder.build(source, worker, cancel).map_err(|failure| match failure {
         BuildFailure::Compile(log) => {
             Error::judge(format!("{} does not build:\n{log}", title(role, source)))
         }
@@ -70,7 +71,9 @@ impl Official {
     ) -> Job {
         let args =
             files.into_iter().chain(self.tool.call.args.iter().chain(extra).map(OsString::from));
-        Job { folder_is_shared: true, ..self.program.job(args, folder, limits) }
+        let mut job = self.program.job(args, folder, limits);
+        job.folder_is_shared = true;
+        job
     }
 }
 
@@ -148,7 +151,7 @@ impl Jury {
                 &worker.tool_folder.fresh()?,
                 limits,
             );
-            let finished = worker.supervisor.run(job, input, cancel)?;
+            let finished = worker.run(job, input, cancel)?;
             // A failed assertion is the usual way to reject an input.
             let aborted = finished.run.exit == Exit::Signal(libc::SIGABRT);
             let code =
@@ -178,7 +181,7 @@ impl Jury {
         cancel: Cancel<'_>,
     ) -> Result<Ruling> {
         let ([input, output, answer], folder, limits) =
-            (texts, worker.tool_folder.0.clone(), problem.tool_limits());
+            (texts, worker.tool_folder.path().to_owned(), problem.tool_limits());
         let mut last = Ruling::default();
         for checker in &self.checkers {
             let [input, answer, feedback] = hand_over(&folder, input, answer)?;
@@ -189,7 +192,7 @@ impl Jury {
                 output.save(&file).writing(&file)?;
                 (vec![input, file.into(), answer], Blob::default())
             };
-            let finished = worker.supervisor.run(
+            let finished = worker.run(
                 checker.job(files, &case.extras().checker_args, &folder, limits),
                 &stdin,
                 cancel,
@@ -222,11 +225,8 @@ pub fn generate(
 ) -> Result<Blob> {
     let (folder, limits, call) =
         (worker.tool_folder.fresh()?, problem.maker_limits(), &generator.call);
-    let finished = worker.supervisor.run(
-        program.job(&call.args, &folder, limits),
-        &Blob::default(),
-        cancel,
-    )?;
+    let finished =
+        worker.run(program.job(&call.args, &folder, limits), &Blob::default(), cancel)?;
     let who = || {
         [title("generator", &call.source)]
             .into_iter()
@@ -234,7 +234,7 @@ pub fn generate(
             .collect::<Vec<_>>()
             .join(" ")
     };
-    if crate::model::decide(&finished.run, &limits).is_some() {
+    if crate::model::breach_of(&finished.run, &limits).is_some() {
         let code = ruling::exit_code(&who(), &finished, &limits)?;
         return Err(ruling::failure(&who(), &format!("exited with code {code}"), &finished));
     }

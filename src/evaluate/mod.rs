@@ -2,13 +2,12 @@
 
 mod batch;
 mod case;
+mod conversation;
 mod hints;
 mod interactive;
 mod jury;
-mod relay;
 mod ruling;
-mod worker;
 
+pub use crate::sandbox::Worker;
 pub use case::{Contestant, Outcome, Trial};
 pub use jury::{Jury, Validity, build_trusted, generate};
-pub use worker::Worker;

@@ -6,7 +6,7 @@ use super::hints::describe;
 use crate::config::Protocol;
 use crate::error::{Error, Result};
 use crate::files::{Blob, visible};
-use crate::model::{Breach, Credit, Exit, Limits, Verdict, decide};
+use crate::model::{Breach, Credit, Exit, Limits, Verdict, breach_of};
 use crate::sandbox::Finished;
 
 pub const KATTIS_ACCEPTED: i32 = 42;
@@ -51,7 +51,7 @@ pub fn failure(who: &str, what: &str, finished: &Finished) -> Error {
 
 /// The exit code of a jury program that ended within its limits.
 pub fn exit_code(who: &str, finished: &Finished, limits: &Limits) -> Result<i32> {
-    match decide(&finished.run, limits) {
+    match breach_of(&finished.run, limits) {
         None => Ok(0),
         Some(Breach::Crash(Exit::Code(code))) => Ok(code),
         Some(breach) => Err(failure(who, &describe(breach, &finished.run, limits), finished)),

@@ -5,6 +5,7 @@ pub mod naming;
 mod pattern;
 mod result;
 mod score;
+mod transcript;
 mod units;
 mod verdict;
 pub mod words;
@@ -16,5 +17,9 @@ pub use result::{
     Severity, Shard, SolutionResult, Span,
 };
 pub use score::{Aggregate, Credit, Group, Member, Scoring, reject_cycles};
+pub use transcript::{Side, Transcript};
 pub use units::{Bytes, MIB, Seconds};
-pub use verdict::{Breach, Exit, Limits, Measurement, Stop, Verdict, Verdicts, decide};
+pub use verdict::{Breach, Exit, Limits, Measurement, Stop, Verdict, Verdicts, breach_of};
+
+/// The result of work that runs programs, and so may be cancelled.
+pub type Attempt<T> = crate::error::Result<T>;

@@ -182,6 +182,24 @@ pub struct Measurement {
     pub out_of_memory: bool,
 }
 
+#[cfg(test)]
+impl Measurement {
+    /// A quick, clean run.
+    pub fn example() -> Self {
+        Self {
+            exit: Exit::Code(0),
+            stop: None,
+            cpu: Duration::from_millis(1),
+            wall: Duration::from_millis(1),
+            memory: 1,
+            output: 0,
+            starved: false,
+            outside_signal: None,
+            out_of_memory: false,
+        }
+    }
+}
+
 /// The way in which a run was not clean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Breach {
@@ -206,7 +224,7 @@ impl Breach {
 }
 
 /// MLE, TLE, OLE, RE, in that order. `None` is a clean run, whose output decides.
-pub fn decide(run: &Measurement, limits: &Limits) -> Option<Breach> {
+pub fn breach_of(run: &Measurement, limits: &Limits) -> Option<Breach> {
     let stopped = |why| run.stop == Some(why);
     let crashed = run.exit != Exit::Code(0);
     [
@@ -240,7 +258,7 @@ mod tests {
             outside_signal: None,
             out_of_memory: false,
         };
-        let verdict = |run: &Measurement| decide(run, &limits).map(Breach::verdict);
+        let verdict = |run: &Measurement| breach_of(run, &limits).map(Breach::verdict);
         assert_eq!(verdict(&run), Some(Verdict::Mle));
         run.memory = 100;
         assert_eq!(verdict(&run), Some(Verdict::Tle));

@@ -35,7 +35,7 @@ pub fn prepare(
         sink.event(Event::Working("building the jury's programs"));
         // Failures are met again below, where it is known what they mean.
         session.pool.map(&sources, |source, worker| {
-            session.builder.build(source, &mut worker.supervisor, session.cancel).is_ok()
+            session.builder.build(source, worker, session.cancel).is_ok()
         });
     }
 

@@ -9,10 +9,10 @@ use super::memo::{Memo, Times};
 use super::session::lock;
 use super::{Event, Session, Sink, keep};
 use crate::build::BuildFailure;
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::evaluate::{Contestant, Outcome, Trial, Worker};
 use crate::model::{CaseResult, Detail, Mode, SolutionResult, Verdict, words};
-use crate::sandbox::Cancel;
 
 /// The failures of one solution that keep their explanation and their output.
 const EXPLAINED: usize = 100;
@@ -185,13 +185,12 @@ impl<'a> Scheduler<'a> {
         }
         let jury = entry.jury.as_ref().map_err(|error| (Verdict::Je, error.to_string()))?;
         let _shared = self.machine.read();
-        let program = self
-            .session
-            .builder
-            .build(source, &mut worker.supervisor, self.session.cancel)
-            .map_err(|failure| match failure {
-                BuildFailure::Compile(log) => (Verdict::Ce, log),
-                BuildFailure::Judge(error) => (Verdict::Je, error.to_string()),
+        let program =
+            self.session.builder.build(source, worker, self.session.cancel).map_err(|failure| {
+                match failure {
+                    BuildFailure::Compile(log) => (Verdict::Ce, log),
+                    BuildFailure::Judge(error) => (Verdict::Je, error.to_string()),
+                }
             })?;
         let mut contestant = Contestant::new(entry.problem, jury, source, program);
         contestant.explains_passes = entry.options.explains_passes;

@@ -4,12 +4,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::build::Builder;
+use crate::cancel::Cancel;
 use crate::config::Workspace;
 use crate::error::{Error, Result};
 use crate::evaluate::Worker;
 use crate::files::{Scratch, Store};
 use crate::problem::Problem;
-use crate::sandbox::{Cancel, Isolation};
+use crate::sandbox::Isolation;
 
 pub struct Pool {
     // Fields drop in order: the supervisors must be gone before their folders are removed.
@@ -29,9 +30,7 @@ impl Pool {
         let workers = (0..jobs.max(1))
             .map(|number| Mutex::new(Worker::new(isolation, scratch.path(), number)))
             .collect();
-        let pool = Self { workers, _scratch: scratch, isolation };
-        pool.first().supervisor.warm_up();
-        Ok(pool)
+        Ok(Self { workers, _scratch: scratch, isolation })
     }
 
     pub fn size(&self) -> usize {

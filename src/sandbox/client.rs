@@ -1,5 +1,6 @@
 //! The judge's handle on a supervisor process.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -11,30 +12,22 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::isolation::Isolation;
+use super::platform::Activity;
 use super::protocol::{Captured, Job, Reply, Request, Setup, receive, send};
+use super::runner::Finished;
 use super::{monitor, os, server};
+use crate::cancel::{Cancel, Cancelled};
 use crate::error::{Error, FULL_DISK_REMEDY, OnFile, Result};
 use crate::files::Blob;
-use crate::model::{Measurement, Stop};
-
-/// Says whether the work in hand is no longer wanted.
-pub type Cancel<'a> = &'a (dyn Fn() -> bool + Sync);
-
-#[derive(Debug)]
-pub struct Finished {
-    pub run: Measurement,
-    pub stdout: Blob,
-    /// The start and the end.
-    pub stderr: Vec<u8>,
-}
+use crate::model::{Attempt, Stop};
 
 /// Runs one job at a time. Its process starts on first use.
 #[derive(Debug)]
 pub struct Supervisor {
-    isolation: Isolation,
-    spill: PathBuf,
+    pub setup: Setup,
     process: Option<Process>,
+    /// The program of the last job.
+    program: PathBuf,
 }
 
 #[derive(Debug)]
@@ -51,18 +44,8 @@ impl Drop for Process {
 }
 
 impl Supervisor {
-    /// `spill` is where output goes that is too large for memory.
-    pub fn new(isolation: Isolation, spill: PathBuf) -> Self {
-        Self { isolation, spill, process: None }
-    }
-
-    /// A supervisor that only enforces limits, for trusted programs that need the network or home folder.
-    pub fn unconfined(&self) -> Self {
-        Self::new(Isolation::off(), self.spill.clone())
-    }
-
-    pub fn is_confined(&self) -> bool {
-        self.isolation.confines()
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, process: None, program: PathBuf::new() }
     }
 
     /// Starts the process now, so that it gets ready while the judge does other things.
@@ -77,14 +60,7 @@ impl Supervisor {
             None => {
                 let (socket, theirs) = UnixStream::pair()?;
                 let mut command = Command::new(os::own_executable()?);
-                command
-                    .arg0("judge")
-                    .args(server::arguments(&Setup {
-                        isolation: self.isolation,
-                        observes: false,
-                        spill: self.spill.clone().into(),
-                    })?)
-                    .env_clear();
+                command.arg0("judge").args(server::arguments(&self.setup)?).env_clear();
                 command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
                 Process { socket, child: command.spawn()? }
             }
@@ -92,32 +68,34 @@ impl Supervisor {
         Ok(&self.process.insert(process).socket)
     }
 
-    /// Runs `job` to its end. A cancelled run is an interrupt.
-    pub fn run(&mut self, job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Result<Finished> {
-        let program = PathBuf::from(&job.argv[0]);
-        self.request(&Request::Run(job), &[sealed_input(stdin)?.as_fd()])?;
+    pub fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
+        self.submit(job, &[sealed_input(stdin)?.as_fd()])?;
         while !self.has_reply(Duration::from_millis(25))? {
             if cancel() {
                 self.stop()?;
                 break;
             }
         }
-        let finished = self.finish(&program)?;
-        if finished.run.stop == Some(Stop::Asked) {
-            Err(Error::interrupted())
-        } else {
-            Ok(finished)
-        }
+        let finished = self.finish()?;
+        if finished.run.stop == Some(Stop::Asked) { Err(Cancelled.into()) } else { Ok(finished) }
     }
 
     /// Starts `job` on the given streams, and returns its process id.
-    pub fn start(&mut self, job: Job, stdin: OwnedFd, stdout: OwnedFd) -> Result<i32> {
-        let program = PathBuf::from(&job.argv[0]);
-        self.request(&Request::Run(job), &[stdin.as_fd(), stdout.as_fd()])?;
-        match self.reply(&program)? {
+    pub fn start(&mut self, job: &Job, stdin: OwnedFd, stdout: OwnedFd) -> Result<i32> {
+        self.submit(job, &[stdin.as_fd(), stdout.as_fd()])?;
+        match self.reply()? {
             Reply::Started(pid) => Ok(pid),
             _ => Err(self.lost(io::ErrorKind::InvalidData.into())),
         }
+    }
+
+    fn submit(&mut self, job: &Job, streams: &[BorrowedFd<'_>]) -> Result<()> {
+        self.program = PathBuf::from(&job.argv[0]);
+        self.request(&Request::Run(Cow::Borrowed(job)), streams)
+    }
+
+    pub fn activity(&self, pid: i32) -> Activity {
+        self.setup.isolation.backend.activity(pid)
     }
 
     pub fn stop(&mut self) -> Result<()> {
@@ -129,16 +107,17 @@ impl Supervisor {
         Ok(monitor::poll(&mut [PollFd::new(self.socket()?, PollFlags::IN)], patience)? > 0)
     }
 
-    /// Waits for the run of `program` to end.
-    pub fn finish(&mut self, program: &Path) -> Result<Finished> {
-        let Reply::Finished { run, stdout, stderr, .. } = self.reply(program)? else {
-            return Err(self.lost(io::ErrorKind::InvalidData.into()));
+    /// Waits for the run to end.
+    pub fn finish(&mut self) -> Attempt<Finished> {
+        let Reply::Finished { run, stdout, stderr, reads } = self.reply()? else {
+            return Err(self.lost(io::ErrorKind::InvalidData.into()).into());
         };
+        let spill = Path::new(&self.setup.spill);
         let stdout = match stdout {
             Captured::Inline(bytes) => bytes.into(),
-            Captured::Spilled => Blob::open(&self.spill).writing(&self.spill)?,
+            Captured::Spilled => Blob::open(spill).writing(spill)?,
         };
-        Ok(Finished { run, stdout, stderr })
+        Ok(Finished { run, stdout, stderr, reads })
     }
 
     /// Ends the process, and with it any run in progress.
@@ -146,22 +125,23 @@ impl Supervisor {
         self.process = None;
     }
 
-    fn request(&mut self, request: &Request, fds: &[BorrowedFd<'_>]) -> Result<()> {
+    fn request(&mut self, request: &Request<'_>, fds: &[BorrowedFd<'_>]) -> Result<()> {
         self.socket()
             .and_then(|socket| send(socket, request, fds))
             .map_err(|error| self.lost(error))
     }
 
-    fn reply(&mut self, program: &Path) -> Result<Reply> {
+    fn reply(&mut self) -> Result<Reply> {
         match self.socket().and_then(receive).map_err(|error| self.lost(error))? {
-            (Reply::Failed { step, errno }, _) => Err(failure(program, &step, errno)),
+            (Reply::Failed { step, errno }, _) => Err(failure(&self.program, &step, errno)),
             (reply, _) => Ok(reply),
         }
     }
 
     fn lost(&mut self, error: io::Error) -> Error {
         self.reset();
-        Error::judge(format!("lost the process that supervises runs: {error}"))
+        Error::judge("lost the process that supervises runs")
+            .caused_by(error)
             .remedy("run `judge doctor`")
     }
 }
@@ -177,7 +157,9 @@ fn failure(program: &Path, step: &str, errno: i32) -> Error {
         _ => "run `judge doctor`, or try --sandbox off",
     };
     let cause = io::Error::from_raw_os_error(errno);
-    Error::judge(format!("cannot run {}: {step}: {cause}", program.display())).remedy(remedy)
+    Error::judge(format!("cannot run {}: {step}", program.display()))
+        .caused_by(cause)
+        .remedy(remedy)
 }
 
 /// A private copy of `input` to be a run's stdin. It can be read, sought, mapped and reopened as

@@ -1,6 +1,6 @@
 //! Runs one process under limits, isolated. All `unsafe` lives here.
 //!
-//! There are three processes. A judge thread holds a [`Supervisor`], its end of a socket. At the
+//! There are three processes. A judge thread holds a [`Worker`], and through it one end of a socket. At the
 //! other end is the judge's own executable, started again as a small single-threaded server. That
 //! starts each program, drains its output, measures it, and kills whatever it leaves behind. When
 //! the socket closes, for any reason, the server kills the program and exits.
@@ -8,28 +8,33 @@
 
 mod capture;
 mod client;
+mod dialogue;
+#[cfg(test)]
+pub mod fake;
 mod isolation;
 #[cfg(target_os = "linux")]
 mod linux;
 mod monitor;
+mod observed;
 mod os;
 mod platform;
 mod policy;
 mod portable;
 mod process_group;
+mod processes;
 mod protocol;
+mod relay;
+mod runner;
 mod server;
 mod spawn;
+mod worker;
 
-pub use client::{Cancel, Finished, Supervisor};
 pub use isolation::{Isolation, SandboxMode};
-pub use os::widen_pipe;
-pub fn is_asleep(pid: i32) -> Option<bool> {
-    match platform::Backend::choose().activity(pid) {
-        platform::Activity::Unknown => None,
-        activity => Some(activity != platform::Activity::Running),
-    }
-}
+pub use observed::Observed;
+pub use os::own_executable;
+pub use platform::Activity;
 pub use policy::Policy;
-pub use protocol::{Job, MAX_PROCESSES, MAX_THREADS};
+pub use protocol::{Job, MAX_PROCESSES, MAX_THREADS, Reads};
+pub use runner::{Dialogue, Finished, Moment};
 pub use server::serve_if_asked;
+pub use worker::Worker;

@@ -157,7 +157,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
             }
             if asked {
                 // A request to stop and a closed socket mean the same.
-                let _ = receive::<Request>(socket);
+                let _ = receive::<Request<'_>>(socket);
                 return Ok(Some(Stop::Asked));
             }
             if requested {

@@ -1,12 +1,13 @@
 //! The messages between the judge and a supervisor: a length, then the value, with any descriptors
 //! attached to the first byte.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,7 +33,7 @@ pub const OUTSIDE_SIGNALS: [i32; 5] =
     [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGKILL, libc::SIGTERM];
 
 /// How a supervisor is to work. It is given on the supervisor's command line.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub isolation: Isolation,
     /// It notes the paths that each run asks about.
@@ -58,6 +59,14 @@ pub struct Job {
     pub file_limit: u64,
     /// The folder is the user's own, so what it holds is not counted against the run.
     pub folder_is_shared: bool,
+    /// It runs under limits but outside the sandbox.
+    #[serde(skip)]
+    pub is_trusted: bool,
+    #[serde(skip)]
+    pub(super) is_observed: bool,
+    /// Files in the cache without which it cannot work.
+    #[serde(skip)]
+    pub needs: Arc<[PathBuf]>,
 }
 
 impl Job {
@@ -78,6 +87,9 @@ impl Job {
             cpu_cutoff,
             file_limit: folder_limit(&limits),
             folder_is_shared: false,
+            is_trusted: false,
+            is_observed: false,
+            needs: Arc::default(),
         }
     }
 }
@@ -88,10 +100,10 @@ pub fn folder_limit(limits: &Limits) -> u64 {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
+pub enum Request<'a> {
     /// Comes with the descriptor for stdin. If one for stdout follows, stdout is not captured, and
     /// `Started` is sent.
-    Run(Job),
+    Run(Cow<'a, Job>),
     /// Ends the run in progress, if there still is one.
     Stop,
 }

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use super::shrink::shrink;
 use crate::build::{Program, Source};
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::evaluate::{Contestant, Jury, Trial, Validity, Worker, build_trusted, generate};
 use crate::files::Blob;
 use crate::model::{CaseResult, Verdict};
 use crate::problem::{Case, Generator, Invocation, Problem};
 use crate::run::Session;
-use crate::sandbox::Cancel;
 
 /// `{size}` grows by one after this many inputs.
 const INPUTS_PER_SIZE: u64 = 4;

@@ -1,0 +1,64 @@
+//! What the layers above need from whatever runs programs.
+
+use std::time::Duration;
+
+use super::platform::Activity;
+use super::protocol::{Job, Reads};
+use crate::cancel::Cancel;
+use crate::files::Blob;
+use crate::model::{Attempt, Measurement, Side, Transcript};
+
+pub trait Runner: Send {
+    /// Runs `job` to its end.
+    fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished>;
+
+    /// Starts two programs, each reading what the other writes.
+    fn connect(&mut self, solution: &Job, interactor: &Job) -> Attempt<Box<dyn Dialogue + '_>>;
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub run: Measurement,
+    pub stdout: Blob,
+    /// The start and the end.
+    pub stderr: Vec<u8>,
+    pub reads: Reads,
+}
+
+/// A solution and an interactor that are running. Neither sees the end of its input until it is
+/// closed here, and neither dies of writing to one that has gone. Dropping it ends both.
+pub trait Dialogue {
+    /// Waits a moment, or until `side` ends, and says how things stand.
+    fn wait(&mut self, side: Side) -> Attempt<Moment>;
+
+    /// How `side` ended, if it has.
+    fn ending(&self, side: Side) -> Option<&Finished>;
+
+    fn close_input(&mut self, side: Side);
+
+    /// Kills `side` unless it has ended.
+    fn stop(&mut self, side: Side) -> Attempt<()>;
+
+    /// Kills what still runs.
+    fn finish(self: Box<Self>) -> Attempt<FinishedDialogue>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    /// The time since the last moment.
+    pub elapsed: Duration,
+    /// The pieces that either side wrote in that time.
+    pub messages: u64,
+    /// All that the solution has written so far.
+    pub solution_bytes: u64,
+    /// The solution is gone, and all that it wrote is with the interactor.
+    pub is_delivered: bool,
+    pub solution: Activity,
+    pub interactor: Activity,
+}
+
+pub struct FinishedDialogue {
+    pub solution: Finished,
+    pub interactor: Finished,
+    pub transcript: Transcript,
+}

@@ -1,0 +1,151 @@
+//! What one thread needs to run programs: a runner and its folders.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::isolation::Isolation;
+use super::observed::Observed;
+use super::processes::Processes;
+use super::protocol::{Job, Reads};
+use super::runner::{Dialogue, Finished, FinishedDialogue, Runner};
+use crate::cancel::Cancel;
+use crate::error::{OnFile, Result};
+use crate::files::{Blob, remove_tree};
+use crate::model::Attempt;
+
+/// How often work is tried under observation before it is done without.
+const OBSERVED_TRIES: usize = 2;
+
+pub struct Worker {
+    runner: Box<dyn Runner>,
+    pub isolation: Isolation,
+    pub solution_folder: Folder,
+    pub tool_folder: Folder,
+    observation: Option<Observation>,
+}
+
+/// The state of one call of [`Worker::observe`].
+struct Observation {
+    observed: Observed,
+    /// False on the last try, which must not be disturbed.
+    is_active: bool,
+    is_disturbed: bool,
+}
+
+impl Worker {
+    /// One that starts real processes. Its files are `scratch/NUMBER-…`.
+    pub fn new(isolation: Isolation, scratch: &Path, number: usize) -> Self {
+        let spills =
+            ["output", "second-output"].map(|name| scratch.join(format!("{number}-{name}")));
+        let mut processes = Processes::new(isolation, spills);
+        if number == 0 {
+            processes.warm_up();
+        }
+        Self::with_runner(Box::new(processes), isolation, scratch, number)
+    }
+
+    pub fn with_runner(
+        runner: Box<dyn Runner>,
+        isolation: Isolation,
+        scratch: &Path,
+        number: usize,
+    ) -> Self {
+        let folder = |name: &str| Folder(scratch.join(format!("{number}-{name}")));
+        Self {
+            runner,
+            isolation,
+            solution_folder: folder("solution"),
+            tool_folder: folder("tool"),
+            observation: None,
+        }
+    }
+
+    /// Does `work`, and returns what the programs that it ran asked about. If observing disturbs one
+    /// of them, all of `work` is done again.
+    pub fn observe<T>(&mut self, mut work: impl FnMut(&mut Self) -> T) -> (T, Observed) {
+        let outer = self.observation.take();
+        let mut tries = 0;
+        loop {
+            let is_active = tries < OBSERVED_TRIES;
+            let observed = Observed::default();
+            self.observation = Some(Observation { observed, is_active, is_disturbed: false });
+            let value = work(self);
+            if let Some(observation) = self.observation.take().filter(|done| !done.is_disturbed) {
+                self.observation = outer;
+                return (value, observation.observed);
+            }
+            tracing::debug!("observing disturbed a run, so it is repeated");
+            tries += 1;
+        }
+    }
+
+    /// Runs `job` to its end.
+    pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
+        job.is_observed = self.is_observing();
+        let finished = self.runner.run(&job, stdin, cancel)?;
+        self.note_reads(&job, &finished);
+        Ok(finished)
+    }
+
+    /// Starts the two jobs in a dialogue, and ends both when `follow` returns.
+    pub fn converse<T>(
+        &mut self,
+        mut solution: Job,
+        mut interactor: Job,
+        follow: impl FnOnce(&mut dyn Dialogue) -> Attempt<T>,
+    ) -> Attempt<(T, FinishedDialogue)> {
+        solution.is_observed = self.is_observing();
+        interactor.is_observed = self.is_observing();
+        let mut dialogue = self.runner.connect(&solution, &interactor)?;
+        let value = follow(dialogue.as_mut())?;
+        let finished = dialogue.finish()?;
+        self.note_reads(&solution, &finished.solution);
+        self.note_reads(&interactor, &finished.interactor);
+        Ok((value, finished))
+    }
+
+    fn is_observing(&self) -> bool {
+        self.observation.as_ref().is_some_and(|observation| observation.is_active)
+    }
+
+    fn note_reads(&mut self, job: &Job, finished: &Finished) {
+        let Some(observation) = &mut self.observation else { return };
+        let observed = &mut observation.observed;
+        match &finished.reads {
+            Reads::Seen(sightings) => observed.sightings.extend(sightings.iter().cloned()),
+            Reads::Disturbed => observation.is_disturbed = true,
+            Reads::Unobserved => {
+                observed.add_unobserved(job.policy.clone());
+                observed.is_unbounded |= job.is_trusted || !self.isolation.restricts_files();
+            }
+        }
+    }
+}
+
+/// A working folder. It is emptied and not replaced, because sandbox rules are tied to the folder itself.
+#[derive(Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Leaves it existing and empty, whatever the last run did to it.
+    pub fn fresh(&self) -> Result<PathBuf> {
+        let path = &self.0;
+        let reset = || {
+            match path.symlink_metadata() {
+                Ok(meta) if meta.is_dir() && meta.permissions().mode() & 0o700 == 0o700 => {}
+                Ok(meta) if meta.is_dir() => {
+                    fs::set_permissions(path, Permissions::from_mode(0o700))?
+                }
+                _ => return remove_tree(path).and_then(|()| fs::create_dir(path)),
+            }
+            fs::read_dir(path)?.try_for_each(|entry| remove_tree(&entry?.path()))
+        };
+        reset().writing(path)?;
+        Ok(path.clone())
+    }
+}
