@@ -3,6 +3,7 @@
 
 mod author;
 mod build;
+mod cache;
 mod cancel;
 mod cli;
 mod compare;

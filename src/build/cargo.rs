@@ -1,4 +1,4 @@
-//! The binary targets of `solutions/Cargo.toml`.
+//! Builds a binary target of a Cargo package.
 //!
 //! Cargo needs the network and the home folder, so it runs under limits but outside the sandbox.
 //! What it builds runs inside.
@@ -9,19 +9,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::builder::{BUILD_LIMITS, Bench, BuildFailure, Builder};
-use super::cache::read_depfile;
-use super::compile::make_runnable;
-use super::{Program, template};
+use super::artifact::{Inputs, Shelf};
+use super::context::{BUILD_LIMITS, BuildContext, Profile};
+use super::diagnose::BuildFailure;
+use super::program::{Program, make_runnable};
+use super::source::Source;
+use super::toolchain::{Toolchain, home_folder};
+use super::{depfile, template};
+use crate::cache::Reuse;
 use crate::config::read_toml;
-use crate::error::{Error, OnFile, Result};
+use crate::error::OnFile;
 use crate::files::{
-    Digest, digest_file, entries, extension_of, name_of, relative, remove_tree, stem_of,
+    Access, Digest, FileKind, Hash, Part, entries, hash_file, name_of, remove_tree,
 };
 use crate::model::Limits;
-use crate::sandbox::Job;
+use crate::sandbox::{Job, Observed};
 
 const CARGO_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(3600),
@@ -29,200 +33,168 @@ const CARGO_LIMITS: Limits = Limits {
     memory: 8 * BUILD_LIMITS.memory,
     ..BUILD_LIMITS
 };
+/// Cargo gets the caller's whole environment. These variables describe the shell, and no build.
+const SHELL_VARIABLES: [&str; 6] = ["_", "PWD", "OLDPWD", "SHLVL", "COLUMNS", "LINES"];
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Manifest {
-    package: Package,
-    bin: Vec<Target>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Package {
-    name: String,
-    autobins: Option<bool>,
-    /// In a lock file; absent for the user's own packages.
-    source: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    path: Option<PathBuf>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Lock {
-    package: Vec<Package>,
-}
-
-/// Each binary's name and main file. Asking Cargo would cost more than judging a case.
-pub fn targets(manifest_path: &Path) -> Result<BTreeMap<String, PathBuf>> {
-    let manifest: Manifest = read_toml(manifest_path)?;
-    let source = |path: &str| manifest_path.with_file_name("src").join(path);
-    let mut found = BTreeMap::from([(manifest.package.name, source("main.rs"))]);
-    for path in entries(&source("bin")) {
-        found.insert(
-            stem_of(&path),
-            if extension_of(&path) == "rs" { path } else { path.join("main.rs") },
-        );
-    }
-    found.retain(|_, path| path.is_file());
-    let mut targets =
-        if manifest.package.autobins == Some(false) { BTreeMap::new() } else { found.clone() };
-    for Target { name, path } in manifest.bin {
-        let Some(path) = path
-            .map(|path| crate::files::resolve(&manifest_path.with_file_name(path)))
-            .or_else(|| found.get(&name).cloned())
-        else {
-            continue;
-        };
-        targets.retain(|_, other| *other != path);
-        targets.insert(name, path);
-    }
-    Ok(targets)
-}
-
-pub(super) fn program(
-    bench: &mut Bench<'_>,
+pub fn program(
+    context: &mut BuildContext<'_>,
+    source: &Source,
     manifest: &Path,
     target: &str,
 ) -> Result<Program, BuildFailure> {
-    let builder = bench.builder;
-    let (cargo, rustc) = (builder.toolchain("cargo")?, builder.toolchain("rustc")?);
-    let flags = std::env::var("RUSTFLAGS").ok();
-    let key = Digest::of(&(
-        relative(manifest, builder.root()),
-        target,
-        &rustc.identity,
-        &flags,
-        builder.debug,
-    ));
-    let artifact = builder.cache("builds").get_or_make(&key, |folder| {
-        let _lock = builder.store.lock("cargo", "");
-        let target_dir = builder.store.folder("cargo")?;
-        let built = target_dir.join(if builder.debug { "debug" } else { "release" });
-        let seen_key = format!("seen-{}", name_of(&built));
-        let mut seen = builder.store.load("cargo", &seen_key).unwrap_or_default();
-        forget_backdated(&seen, manifest, &built);
-
-        let mut argv: Vec<OsString> = vec![
-            cargo.path.clone().into(),
-            "--manifest-path".into(),
-            manifest.into(),
-            "--target-dir".into(),
-            target_dir.into(),
-        ];
-        let options = [
-            "build",
-            "--quiet",
-            "--color=never",
-            "--bin",
-            target,
-            "--config",
-            "build.rustflags=['--cfg', 'ONLINE_JUDGE', '--check-cfg=cfg(ONLINE_JUDGE)']",
-        ];
-        argv.splice(
-            1..1,
-            options.into_iter().chain((!builder.debug).then_some("--release")).map(OsString::from),
-        );
-        let inherited = std::env::vars_os().filter(|(name, _)| name != "RUSTFLAGS");
-        let mut env: Vec<_> = inherited
-            .map(|(name, value)| template::variable(&name.to_string_lossy(), value))
-            .collect();
-        env.extend(
-            flags.iter().map(|flags| {
-                template::variable("RUSTFLAGS", format!("{flags} --cfg ONLINE_JUDGE"))
-            }),
-        );
-        env.push("ONLINE_JUDGE=1".into());
-        let mut job = Job::new(
-            argv,
-            env,
-            manifest.parent().unwrap_or(folder),
-            Default::default(),
-            CARGO_LIMITS,
-        );
-        job.folder_is_shared = true;
-        job.is_trusted = true;
-        bench
-            .step(job, &Vec::from_iter(targets(manifest)?.remove(target)))
-            .map_err(blame_registry)?;
-
-        fs::copy(built.join(target), folder.join("main")).writing(folder)?;
-        let read = inputs(builder, manifest, &built.join(format!("{target}.d")));
-        seen.extend(
-            read.iter().map(|path| (path.clone(), (digest_file(path).ok(), SystemTime::now()))),
-        );
-        builder.store.save("cargo", &seen_key, &seen);
-        Ok::<_, BuildFailure>(read)
-    })?;
+    let cargo = context.toolchain("cargo")?;
+    let rustc = context.toolchain("rustc")?;
+    let cache = context.cache;
+    let env = environment();
+    let variables: Vec<_> = env.iter().map(|variable| cache.portable(variable)).collect();
+    let key = context.key(&(cache.portable(manifest), target, &rustc.identity, variables));
+    let build = CargoBuild { cargo, manifest, target, main: &source.path, env };
+    let artifact =
+        Shelf::PROGRAMS.get_or_make(cache, &key, |folder| build.make(context, folder))?;
     let binary = artifact.folder.join("main");
     make_runnable(&binary, "cargo")?;
-    Ok(builder.program(
-        vec![binary.into()],
-        builder.site.policy.clone().reveal([artifact.folder]),
-        artifact.identity,
-        artifact.inputs,
-    ))
+    let policy = context.environment.policy.clone();
+    Ok(context.program(vec![binary.into()], policy, Some(&artifact), &"cargo"))
 }
 
-/// The sources, and the manifests and settings of the packages that they belong to.
-fn inputs(builder: &Builder, manifest: &Path, depfile: &Path) -> Vec<PathBuf> {
-    let mut read = read_depfile(depfile);
-    read.retain(|path| !path.starts_with(builder.store.root()));
-    let manifests = read.iter().flat_map(|path| {
-        path.ancestors().map(|dir| dir.join("Cargo.toml")).filter(|path| path.is_file())
-    });
-    let near = manifest.ancestors().skip(1).take(2).flat_map(|dir| {
-        ["Cargo.lock", ".cargo/config.toml", "build.rs"].map(|name| dir.join(name))
-    });
-    let settings: Vec<_> = manifests.chain(near).chain([manifest.into()]).collect();
-    [read, settings].concat()
-}
-
-/// Cargo goes by modification times. If a file changed and yet looks old, it is made to forget the
-/// user's packages.
-fn forget_backdated(
-    seen: &BTreeMap<PathBuf, (Option<String>, SystemTime)>,
-    manifest: &Path,
-    built: &Path,
-) {
-    let backdated = |(path, (digest, when)): (&PathBuf, &(Option<String>, SystemTime))| {
-        path.metadata().and_then(|meta| meta.modified()).is_ok_and(|modified| modified <= *when)
-            && digest_file(path).ok() != *digest
-    };
-    if !seen.is_empty() && seen.keys().any(|path| path == manifest) && !seen.iter().any(backdated) {
-        return;
+fn environment() -> Vec<OsString> {
+    let mut variables: BTreeMap<_, _> = std::env::vars_os().collect();
+    variables.retain(|name, _| !SHELL_VARIABLES.iter().any(|shell| name == shell));
+    if let Some(flags) = variables.get_mut(&OsString::from("RUSTFLAGS")) {
+        flags.push(" --cfg ONLINE_JUDGE");
     }
-    let lock = manifest
-        .ancestors()
-        .find_map(|dir| read_toml::<Lock>(&dir.join("Cargo.lock")).ok())
-        .unwrap_or_default();
-    let is_foreign = |name: &str| {
-        lock.package.iter().any(|package| package.name == name && package.source.is_some())
+    variables.insert("ONLINE_JUDGE".into(), "1".into());
+    variables
+        .into_iter()
+        .map(|(name, value)| template::variable(&name.to_string_lossy(), value))
+        .collect()
+}
+
+struct CargoBuild<'a> {
+    cargo: Toolchain,
+    manifest: &'a Path,
+    target: &'a str,
+    main: &'a Path,
+    env: Vec<OsString>,
+}
+
+impl CargoBuild<'_> {
+    fn make(self, context: &mut BuildContext<'_>, folder: &Path) -> Result<Inputs, BuildFailure> {
+        let store = &context.cache.store;
+        let _lock = store.lock(Part::Cargo, "");
+        let target_dir = store.folder(Part::Cargo)?;
+        let profile = if context.profile == Profile::Debug { "debug" } else { "release" };
+        let built = target_dir.join(profile);
+        let history_key = format!("seen-{}", Digest::of(&(profile, self.manifest.as_os_str())));
+        let history: Option<History> = store.load(Part::Cargo, &history_key);
+        let is_fresh = context.cache.reuse == Reuse::NothingOfTheUsers;
+        if is_fresh || history.as_ref().is_none_or(History::has_backdated_file) {
+            forget_own_packages(self.manifest, &built);
+        }
+
+        let job = self.job(&target_dir, context.profile);
+        let mut observed = context.run(job, &[self.main.into()])?;
+        fs::copy(built.join(self.target), folder.join("main")).writing(folder)?;
+        let mut history = history.unwrap_or_default();
+        let listed = fs::read(built.join(format!("{}.d", self.target))).unwrap_or_default();
+        history.add(depfile::prerequisites(&listed));
+        history.add(own_files(&observed, self.manifest, context.root()));
+        store.save(Part::Cargo, &history_key, &history);
+        // Cargo's record of its own downloads changes with every use.
+        let home = home_folder("CARGO_HOME", ".cargo");
+        observed.sightings.retain(|seen| {
+            seen.path().parent() != Some(&home) || !name_of(seen.path()).starts_with('.')
+        });
+        Ok(observed.into())
+    }
+
+    fn job(&self, target_dir: &Path, profile: Profile) -> Job {
+        let flags = "build.rustflags=['--cfg', 'ONLINE_JUDGE', '--check-cfg=cfg(ONLINE_JUDGE)']";
+        let mut argv = vec![OsString::from(&self.cargo.path)];
+        argv.extend(
+            ["build", "--quiet", "--color=never", "--bin", self.target, "--config", flags]
+                .map(Into::into),
+        );
+        argv.extend(["--manifest-path".into(), self.manifest.into()]);
+        argv.extend(["--target-dir".into(), target_dir.into()]);
+        if profile == Profile::Release {
+            argv.push("--release".into());
+        }
+        let package = self.manifest.parent().unwrap_or(target_dir);
+        let mut job = Job::new(argv, self.env.clone(), package, Default::default(), CARGO_LIMITS);
+        job.folder_is_shared = true;
+        job.is_trusted = true;
+        job
+    }
+}
+
+/// The files in the workspace or the package that the build read.
+fn own_files(observed: &Observed, manifest: &Path, root: &Path) -> Vec<PathBuf> {
+    let package = manifest.parent().unwrap_or(root);
+    let read = observed.sightings.iter().filter(|seen| {
+        seen.access == Access::Read
+            && seen.stamp.is_some_and(|stamp| matches!(stamp.kind, FileKind::File { .. }))
+    });
+    let paths = read.map(|seen| seen.path().to_path_buf());
+    let is_own = |path: &PathBuf| path.starts_with(root) || path.starts_with(package);
+    paths
+        .filter(is_own)
+        .filter(|path| !path.iter().any(|step| step == crate::files::Store::FOLDER))
+        .collect()
+}
+
+/// What Cargo has built from. It goes by modification times, which an edit need not advance.
+#[derive(Default, Serialize, Deserialize)]
+struct History(BTreeMap<OsString, Seen>);
+
+#[derive(Serialize, Deserialize)]
+struct Seen {
+    hash: Option<Hash>,
+    at: SystemTime,
+}
+
+impl History {
+    fn add(&mut self, paths: Vec<PathBuf>) {
+        for path in paths {
+            let seen = Seen { hash: hash_file(&path).ok(), at: SystemTime::now() };
+            self.0.insert(path.into(), seen);
+        }
+    }
+
+    /// Whether a file has changed, and yet looks old.
+    fn has_backdated_file(&self) -> bool {
+        self.0.iter().any(|(path, seen)| {
+            let modified = fs::metadata(path).and_then(|meta| meta.modified());
+            modified.is_ok_and(|modified| modified <= seen.at)
+                && hash_file(path.as_ref()).ok() != seen.hash
+        })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LockFile {
+    package: Vec<LockedPackage>,
+}
+
+#[derive(Deserialize)]
+struct LockedPackage {
+    name: String,
+    /// Absent for the user's own packages.
+    source: Option<String>,
+}
+
+/// Makes Cargo build the user's packages again, and keep the crates that it downloaded.
+fn forget_own_packages(manifest: &Path, built: &Path) {
+    let lock =
+        manifest.ancestors().find_map(|dir| read_toml::<LockFile>(&dir.join("Cargo.lock")).ok());
+    let packages = lock.unwrap_or_default().package;
+    let is_downloaded = |name: &str| {
+        packages.iter().any(|package| package.name == name && package.source.is_some())
     };
     for record in entries(&built.join(".fingerprint")) {
-        if !name_of(&record).rsplit_once('-').is_some_and(|(name, _)| is_foreign(name)) {
+        if !name_of(&record).rsplit_once('-').is_some_and(|(name, _)| is_downloaded(name)) {
             let _ = remove_tree(&record);
         }
-    }
-}
-
-/// A registry that cannot be reached is not the solution's fault.
-fn blame_registry(failure: BuildFailure) -> BuildFailure {
-    match failure {
-        BuildFailure::Compile(log)
-            if ["failed to download", "failed to query", "download of "]
-                .iter()
-                .any(|text| log.contains(text)) =>
-        {
-            Error::judge(format!("Cargo could not fetch a crate\n{log}"))
-                .remedy("check the network, or run `cargo fetch` in solutions/")
-                .into()
-        }
-        other => other,
     }
 }

@@ -3,10 +3,13 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::builder::Builder;
-use super::{Program, neighbours, template, which};
-use crate::error::{Error, Result};
-use crate::files::{Digest, is_executable, resolve};
+use super::context::BuildContext;
+use super::diagnose::BuildFailure;
+use super::program::Program;
+use super::template;
+use super::toolchain::{installation, which};
+use crate::error::Error;
+use crate::files::{Blob, is_executable, resolve};
 use crate::model::words::shell_word;
 use crate::sandbox::Policy;
 
@@ -14,125 +17,133 @@ use crate::sandbox::Policy;
 const OPERATORS: &str = "|&;<>()`\n";
 const EXPANSIONS: &str = "$*?~";
 
-pub fn executable(builder: &Builder, path: &Path) -> Result<Program> {
-    let site = &builder.site;
-    let text = neighbours::source_text(path);
-    let Some(shebang) = text.strip_prefix("#!").and_then(|rest| rest.lines().next()) else {
-        let sources = vec![path.to_path_buf()];
-        return Ok(builder.program(
-            vec![path.into()],
-            site.policy.clone().reveal([path]),
-            builder.digest(&sources),
-            sources,
-        ));
+const SHELL_WORDS: [&str; 11] =
+    ["cd", "exec", "exit", "read", "ulimit", "while", "for", "if", "trap", ":", "."];
+
+pub fn executable(context: &BuildContext<'_>, path: &Path) -> Program {
+    let policy = executable_policy(context, path);
+    context.program(vec![path.into()], policy, None, &context.cache.portable(path))
+}
+
+fn executable_policy(context: &BuildContext<'_>, path: &Path) -> Policy {
+    let head = Blob::head_of(path, 256).unwrap_or_default();
+    let head = String::from_utf8_lossy(&head);
+    let Some(line) = head.strip_prefix("#!").and_then(|rest| rest.lines().next()) else {
+        return context.environment.policy.clone().reveal([path]);
     };
-    let mut policy = site.with_search_path().join(&site.around(path)).reveal([path]);
     let interpreter =
-        shebang.split_whitespace().find(|word| !word.ends_with("/env") && !word.starts_with('-'));
-    let toolchain = interpreter.and_then(|name| builder.toolchain(name).ok());
-    policy = policy.read(toolchain.iter().flat_map(|toolchain| &toolchain.reads));
-    let sources = builder.used_by(
-        &[path.into()],
-        &Vec::from_iter(path.parent().map(Path::to_path_buf)),
-        &policy,
-    );
-    let identity =
-        Digest::of(&(builder.digest(&sources), toolchain.map(|toolchain| toolchain.identity)));
-    Ok(builder.program(vec![path.into()], policy, identity, sources))
+        line.split_whitespace().find(|word| !word.ends_with("/env") && !word.starts_with('-'));
+    let toolchain = interpreter.and_then(|name| context.toolchain(name).ok());
+    let policy = context.environment.for_script(path).reveal([path]);
+    policy.installed(toolchain.iter().flat_map(|toolchain| &toolchain.reads))
+}
+
+/// A command, as it is to be started.
+struct Command {
+    argv: Vec<OsString>,
+    /// The user's files and folders that it names.
+    named: Vec<PathBuf>,
+    policy: Policy,
 }
 
 /// A run's folder is not the caller's, so each word that names a path from `base` is made absolute.
-pub fn program(builder: &Builder, text: &str, base: &Path) -> Result<Program> {
-    let unbalanced = || {
-        Error::usage(format!("the command `{text}` is empty, or has an unclosed quote"))
-            .remedy("quote it as for a shell")
+pub fn program(
+    context: &BuildContext<'_>,
+    text: &str,
+    base: &Path,
+) -> Result<Program, BuildFailure> {
+    let Some(words) = shlex::split(text).filter(|words| !words.is_empty()) else {
+        let message = format!("the command `{text}` is empty, or has an unclosed quote");
+        return Err(Error::usage(message).remedy("quote it as for a shell").into());
     };
-    let words = shlex::split(text).filter(|words| !words.is_empty()).ok_or_else(unbalanced)?;
-    let is_builtin =
-        ["cd", "exec", "exit", "read", "ulimit", "while", "for", "if", "trap", ":", "."]
-            .contains(&words[0].as_str());
-    let needs_shell =
-        is_builtin || words[0].contains('=') || pieces(text).iter().any(|piece| is_special(piece));
-    let (mut named, mut policy) = (Vec::new(), Policy::default());
-    let argv = if needs_shell {
-        policy = builder.site.with_search_path();
-        vec![
-            "/bin/sh".into(),
-            "-c".into(),
-            anchored_script(text, base, &mut named).into(),
-            "sh".into(),
-        ]
+    let needs_shell = SHELL_WORDS.contains(&words[0].as_str())
+        || words[0].contains('=')
+        || pieces(text).into_iter().any(is_special);
+    let Command { argv, named, mut policy } = if needs_shell {
+        through_shell(context, text, base)
     } else {
-        let mut argv = vec![first_word(builder, &words[0], base, &mut policy, &mut named)?];
-        for pair in words.windows(2) {
-            let anchored = template::anchor(&pair[1], base, &pair[0]);
-            named.extend(anchored.iter().map(|(_, path)| path.clone()));
-            let is_script = pair[0] == "-c" && words[0].ends_with("sh");
-            let plain = |named| {
-                if is_script { anchored_script(&pair[1], base, named) } else { pair[1].clone() }
-            };
-            argv.push(anchored.map_or_else(|| plain(&mut named).into(), |(word, _)| word));
-        }
-        argv
+        direct(context, &words, base)?
     };
 
-    let mut env = Vec::new();
-    // These find their code in the working folder, without naming a file.
-    let searches_here =
-        [("CLASSPATH", neighbours::mentions(text, "java")), ("PYTHONPATH", text.contains(" -m "))];
-    for (variable, _) in searches_here
-        .iter()
-        .filter(|(variable, applies)| *applies && std::env::var_os(variable).is_none())
-    {
-        env.push(template::variable(variable, base));
-        policy = policy.join(&builder.site.around(&base.join("any")));
+    let environment = context.environment;
+    let mut variables = Vec::new();
+    for (variable, cue) in &context.workspace.languages.runtime().search_env {
+        let has_cue = pieces(text).into_iter().any(|piece| piece.rsplit('/').next() == Some(cue));
+        if has_cue && std::env::var_os(variable).is_none() {
+            variables.push(template::variable(variable, base));
+            policy = policy.join(&environment.around(&base.join("any")));
+        }
     }
     for path in &named {
         policy = if path.is_dir() {
             policy.read([path])
         } else {
-            policy.join(&builder.site.around(path))
+            policy.join(&environment.around(path))
         };
     }
-    let policy = policy.join(&builder.site.policy);
-    let used = named
-        .iter()
-        .filter(|path| path.is_file())
-        .flat_map(|file| builder.used_by(std::slice::from_ref(file), &[], &policy));
-    let sources: Vec<_> = used.collect();
-    let mut program =
-        builder.program(argv, policy, Digest::of(&(text, builder.digest(&sources))), sources);
-    program.env.extend(env);
-    Ok(Program { opaque: true, ..program })
+    let choices: Vec<_> =
+        argv.iter().chain(&variables).map(|word| context.cache.portable(word)).collect();
+    let mut program = context.program(argv, policy.join(&environment.policy), None, &choices);
+    program.env.extend(variables);
+    Ok(program)
 }
 
-fn first_word(
-    builder: &Builder,
+fn through_shell(context: &BuildContext<'_>, text: &str, base: &Path) -> Command {
+    let mut named = Vec::new();
+    let script = anchored_script(text, base, &mut named);
+    let argv = vec!["/bin/sh".into(), "-c".into(), script.into(), "sh".into()];
+    Command { argv, named, policy: context.environment.with_search_path() }
+}
+
+fn direct(
+    context: &BuildContext<'_>,
+    words: &[String],
+    base: &Path,
+) -> Result<Command, BuildFailure> {
+    let mut command = find_program(context, &words[0], base)?;
+    for pair in words.windows(2) {
+        let (previous, word) = (&pair[0], &pair[1]);
+        if let Some(anchored) = template::anchor(word, base, previous) {
+            command.argv.push(anchored.word);
+            command.named.push(anchored.path);
+        } else if previous == "-c" && words[0].ends_with("sh") {
+            command.argv.push(anchored_script(word, base, &mut command.named).into());
+        } else {
+            command.argv.push(word.into());
+        }
+    }
+    Ok(command)
+}
+
+/// The command that is just the program `word`.
+fn find_program(
+    context: &BuildContext<'_>,
     word: &str,
     base: &Path,
-    policy: &mut Policy,
-    named: &mut Vec<PathBuf>,
-) -> Result<OsString> {
+) -> Result<Command, BuildFailure> {
     let local = resolve(&base.join(word));
     if word.contains('/') && is_executable(&local) {
-        let program = executable(builder, &local)?;
-        *policy = (*program.policy).clone().read(super::toolchain::installation(&local));
-        named.push(local.clone());
-        return Ok(local.into());
+        let mut policy = executable_policy(context, &local).installed(installation(&local));
+        // An interpreter in a virtual environment needs the installation that it was made from.
+        if context.workspace.languages.runtime().probe(&crate::files::name_of(&local)).is_some() {
+            policy = policy.installed(context.toolchain(&local.to_string_lossy())?.reads);
+        }
+        return Ok(Command { argv: vec![local.clone().into()], named: vec![local], policy });
     }
     if which(word, base).is_none() {
-        let remedy = match local.is_file() {
-            true => format!(
+        let remedy = if local.is_file() {
+            format!(
                 "judge a source with `-s {word}`; an executable needs `chmod +x` and a ./ before its name"
-            ),
-            false => "check its spelling, and that it is built or installed".into(),
+            )
+        } else {
+            "check its spelling, and that it is built or installed".into()
         };
-        return Err(Error::judge(format!("cannot run `{word}`: there is no such executable"))
-            .remedy(remedy));
+        let message = format!("cannot run `{word}`: there is no such executable");
+        return Err(Error::judge(message).remedy(remedy).into());
     }
-    let toolchain = builder.toolchain(word)?;
-    *policy = builder.site.with_search_path().read(toolchain.reads);
-    Ok(toolchain.path.into())
+    let toolchain = context.toolchain(word)?;
+    let policy = context.environment.with_search_path().installed(toolchain.reads);
+    Ok(Command { argv: vec![toolchain.path.into()], named: Vec::new(), policy })
 }
 
 fn is_special(piece: &str) -> bool {
@@ -143,24 +154,31 @@ fn is_special(piece: &str) -> bool {
 }
 
 fn anchored_script(script: &str, base: &Path, named: &mut Vec<PathBuf>) -> String {
+    let mut anchored = String::new();
     let mut previous = "";
-    let rewrite = |piece| {
-        let word = shlex::split(piece)
-            .and_then(|mut words| words.pop())
-            .filter(|_| !is_special(piece) && previous != ">");
-        let anchored = word.and_then(|word| template::anchor(&word, base, previous));
+    for piece in pieces(script) {
+        let may_be_path = !is_special(piece) && previous != ">";
+        let word = shlex::split(piece).and_then(|mut words| words.pop());
+        match word.and_then(|word| template::anchor(&word, base, previous)) {
+            Some(found) if may_be_path => {
+                anchored += &shell_word(&found.word.to_string_lossy());
+                named.push(found.path);
+            }
+            _ => anchored += piece,
+        }
         if !piece.trim().is_empty() {
             previous = piece;
         }
-        named.extend(anchored.iter().map(|(_, path)| path.clone()));
-        anchored.map_or(piece.to_owned(), |(word, _)| shell_word(&word.to_string_lossy()))
-    };
-    pieces(script).into_iter().map(rewrite).collect()
+    }
+    anchored
 }
 
 /// Cuts a script into words, with their quotes, and the single characters between them.
 fn pieces(script: &str) -> Vec<&str> {
-    let (mut pieces, mut start, mut quote, mut escaped) = (Vec::new(), 0, None, false);
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut quote = None;
+    let mut escaped = false;
     for (at, c) in script.char_indices() {
         match (quote, c) {
             _ if std::mem::take(&mut escaped) => {}

@@ -2,11 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{BuildFailure, source_text};
 use crate::error::{Error, FULL_DISK_REMEDY};
-use crate::files::{relative, visible};
-use crate::model::{Breach, Exit, Limits, breach_of, words};
-use crate::sandbox::Finished;
+use crate::files::{relative, source_text, visible};
+use crate::model::{Breach, Exit, breach_of, words};
+use crate::sandbox::{Finished, Job};
+
+#[derive(Clone, Debug)]
+pub enum BuildFailure {
+    /// The source is at fault.
+    Compile(String),
+    /// The language's compiler or interpreter is missing, or does not work.
+    NoToolchain(Error),
+    /// The machine is at fault, or the build was cancelled.
+    Judge(Error),
+}
+
+impl BuildFailure {
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Judge(error) if error.is_interrupt())
+    }
+}
+
+impl From<Error> for BuildFailure {
+    fn from(error: Error) -> Self {
+        Self::Judge(error)
+    }
+}
 
 /// Characters that come along when code is pasted from a web page.
 const PASTED: [(&[char], &str, &str); 4] = [
@@ -18,11 +39,11 @@ const PASTED: [(&[char], &str, &str); 4] = [
 
 pub fn failure(
     build: &Finished,
-    limits: &Limits,
+    job: &Job,
     sources: &[PathBuf],
-    folder: &Path,
     root: &Path,
 ) -> Option<BuildFailure> {
+    let (limits, folder) = (&job.limits, Path::new(&job.folder));
     let breach = breach_of(&build.run, limits)?;
     let printed = [build.stderr.clone(), build.stdout.head(16 * 1024).unwrap_or_default()].concat();
     let shorten = |text: String, dir: &Path| text.replace(&format!("{}/", dir.display()), "");

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::context::Profile;
 use super::template::variable;
 use super::toolchain::{home_folder, search_path};
+use crate::cache::Cache;
 use crate::config::Workspace;
-use crate::files::{entries, extension_of, home, name_of, resolve};
+use crate::files::{Digest, Store, entries, extension_of, home, name_of, resolve};
 use crate::model::naming;
 use crate::sandbox::Policy;
 
@@ -15,28 +17,35 @@ use crate::sandbox::Policy;
 const INSTALLED: [&str; 8] =
     ["lib", "lib64", "libexec", "include", "pyvenv.cfg", "versions", "version", "plugins"];
 
+/// What no program may read, at build time or later.
+#[derive(Debug, Default)]
+pub struct Secrets {
+    /// Everything that holds cases or answers.
+    pub hidden: Vec<PathBuf>,
+    /// The parts of those that hold none.
+    pub open: Vec<PathBuf>,
+}
+
 #[derive(Debug)]
 pub struct ProgramEnvironment {
-    pub env: Vec<OsString>,
+    /// `NAME=value` pairs.
+    pub variables: Vec<OsString>,
     /// For every program.
     pub policy: Policy,
-    /// Folders, from the configuration and the environment, that programs may take code and data from.
-    pub libraries: Vec<PathBuf>,
+    /// A digest of the variables, and of the paths that the user opened.
+    pub identity: String,
+    /// The workspace's folder, unless the command was given outside any workspace.
+    root: Option<PathBuf>,
+    here: PathBuf,
     hidden_beside_scripts: Vec<String>,
 }
 
 impl ProgramEnvironment {
-    /// `secret` is everything that holds cases or answers, and `open` its parts that hold none.
-    pub fn new(
-        workspace: &Workspace,
-        secret: Vec<PathBuf>,
-        mut open: Vec<PathBuf>,
-        debug: bool,
-    ) -> Self {
+    pub fn new(workspace: &Workspace, cache: &Cache, secrets: Secrets, profile: Profile) -> Self {
         let runtime = workspace.languages.runtime();
         let mut variables = BTreeMap::<&str, OsString>::new();
         variables.extend(runtime.env.iter().map(|(name, value)| (name.as_str(), value.into())));
-        if debug {
+        if profile == Profile::Debug {
             variables.extend(
                 runtime.debug_env.iter().map(|(name, value)| (name.as_str(), value.into())),
             );
@@ -60,28 +69,22 @@ impl ProgramEnvironment {
                 variables.insert(name, value);
             }
         }
-        let env = variables.into_iter().map(|(name, value)| variable(name, value)).collect();
-
-        let home = home().unwrap_or_else(|| "/nonexistent".into());
-        let private = [".ssh", ".cargo/credentials", ".cargo/credentials.toml", ".cache/judge"]
-            .map(|name| home.join(name));
-        let own =
-            [workspace.problems(), workspace.root.join(".judge"), workspace.root.join(".git")];
-        let hidden = secret
-            .into_iter()
-            .chain(private)
-            .chain(own)
-            .map(|path| path.canonicalize().unwrap_or(path));
-        let policy = Policy::default().hide(hidden).read(&libraries).etc(&runtime.etc);
-        // A table that is kept among the cases is opened only by naming it exactly.
-        let named = workspace
-            .sandbox
-            .read
-            .iter()
-            .filter(|path| policy.hides(path) && path.is_file() && !is_case_like(path));
-        open.retain(|folder| !policy.hides_part_of(folder));
-        let policy = policy.clone().reveal(named).reveal(open);
-        Self { env, policy, libraries, hidden_beside_scripts: runtime.hide.clone() }
+        let variables: Vec<_> =
+            variables.into_iter().map(|(name, value)| variable(name, value)).collect();
+        let opened = workspace.sandbox.read.iter().map(|path| cache.portable(path));
+        let described: Vec<_> =
+            variables.iter().map(|text| cache.portable(text)).chain(opened).collect();
+        Self {
+            variables,
+            policy: base_policy(workspace, secrets)
+                .read(&libraries)
+                .list(libraries.iter().filter(|path| path.is_dir()))
+                .etc(&runtime.etc),
+            identity: Digest::of(&described),
+            root: workspace.exists().then(|| workspace.root.clone()),
+            here: workspace.here.clone(),
+            hidden_beside_scripts: runtime.hide.clone(),
+        }
     }
 
     /// For programs that start others: everything on the PATH, with what it needs.
@@ -91,7 +94,26 @@ impl ProgramEnvironment {
             folders.iter().filter(|dir| !dir.starts_with("/usr")).filter_map(|dir| dir.parent());
         let installed: Vec<_> =
             prefixes.flat_map(|prefix| INSTALLED.map(|part| prefix.join(part))).collect();
-        self.policy.clone().read(installed).read(folders)
+        self.policy.clone().installed(installed).installed(folders)
+    }
+
+    /// For running the script `main`: the programs on the PATH, and the user's code. That is anywhere
+    /// in the workspace, or else in the repository or the current folder that `main` lies in.
+    pub fn for_script(&self, main: &Path) -> Policy {
+        let is_project = |folder: &&Path| {
+            folder.parent().is_some() && !home().is_some_and(|home| home.starts_with(folder))
+        };
+        let folders = || main.ancestors().skip(1).filter(is_project);
+        let repository = folders().find(|folder| folder.join(".git").exists());
+        let here = folders().find(|folder| *folder == self.here);
+        let code = self.root.as_deref().or(repository).or(here);
+        self.with_search_path().join(&self.around(main)).read(code).list(code)
+    }
+
+    /// For building `main`. With no workspace, a library may also lie beside `main`'s folder.
+    pub fn for_build(&self, main: &Path) -> Policy {
+        let above = main.ancestors().nth(2).filter(|folder| folder.parent().is_some());
+        self.for_script(main).read(if self.root.is_none() { above } else { None })
     }
 
     /// Opens `file` and what lies beside it, cases excepted.
@@ -110,6 +132,21 @@ impl ProgramEnvironment {
         }
         policy
     }
+}
+
+fn base_policy(workspace: &Workspace, secrets: Secrets) -> Policy {
+    let home = home().unwrap_or_else(|| "/nonexistent".into());
+    let personal = [".ssh", ".cargo/credentials", ".cargo/credentials.toml", ".cache/judge"];
+    let own =
+        [workspace.problems(), workspace.root.join(Store::FOLDER), workspace.root.join(".git")];
+    let hidden = secrets.hidden.into_iter().chain(personal.map(|name| home.join(name))).chain(own);
+    let policy = Policy::default().hide(hidden.map(|path| path.canonicalize().unwrap_or(path)));
+    // A table that is kept among the cases is opened only by naming it exactly.
+    let is_named_table =
+        |path: &&PathBuf| policy.hides(path) && path.is_file() && !is_case_like(path);
+    let tables = workspace.sandbox.read.iter().filter(is_named_table);
+    let open = secrets.open.iter().filter(|folder| !policy.hides_part_of(folder));
+    policy.clone().reveal(tables).reveal(open)
 }
 
 fn is_case_like(path: &Path) -> bool {

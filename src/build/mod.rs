@@ -1,24 +1,30 @@
-//! A [`Source`] becomes a [`Program`], through a cache that never serves a stale build.
+//! A [`Source`] becomes a [`Program`].
 
+mod artifact;
 mod builder;
-mod cache;
 mod cargo;
+mod cargo_targets;
 mod command;
+mod command_line;
 mod compile;
+mod context;
+mod depfile;
 mod diagnose;
 mod environment;
 mod header;
 mod java;
-mod neighbours;
+mod plan;
 mod program;
 mod source;
 mod staging;
 mod template;
 mod toolchain;
 
-pub use builder::{BuildFailure, Builder};
-pub use cargo::targets as cargo_targets;
-pub use neighbours::{mentions, quoted_paths, source_text};
+pub use builder::Builder;
+pub use cargo_targets::cargo_targets;
+pub use context::Profile;
+pub use diagnose::BuildFailure;
+pub use environment::Secrets;
 pub use program::Program;
 pub use source::{Code, Kind, Overlay, Source};
 pub use toolchain::{Toolchain, which};

@@ -1,11 +1,15 @@
 //! Something ready to run.
 
 use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::template;
-use crate::files::Stamp;
+use crate::cache::Cache;
+use crate::config::Runtime;
+use crate::error::{Error, OnFile, Result};
+use crate::files::{Digest, is_executable, name_of};
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Job, Policy};
 
@@ -15,15 +19,13 @@ pub struct Program {
     pub(super) argv: Vec<OsString>,
     pub(super) env: Vec<OsString>,
     pub policy: Arc<Policy>,
-    /// A digest of all that decides its behaviour, the same in another checkout.
+    /// A digest of all that decides its behaviour, apart from the files that it reads as it runs. It
+    /// is the same in another checkout.
     pub identity: String,
-    /// A command can depend on anything, so `identity` is not the whole story.
-    pub opaque: bool,
-    /// The user's files that it was made from.
-    pub sources: Vec<PathBuf>,
-    /// Of `sources`, when `identity` was taken.
-    pub(super) stamps: Vec<Option<Stamp>>,
+    /// What its build left in the cache.
+    pub files: Arc<[PathBuf]>,
     pub(super) out_of_memory: Vec<String>,
+    pub runtime: Arc<Runtime>,
 }
 
 impl Program {
@@ -45,18 +47,18 @@ impl Program {
         };
         let own = self.argv.iter().map(|word| template::fill(word, &value));
         let argv = own.chain(args.into_iter().map(Into::into)).collect();
-        Job::new(argv, environment(&self.env, folder), folder, self.policy.clone(), limits)
+        let mut job =
+            Job::new(argv, with_folder(&self.env, folder), folder, self.policy.clone(), limits);
+        job.needs = self.files.clone();
+        job
     }
 
-    /// Whether its sources are untouched. A script is read anew by every run, so after an edit its
-    /// results no longer belong to `identity`.
-    pub fn is_current(&self) -> bool {
-        self.sources.iter().map(|source| Stamp::of(source)).eq(self.stamps.iter().copied())
-    }
-
-    /// A copy that may also read `paths`.
-    pub fn revealing(&self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self { policy: Arc::new((*self.policy).clone().reveal(paths)), ..self.clone() }
+    /// The same program, which may also read `paths`.
+    pub(super) fn trusted_with(mut self, paths: &[PathBuf], cache: &Cache) -> Self {
+        let portable: Vec<_> = paths.iter().map(|path| cache.portable(path)).collect();
+        self.identity = Digest::of(&(&self.identity, portable));
+        self.policy = Arc::new(Arc::unwrap_or_clone(self.policy).reveal(paths));
+        self
     }
 
     /// Whether the end of `stderr` is its runtime's report of running out of memory.
@@ -67,7 +69,20 @@ impl Program {
 }
 
 /// `shared`, with the run's folder as its home and its place for temporary files.
-pub(super) fn environment(shared: &[OsString], folder: &Path) -> Vec<OsString> {
+pub(super) fn with_folder(shared: &[OsString], folder: &Path) -> Vec<OsString> {
     let own = ["HOME", "TMPDIR"].map(|name| template::variable(name, folder));
     shared.iter().cloned().chain(own).collect()
+}
+
+/// Some caches and archives lose the executable bit.
+pub(super) fn make_runnable(binary: &Path, language: &str) -> Result<()> {
+    if !binary.is_file() {
+        let message =
+            format!("the build for {language} succeeded, but made no {}", name_of(binary));
+        return Err(Error::judge(message).remedy("make its `build` command write {binary}"));
+    }
+    if !is_executable(binary) {
+        std::fs::set_permissions(binary, std::fs::Permissions::from_mode(0o755)).writing(binary)?;
+    }
+    Ok(())
 }

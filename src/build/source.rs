@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{Language, Languages};
-use crate::files::{entries, extension_of, is_clutter, is_executable, name_of, stem_of};
+use crate::files::{
+    entries, extension_of, is_clutter, is_executable, name_of, source_text, stem_of,
+};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     /// The file or folder that the user knows it by; for a command, the folder that its paths are relative to.
     pub path: PathBuf,
@@ -16,7 +18,7 @@ pub struct Source {
     pub trusted_with: Vec<PathBuf>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Code(Code),
     Executable,
@@ -26,10 +28,10 @@ pub enum Kind {
     },
     Command(String),
     /// A folder with a `run` script, or a `build` script that makes one.
-    Scripted,
+    Scripted(Arc<Overlay>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Code {
     pub language: Arc<Language>,
     pub main: PathBuf,
@@ -41,15 +43,33 @@ pub struct Code {
 }
 
 /// What a package does to a program before it is built.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Overlay {
-    /// Holds a folder for each language, to be copied over the program.
-    pub include: Option<PathBuf>,
+    /// The folder to copy over a program, by the name of its language.
+    pub included: BTreeMap<String, PathBuf>,
     /// `{{name}}` is replaced by its value.
     pub constants: BTreeMap<String, String>,
 }
 
+impl Overlay {
+    pub fn included(&self, language: &str) -> Option<&Path> {
+        self.included.get(language).map(PathBuf::as_path)
+    }
+
+    pub fn substitute(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for (name, value) in &self.constants {
+            text = text.replace(&format!("{{{{{name}}}}}"), value);
+        }
+        text
+    }
+}
+
 impl Source {
+    pub fn defines_main(text: &str) -> bool {
+        [" main(", " main (", "\nmain(", "__main__"].iter().any(|mark| text.contains(mark))
+    }
+
     pub fn new(path: &Path, kind: Kind) -> Self {
         Self { path: path.into(), kind, trusted_with: Vec::new() }
     }
@@ -110,14 +130,14 @@ impl Source {
         match &self.kind {
             Kind::Code(code) => Some(&code.main),
             Kind::Executable | Kind::Cargo { .. } => Some(&self.path),
-            Kind::Command(_) | Kind::Scripted => None,
+            Kind::Command(_) | Kind::Scripted(_) => None,
         }
     }
 
     pub fn language_name(&self) -> &str {
         match &self.kind {
             Kind::Code(code) => &code.language.name,
-            Kind::Executable | Kind::Scripted => "executable",
+            Kind::Executable | Kind::Scripted(_) => "executable",
             Kind::Cargo { .. } => "cargo",
             Kind::Command(_) => "command",
         }
@@ -141,14 +161,11 @@ pub(super) fn source_files(folder: &Path, languages: &Languages) -> Vec<PathBuf>
 
 /// The index of `main.*`, else of the first file that defines a main function, else 0.
 pub(super) fn entry_point(files: &[PathBuf]) -> usize {
-    let named =
-        |file: &PathBuf| matches!(stem_of(file).to_lowercase().as_str(), "main" | "__main__");
-    let defines = |file: &PathBuf| Source::defines_main(&super::source_text(file));
-    files.iter().position(named).or_else(|| files.iter().position(defines)).unwrap_or(0)
+    let named = files.iter().position(|file| is_named_main(file));
+    let defines = |file: &PathBuf| Source::defines_main(&source_text(file));
+    named.or_else(|| files.iter().position(defines)).unwrap_or(0)
 }
 
-impl Source {
-    pub fn defines_main(text: &str) -> bool {
-        [" main(", " main (", "\nmain(", "__main__"].iter().any(|mark| text.contains(mark))
-    }
+pub(super) fn is_named_main(file: &Path) -> bool {
+    matches!(stem_of(file).to_lowercase().as_str(), "main" | "__main__")
 }

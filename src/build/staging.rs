@@ -4,110 +4,104 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::builder::{BUILD_LIMITS, Bench, BuildFailure, Builder};
-use super::compile::make_runnable;
-use super::neighbours::files_under;
-use super::program::environment;
-use super::source::{entry_point, source_files};
-use super::{Code, Program, Source};
-use crate::error::{Error, OnFile, Result};
-use crate::files::{Digest, copy_tree, name_of};
-use crate::sandbox::{Job, Policy};
+use super::artifact::Shelf;
+use super::compile;
+use super::context::{BUILD_LIMITS, BuildContext};
+use super::diagnose::BuildFailure;
+use super::program::{Program, make_runnable, with_folder};
+use super::source::{Code, Overlay, Source, entry_point, is_named_main, source_files};
+use crate::error::{OnFile, Result};
+use crate::files::{copy_tree, name_of, source_text};
+use crate::sandbox::{Job, Observed};
 
-fn all_files(path: &Path) -> Vec<PathBuf> {
-    files_under(path, &Policy::default().reveal([path]))
-}
-
-/// A copy of `source` with its package's included files and constants.
-pub fn overlaid(builder: &Builder, source: &Source, code: &Code) -> Result<Source> {
-    let Some(overlay) = &code.overlay else { return Ok(source.clone()) };
-    let language = if code.language.name == "python" { "python3" } else { &code.language.name };
-    let included = overlay
-        .include
-        .iter()
-        .flat_map(|dir| [dir.join(language), dir.join("default")])
-        .find(|dir| dir.is_dir());
-    let files: Vec<_> =
-        [&source.path].into_iter().chain(&included).flat_map(|path| all_files(path)).collect();
-    let key = Digest::of(&("overlay", builder.digest(&files), &overlay.constants));
-    let copy = builder.cache("builds").get_or_make(&key, |folder| {
-        let own =
-            if source.path.is_dir() { folder.into() } else { folder.join(name_of(&source.path)) };
-        copy_tree(&source.path, &own).writing(folder)?;
-        included.iter().try_for_each(|dir| copy_tree(dir, folder)).writing(folder)?;
-        for (file, text) in
-            all_files(folder).iter().filter_map(|file| Some((file, fs::read_to_string(file).ok()?)))
-        {
-            fs::write(file, overlay.substitute(&text)).writing(file)?;
-        }
-        Ok::<_, Error>(files.clone())
+/// Builds a copy of `source` that has its package's included files and constants.
+pub fn overlaid(
+    context: &mut BuildContext<'_>,
+    source: &Source,
+    code: &Code,
+) -> Result<Program, BuildFailure> {
+    let overlay = code.overlay.clone().unwrap_or_default();
+    let included = overlay.included(&code.language.name);
+    let cache = context.cache;
+    let places = (cache.portable(&source.path), included.map(|folder| cache.portable(folder)));
+    let key = cache.key(&("overlaid", places, &overlay.constants));
+    let copy = Shelf::PROGRAMS.get_or_make(cache, &key, |folder| {
+        Ok(stage(&source.path, included, &overlay, folder)?.into())
     })?;
 
-    let languages = &builder.workspace.languages;
-    let mut others = source_files(&copy.folder, languages);
-    others.retain(|file| {
+    let languages = &context.workspace.languages;
+    let mut files = source_files(&copy.folder, languages);
+    files.retain(|file| {
         languages.of(file).is_some_and(|language| language.name == code.language.name)
     });
-    // An included driver is the entry point, if there is one.
-    let own_main = others.iter().position(|file| name_of(file) == name_of(&code.main));
-    let driver = others.iter().position(|file| {
-        matches!(crate::files::stem_of(file).to_lowercase().as_str(), "main" | "__main__")
-    });
-    let has_main =
-        |at: &usize| included.is_none() || Source::defines_main(&super::source_text(&others[*at]));
-    let main = driver
-        .filter(|_| included.is_some())
-        .or(own_main.filter(has_main))
-        .unwrap_or_else(|| entry_point(&others));
-    if others.is_empty() {
-        return Ok(source.clone());
+    if files.is_empty() {
+        files.push(copy.folder.join(name_of(&code.main)));
     }
-    let main = others.remove(main);
-    Ok(Source { path: copy.folder, ..source.clone() }
-        .with_code(|code| (code.main, code.others, code.overlay) = (main, others, None)))
+    let main = files.remove(main_of_copy(&files, &code.main, included.is_some()));
+    let code = Code { main, others: files, overlay: None, ..code.clone() };
+    let source = Source { path: copy.folder.clone(), ..source.clone() };
+    compile::program(context, &source, &code, Some(&copy))
 }
 
-impl super::Overlay {
-    pub fn substitute(&self, text: &str) -> String {
-        self.constants.iter().fold(text.into(), |text, (name, value)| {
-            text.replace(&format!("{{{{{name}}}}}"), value)
-        })
+/// The index of the entry point among `files`. An included driver comes before the program's own.
+fn main_of_copy(files: &[PathBuf], own_main: &Path, has_included: bool) -> usize {
+    let own = files.iter().position(|file| file.file_name() == own_main.file_name());
+    if !has_included {
+        return own.unwrap_or_else(|| entry_point(files));
     }
+    let driver = files.iter().position(|file| is_named_main(file));
+    let own = own.filter(|index| Source::defines_main(&source_text(&files[*index])));
+    driver.or(own).unwrap_or_else(|| entry_point(files))
+}
+
+/// Copies `program`, and `included` over it, into `folder`, and fills in the constants.
+fn stage(
+    program: &Path,
+    included: Option<&Path>,
+    overlay: &Overlay,
+    folder: &Path,
+) -> Result<Observed> {
+    let mut observed = Observed::default();
+    observed.look_at_tree(program);
+    let own = if program.is_dir() { folder.into() } else { folder.join(name_of(program)) };
+    copy_tree(program, &own).writing(folder)?;
+    if let Some(included) = included {
+        observed.look_at_tree(included);
+        copy_tree(included, folder).writing(folder)?;
+    }
+    if !overlay.constants.is_empty() {
+        for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
+            if let Ok(text) = fs::read_to_string(entry.path()) {
+                fs::write(entry.path(), overlay.substitute(&text)).writing(entry.path())?;
+            }
+        }
+    }
+    Ok(observed)
 }
 
 /// Runs a folder's `build` script in a copy of it; the program is the `run` that is then there.
-pub fn scripted(bench: &mut Bench<'_>, folder: &Path) -> Result<Program, BuildFailure> {
-    let builder = bench.builder;
-    let files = all_files(folder);
-    let policy = builder.site.with_search_path();
-    let artifact = builder.cache("builds").get_or_make(
-        &Digest::of(&("scripted", builder.digest(&files))),
-        |copy| {
-            copy_tree(folder, copy).writing(copy)?;
-            let script = copy.join("build");
-            if script.exists() {
-                make_runnable(&script, "a script")?;
-                let argv = ["/bin/sh", "-c", "./build"].map(Into::into).into();
-                bench.step(
-                    Job::new(
-                        argv,
-                        environment(&builder.site.env, copy),
-                        copy,
-                        Arc::new(policy.clone()),
-                        BUILD_LIMITS,
-                    ),
-                    &[],
-                )?;
-            }
-            Ok::<_, BuildFailure>(files.clone())
-        },
-    )?;
+pub fn scripted(
+    context: &mut BuildContext<'_>,
+    folder: &Path,
+    overlay: &Overlay,
+) -> Result<Program, BuildFailure> {
+    let cache = context.cache;
+    let policy = context.environment.with_search_path();
+    let key = context.key(&("scripted", cache.portable(folder), &overlay.constants));
+    let artifact = Shelf::PROGRAMS.get_or_make(cache, &key, |copy| {
+        let mut observed = stage(folder, None, overlay, copy)?;
+        cache.note(&observed);
+        let script = copy.join("build");
+        if script.exists() {
+            make_runnable(&script, "a script")?;
+            let argv = ["/bin/sh", "-c", "./build"].map(Into::into).into();
+            let env = with_folder(&context.environment.variables, copy);
+            let job = Job::new(argv, env, copy, Arc::new(policy.clone()), BUILD_LIMITS);
+            observed.add(context.run(job, &[])?);
+        }
+        Ok(observed.into())
+    })?;
     let run = artifact.folder.join("run");
     make_runnable(&run, &name_of(folder))?;
-    Ok(builder.program(
-        vec![run.into()],
-        policy.reveal([artifact.folder]),
-        artifact.identity,
-        files,
-    ))
+    Ok(context.program(vec![run.into()], policy, Some(&artifact), &"scripted"))
 }

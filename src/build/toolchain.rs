@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::{Probe, Runtime, Workspace};
 use crate::error::{Error, Result};
-use crate::files::{Digest, Stamp, Store, digest_file, home, is_executable, name_of, visible};
+use crate::files::{
+    Digest, Part, Stamp, Store, digest_file, home, is_executable, name_of, visible,
+};
 
-const PART: &str = "toolchains";
 /// The file in which asdf and mise choose the version of any program.
 const COMMON_PIN: &str = ".tool-versions";
 
@@ -69,15 +70,14 @@ impl Toolchain {
         let questions = (&probe.version, &probe.locate);
         let key =
             Digest::of(&(found.as_os_str(), workspace.root.as_os_str(), home(), values, questions));
-        if let Some(known) = store.load(PART, &key).filter(Self::is_current) {
+        if let Some(known) = store.load(Part::Toolchains, &key).filter(Self::is_current) {
             return Ok(known);
         }
         tracing::debug!("asking {} about itself", found.display());
         let toolchain = Self::probe(&found, &probe, runtime, &workspace.root).map_err(|why| {
             Error::judge(format!("{} does not work: {why}", found.display())).remedy(remedy())
         })?;
-        store.save(PART, &key, &toolchain);
-        store.prune(PART, 1 << 20, std::time::Duration::ZERO);
+        store.save(Part::Toolchains, &key, &toolchain);
         Ok(toolchain)
     }
 

@@ -57,7 +57,7 @@ pub fn contestant<'a>(
         Err(BuildFailure::Compile(log)) => {
             Err(Error::failed(format!("CE: {} does not build:\n{log}", solution.name)))
         }
-        Err(BuildFailure::Judge(error)) => Err(error),
+        Err(BuildFailure::Judge(error) | BuildFailure::NoToolchain(error)) => Err(error),
     }
 }
 

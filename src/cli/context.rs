@@ -99,7 +99,7 @@ pub fn current_folder() -> Result<PathBuf> {
 impl<'a> Context<'a> {
     pub fn open(global: &'a Global) -> Result<Self> {
         let workspace = Workspace::find(&current_folder()?)?;
-        let store = Store::open(&workspace.root, workspace.exists())?;
+        let store = Store::open(workspace.exists().then_some(&workspace.root))?;
         Ok(Self { global, workspace, store })
     }
 
@@ -109,7 +109,15 @@ impl<'a> Context<'a> {
 
     /// A session for `problems` that a signal cancels.
     pub fn session(&self, problems: &[Problem], debug: bool) -> Result<Session<'_>> {
-        Session::new(&self.workspace, &self.store, self.pool()?, problems, debug, &interrupted)
+        Session::new(
+            &self.workspace,
+            &self.store,
+            self.pool()?,
+            problems,
+            debug,
+            false,
+            &interrupted,
+        )
     }
 
     /// Starts the workers, and says once if the sandbox is weaker than it should be.

@@ -98,6 +98,7 @@ fn trial_run(context: &Context<'_>, isolation: Isolation) -> Result<String> {
         Pool::new(isolation, 1)?,
         &[],
         false,
+        false,
         &interrupted,
     )?;
     let mut worker = session.pool.first();

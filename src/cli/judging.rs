@@ -139,8 +139,15 @@ impl<'a> Job<'a> {
         let catalog = Catalog::open(workspace, &context.store, &flags)?;
         let mut problems = select::problems(&catalog, workspace, &args.problems, &args.solutions)?;
         round.folders = problems.iter().map(|problem| problem.dir.clone()).collect();
-        let session =
-            Session::new(workspace, &context.store, pool, &problems, args.solutions.debug, cancel)?;
+        let session = Session::new(
+            workspace,
+            &context.store,
+            pool,
+            &problems,
+            args.solutions.debug,
+            self.options.fresh,
+            cancel,
+        )?;
         let is_one = problems.len() == 1 || !args.problems.names.is_empty();
         for problem in &mut problems {
             let chosen =
@@ -160,7 +167,13 @@ impl<'a> Job<'a> {
             &self.options,
             self.outlets.sink(self.options.mode).as_mut(),
         );
-        round.sources = session.builder.sources();
+        round.sources = session
+            .cache
+            .dependencies()
+            .iter()
+            .filter(|seen| seen.path().starts_with(&workspace.root) && seen.path().is_file())
+            .map(|seen| crate::files::resolve(seen.path()))
+            .collect();
         Ok(())
     }
 }

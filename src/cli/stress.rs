@@ -48,7 +48,7 @@ pub fn stress(context: &Context<'_>, args: &Stress) -> Result<u8> {
         .chain(tools)
         .collect();
     session.pool.map(&sources, |source, worker| {
-        session.builder.build(source, worker, &interrupted).is_ok()
+        session.builder.build_shared(source, worker, &interrupted).is_ok()
     });
     let jury =
         Jury::assemble(&problem, true, &session.builder, &mut session.pool.first(), &interrupted)?;
@@ -212,7 +212,7 @@ fn save(
     let dir = if is_own {
         problem.dir.clone()
     } else {
-        context.store.folder(&format!("stress/{}", problem.name))?
+        context.store.folder(crate::files::Part::Stress)?.join(&problem.name)
     };
     let (name, mut batch) = (free_name(problem, PREFIX), Batch::default());
     case_files(&mut batch, &dir, &name, &best.input, best.answer.as_ref());

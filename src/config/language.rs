@@ -1,6 +1,7 @@
 //! Languages, which are data: the built-in table and the user's have one form.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -90,7 +91,26 @@ impl TryFrom<Vec<String>> for Template {
     }
 }
 
+/// Languages are the same if they build and run a source in the same way.
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.commands() == other.commands()
+    }
+}
+
+impl Eq for Language {}
+
+impl Hash for Language {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.commands().hash(state);
+    }
+}
+
 impl Language {
+    fn commands(&self) -> [&Vec<String>; 4] {
+        [&self.build, &self.debug_build, &self.run, &self.debug_flags]
+    }
+
     fn update(&mut self, table: LanguageTable) {
         fn set<T>(field: &mut T, value: Option<T>) {
             if let Some(value) = value {
@@ -135,16 +155,32 @@ impl Language {
 pub struct Languages {
     /// Those that the user declared come first, and so win an extension.
     languages: Vec<Arc<Language>>,
-    runtime: Runtime,
+    runtime: Arc<Runtime>,
+    built_in_words: HashSet<String>,
 }
 
 impl Languages {
     pub fn built_in() -> Result<Self> {
         let runtime = parse_toml(include_str!("runtime.toml"), Path::new("runtime.toml"))?;
-        let mut languages = Self { languages: Vec::new(), runtime };
+        let mut languages = Self {
+            languages: Vec::new(),
+            runtime: Arc::new(runtime),
+            built_in_words: HashSet::new(),
+        };
         let tables = parse_toml(include_str!("languages.toml"), Path::new("languages.toml"))?;
         languages.declare(tables).map_err(crate::error::Error::judge)?;
+        languages.built_in_words =
+            languages.iter().flat_map(|language| language.commands()).flatten().cloned().collect();
         Ok(languages)
+    }
+
+    /// Whether a built-in language has `word` in one of its commands.
+    pub fn is_built_in_word(&self, word: &str) -> bool {
+        self.built_in_words.contains(word)
+    }
+
+    pub fn shared_runtime(&self) -> Arc<Runtime> {
+        self.runtime.clone()
     }
 
     /// The `runtime` tables of all languages, added up.
@@ -154,7 +190,7 @@ impl Languages {
 
     pub fn declare(&mut self, tables: BTreeMap<String, LanguageTable>) -> Result<(), String> {
         for (name, mut table) in tables.into_iter().rev() {
-            self.runtime.add(std::mem::take(&mut table.runtime));
+            Arc::make_mut(&mut self.runtime).add(std::mem::take(&mut table.runtime));
             let known = self.languages.iter().position(|language| language.name == name);
             let fresh = || Language { name: name.clone(), time_factor: 1.0, ..Language::default() };
             let mut language =

@@ -19,6 +19,9 @@ pub struct Runtime {
     pub home_env: BTreeMap<String, String>,
     /// Variables to pass on that list paths, which programs may then read.
     pub path_env: Vec<String>,
+    /// Variables that list where code is searched for. A command that has the given word searches the
+    /// working folder, so the variable is set to the caller's.
+    pub search_env: BTreeMap<String, String>,
     /// Programs may read the entries of /etc whose names start with these.
     pub etc: Vec<String>,
     /// Names beside a script that it may not read.
@@ -60,6 +63,7 @@ impl Runtime {
         self.pass_env.extend(more.pass_env);
         self.home_env.extend(more.home_env);
         self.path_env.extend(more.path_env);
+        self.search_env.extend(more.search_env);
         self.etc.extend(more.etc);
         self.hide.extend(more.hide);
         self.exceptions.extend(more.exceptions);

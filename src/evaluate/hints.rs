@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use crate::build::{Program, Source, quoted_paths, source_text};
+use crate::build::{Program, Source};
 use crate::files::Blob;
+use crate::files::source_text;
 use crate::model::naming::{Role, Scheme, classify};
 use crate::model::{Breach, Exit, Limits, Measurement, Stop, words};
 use crate::problem::Problem;
@@ -84,11 +85,7 @@ pub fn from_source(
     problem: &Problem,
     sandboxed: bool,
 ) -> Vec<String> {
-    let text = source
-        .main_file()
-        .or(program.sources.first().map(AsRef::as_ref))
-        .map(source_text)
-        .unwrap_or_default();
+    let text = source.main_file().map(source_text).unwrap_or_default();
     let code: Vec<_> = text
         .lines()
         .filter(|line| !line.trim_start().starts_with("//") && !line.trim_start().starts_with("# "))
@@ -142,4 +139,16 @@ pub fn from_files(input: &Blob, answer: &Blob) -> Option<String> {
     Some(format!(
         "the {which}'s lines end in a bare carriage return; save it with LF or CRLF line ends"
     ))
+}
+
+/// The quoted strings in `text` that could be paths.
+fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
+    let quoted = text.lines().flat_map(|line| {
+        ['"', '\''].into_iter().flat_map(|quote| line.split(quote).skip(1).step_by(2))
+    });
+    quoted.filter(|string| {
+        (2..256).contains(&string.len())
+            && string.contains(['.', '/'])
+            && string.contains(char::is_alphanumeric)
+    })
 }

@@ -52,12 +52,14 @@ pub fn build_trusted(
     worker: &mut Worker,
     cancel: Cancel<'_>,
 ) -> Result<Arc<Program>> {
-    builder.build(source, worker, cancel).map_err(|failure| match failure {
+    builder.build_shared(source, worker, cancel).map_err(|failure| match failure {
         BuildFailure::Compile(log) => {
             Error::judge(format!("{} does not build:\n{log}", title(role, source)))
         }
         BuildFailure::Judge(error) if error.is_interrupt() => error,
-        BuildFailure::Judge(error) => error.about(title(role, source)),
+        BuildFailure::Judge(error) | BuildFailure::NoToolchain(error) => {
+            error.about(title(role, source))
+        }
     })
 }
 
@@ -115,15 +117,6 @@ impl Jury {
     /// Of what decides verdicts.
     pub fn identity(&self) -> String {
         identity(self.checkers.iter().chain(&self.interactor))
-    }
-
-    /// Whether none of its programs has been edited since it was built.
-    pub fn is_current(&self) -> bool {
-        self.checkers
-            .iter()
-            .chain(&self.interactor)
-            .chain(&self.validators)
-            .all(|official| official.program.is_current())
     }
 
     /// Of what decides validity, if anything does.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -25,9 +25,14 @@ impl Blob {
     pub const SMALL: u64 = 256 * 1024;
 
     pub fn open(path: &Path) -> io::Result<Self> {
-        use std::os::unix::fs::OpenOptionsExt;
-        // Without this flag, opening a FIFO would wait for a writer forever.
-        Self::from_file(File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?)
+        Self::from_file(open_without_waiting(path)?)
+    }
+
+    /// The first `length` bytes of the file at `path`.
+    pub fn head_of(path: &Path, length: u64) -> io::Result<Vec<u8>> {
+        let mut head = Vec::new();
+        open_without_waiting(path)?.take(length).read_to_end(&mut head)?;
+        Ok(head)
     }
 
     pub fn from_file(file: File) -> io::Result<Self> {
@@ -130,6 +135,11 @@ impl Blob {
             _ => self.save(path),
         }
     }
+}
+
+/// Without this flag, opening a FIFO would wait for a writer forever.
+fn open_without_waiting(path: &Path) -> io::Result<File> {
+    File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)
 }
 
 impl Default for Blob {

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Blob;
 
+pub type Hash = [u8; 16];
+
 /// A hash of a sequence of values.
 #[derive(Clone, Debug, Default)]
 pub struct Digest(blake3::Hasher);
@@ -19,22 +21,43 @@ impl Digest {
         Self::default().add(value).finish()
     }
 
+    pub fn hash(value: &impl Serialize) -> Hash {
+        Self::default().add(value).to_hash()
+    }
+
     pub fn add(&mut self, value: &impl Serialize) -> &mut Self {
-        // Only a path that is not UTF-8 fails, and then everything before it is already hashed.
-        let _ = serde_json::to_writer(&mut self.0, value);
-        self.0.update(b"\n");
+        match postcard::to_stdvec(value) {
+            Ok(bytes) => self.0.update(&bytes),
+            // Only a `Path` that is not UTF-8 fails. What cannot be told apart must never match.
+            Err(_) => self.0.update(&fastrand::u128(..).to_ne_bytes()),
+        };
         self
     }
 
     pub fn finish(&self) -> String {
         self.0.finalize().to_hex()[..32].into()
     }
+
+    fn to_hash(&self) -> Hash {
+        let mut hash = Hash::default();
+        self.0.finalize_xof().fill(&mut hash);
+        hash
+    }
 }
 
-pub fn digest_file(path: &Path) -> io::Result<String> {
+fn read(path: &Path) -> io::Result<Digest> {
     let mut digest = Digest::default();
     Blob::open(path)?.write_to(&mut digest.0)?;
-    Ok(digest.finish())
+    Ok(digest)
+}
+
+pub fn hash_file(path: &Path) -> io::Result<Hash> {
+    Ok(read(path)?.to_hash())
+}
+
+/// [`hash_file`] as text, to name a file with.
+pub fn digest_file(path: &Path) -> io::Result<String> {
+    Ok(read(path)?.finish())
 }
 
 /// A file's identity and change time. Unlike a modification time, no tool can set it back.

@@ -5,6 +5,7 @@ mod atomic;
 mod blob;
 mod decode;
 mod digest;
+mod paths;
 mod scratch;
 mod sighting;
 mod store;
@@ -14,67 +15,11 @@ pub mod visible;
 pub use atomic::{copy_tree, remove_tree, stage, write_atomically};
 pub use blob::Blob;
 pub use decode::{Decoded, decode};
-pub use digest::{Digest, FileKind, Stamp, digest_file};
+pub use digest::{Digest, FileKind, Hash, Stamp, digest_file, hash_file};
+pub use paths::{
+    entries, extension_of, home, is_clutter, is_executable, name_of, relative, resolve, stem_of,
+};
 pub use scratch::Scratch;
 pub use sighting::{Access, Sighting};
-pub use store::Store;
+pub use store::{Part, Store};
 pub use text::{read_text, source_text, span_in};
-
-use std::path::{Path, PathBuf};
-
-/// The entries of `dir` in name order; none if it cannot be listed.
-pub fn entries(dir: &Path) -> Vec<PathBuf> {
-    let listed = std::fs::read_dir(dir).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = listed.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-/// The last component of `path`, as text.
-pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// [`name_of`] without the extension.
-pub fn stem_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The extension of `path`, or nothing.
-pub fn extension_of(path: &Path) -> &str {
-    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
-}
-
-/// `path` below `root`, as text; all of it when it lies elsewhere.
-pub fn relative(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
-}
-
-/// The absolute form of `path` with its folder resolved. The file itself may be a link, or absent.
-pub fn resolve(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    match (absolute.parent().map(Path::canonicalize), absolute.file_name()) {
-        (Some(Ok(folder)), Some(name)) => folder.join(name),
-        _ => absolute.canonicalize().unwrap_or(absolute),
-    }
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0)
-}
-
-/// Whether a file name belongs to an editor, an operating system or documentation.
-pub fn is_clutter(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase();
-    name.starts_with(['.', '#'])
-        || lower.starts_with("readme")
-        || ["~", ".bak", ".orig", ".swp", ".tmp", ":zone.identifier"]
-            .iter()
-            .any(|end| lower.ends_with(end))
-        || ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"].contains(&lower.as_str())
-}
-
-pub fn home() -> Option<PathBuf> {
-    etcetera::home_dir().ok().filter(|home| home.is_absolute())
-}

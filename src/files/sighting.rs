@@ -50,6 +50,10 @@ impl Sighting {
         Self { stamp: access.stamp(Path::new(&path)), path, access }
     }
 
+    pub fn with_stamp(path: impl Into<OsString>, access: Access, stamp: Option<Stamp>) -> Self {
+        Self { path: path.into(), access, stamp }
+    }
+
     pub fn path(&self) -> &Path {
         Path::new(&self.path)
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::{Format, Problem, Solutions, kattis, library_checker, native, polygon};
 use crate::config::{Settings, Workspace, read_toml};
 use crate::error::{Error, OnFile, Result, did_you_mean, shown};
-use crate::files::{Store, archive, digest_file, entries, is_clutter, name_of, stem_of};
-use crate::model::{MIB, naming, words};
+use crate::files::{Part, Store, archive, digest_file, entries, is_clutter, name_of, stem_of};
+use crate::model::{naming, words};
 
 pub struct Catalog<'a> {
     workspace: &'a Workspace,
@@ -45,7 +45,7 @@ impl<'a> Catalog<'a> {
             .collect();
         names.sort_by_cached_key(|name| naming::order_key(name).split_off(1));
         names.dedup();
-        Ok(Self { workspace, store, flags, names, solutions: Solutions::read(workspace)? })
+        Ok(Self { workspace, store, flags, names, solutions: Solutions::read(workspace, store)? })
     }
 
     /// The problem whose folder the command was given in.
@@ -176,9 +176,10 @@ impl<'a> Catalog<'a> {
     }
 
     fn unpack(&self, zip: &Path) -> Result<PathBuf> {
-        let unpacked = self.store.folder("packages")?.join(digest_file(zip).reading(zip)?);
+        let unpacked = self.store.folder(Part::Packages)?.join(digest_file(zip).reading(zip)?);
         if !unpacked.is_dir() {
-            let staged = tempfile::tempdir_in(self.store.path("packages")).writing(&unpacked)?;
+            let staged =
+                tempfile::tempdir_in(self.store.path(Part::Packages)).writing(&unpacked)?;
             archive::unpack(zip, staged.path())?;
             // Another judge may have got there first, with the same content.
             if let Err(error) = std::fs::rename(staged.path(), &unpacked)
@@ -187,7 +188,6 @@ impl<'a> Catalog<'a> {
                 return Err(Error::judge(format!("cannot unpack {}: {error}", shown(zip)))
                     .remedy("run `judge clean`"));
             }
-            self.store.prune("packages", 4096 * MIB, std::time::Duration::from_secs(3600));
         }
         Store::touch(&unpacked);
         Ok(archive::unwrapped(&unpacked))

@@ -164,7 +164,8 @@ fn parameters(params: &toml::Table, store: &Store) -> Result<[PathBuf; 2]> {
         _ => format!("#define {name} {value}\n"),
     };
     let text: String = params.iter().map(define).collect();
-    let below = store.folder(&format!("params/{}/below", Digest::of(&text)))?;
+    let below = store.folder(crate::files::Part::Parameters)?.join(Digest::of(&text)).join("below");
+    std::fs::create_dir_all(&below).writing(&below)?;
     let header = below.with_file_name("params.h");
     if std::fs::read_to_string(&header).ok().as_ref() != Some(&text) {
         write_atomically(&header, text.as_bytes()).writing(&header)?;

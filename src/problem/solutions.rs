@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::build::{Kind, Source, cargo_targets, mentions, source_text};
+use crate::build::{Kind, Source, cargo_targets};
 use crate::config::{Languages, Workspace};
 use crate::error::Result;
+use crate::files::source_text;
 use crate::files::{entries, extension_of, is_clutter, name_of, stem_of};
 use crate::model::Expectation;
 
@@ -84,9 +85,10 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    pub fn read(workspace: &Workspace) -> Result<Self> {
+    pub fn read(workspace: &Workspace, store: &crate::files::Store) -> Result<Self> {
         let manifest = workspace.solutions().join("Cargo.toml");
-        let targets = if manifest.exists() { cargo_targets(&manifest)? } else { BTreeMap::new() };
+        let targets =
+            if manifest.exists() { cargo_targets(&manifest, store)? } else { BTreeMap::new() };
         Ok(Self { entries: visible(&workspace.solutions()), manifest, targets })
     }
 
@@ -227,4 +229,13 @@ fn is_helper(path: &Path, text: &str, neighbours: &[(&PathBuf, String)]) -> bool
     };
     stem.starts_with('_')
         || (!Source::defines_main(text) && !text.contains("judge:") && is_imported())
+}
+
+/// Whether `word` stands in `text` as a whole word.
+fn mentions(text: &str, word: &str) -> bool {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    !word.is_empty()
+        && text.match_indices(word).any(|(at, _)| {
+            !text[..at].ends_with(in_word) && !text[at + word.len()..].starts_with(in_word)
+        })
 }

@@ -2,19 +2,14 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use sha2::{Digest as _, Sha256};
 
 use super::Session;
-use crate::build::Program;
 use crate::error::{Error, OnFile, Result};
 use crate::evaluate::{Contestant, Jury, Trial, Worker, build_trusted, generate};
-use crate::files::{Blob, Digest, Store, digest_file, write_atomically};
-use crate::model::MIB;
+use crate::files::{Blob, Digest, Part, Store, digest_file, write_atomically};
 use crate::problem::{Case, Problem};
-
-const PART: &str = "generated";
 
 pub fn input(
     session: &Session<'_>,
@@ -33,9 +28,8 @@ pub fn input(
     )?;
     let key =
         Digest::of(&(&program.identity, &generator.call.args, &generator.file, &recipe.sha256[0]));
-    kept(session.store, &key, &recipe.sha256[0], "input", || {
+    kept(session, worker, &key, &recipe.sha256[0], "input", |worker| {
         generate(&program, generator, problem, worker, session.cancel)
-            .and_then(|input| unedited(&program, input))
     })
 }
 
@@ -62,44 +56,44 @@ pub fn answer(
         sha256,
     ));
     let reference = Contestant::trusted(problem, jury, source, program);
-    let make = || {
-        unedited(
-            &reference.program,
-            reference.answer(&Trial::open(case, problem.raw)?, worker, session.cancel)?,
-        )
+    let make = |worker: &mut Worker| {
+        reference.answer(&Trial::open(case, problem.raw)?, worker, session.cancel)
     };
-    kept(session.store, &key, sha256, "answer", make).map(Some)
-}
-
-/// What a program made while it was being edited must not be kept under its old identity.
-fn unedited(program: &Program, made: Blob) -> Result<Blob> {
-    let edited = || {
-        Error::judge("a generator or reference was edited while it ran").remedy("run judge again")
-    };
-    program.is_current().then_some(made).ok_or_else(edited)
+    kept(session, worker, &key, sha256, "answer", make).map(Some)
 }
 
 /// The file for `key`, made again unless it is there and as it was written.
 fn kept(
-    store: &Store,
+    session: &Session<'_>,
+    worker: &mut Worker,
     key: &str,
     sha256: &Option<String>,
     what: &str,
-    make: impl FnOnce() -> Result<Blob>,
+    make: impl FnMut(&mut Worker) -> Result<Blob>,
 ) -> Result<PathBuf> {
-    let path = store.path(PART).join(format!("{key}.txt"));
-    if store.load::<String>(PART, key).is_some_and(|digest| digest_file(&path).ok() == Some(digest))
+    let path = session.store.path(Part::Generated).join(format!("{key}.txt"));
+    if session
+        .cache
+        .load::<String>(Part::Generated, key)
+        .is_some_and(|entry| digest_file(&path).ok() == Some(entry.value))
     {
         Store::touch(&path);
         return Ok(path);
     }
-    let blob = make()?;
+    let (blob, observed) = worker.observe(make);
+    let blob = blob?;
     if let Some(wanted) = sha256 {
         verify(&blob, wanted, what)?;
     }
-    store.folder(PART)?;
+    session.store.folder(Part::Generated)?;
     replace(&path, blob).writing(&path)?;
-    store.save(PART, key, &digest_file(&path).writing(&path)?);
+    if let Some(reads) = session.cache.read_set(&observed) {
+        session.cache.save(
+            Part::Generated,
+            key,
+            &crate::cache::Entry { value: digest_file(&path).writing(&path)?, reads },
+        );
+    }
     Ok(path)
 }
 
@@ -122,8 +116,4 @@ fn verify(blob: &Blob, wanted: &str, what: &str) -> Result<()> {
             .remedy("check that the problem and its common/ folder are of one version"));
     }
     Ok(())
-}
-
-pub fn prune(store: &Store) {
-    store.prune(PART, 2048 * MIB, Duration::from_secs(3600));
 }

@@ -1,15 +1,10 @@
 //! Keeps failing outputs, and says how to get them again.
 
-use std::time::Duration;
-
 use crate::build::Kind;
 use crate::error::shown;
-use crate::files::{Blob, Digest, Store, name_of, remove_tree};
-use crate::model::MIB;
+use crate::files::{Blob, Store, name_of, remove_tree};
 use crate::model::words::shell_word;
 use crate::problem::{Problem, Solution};
-
-const PART: &str = "outputs";
 
 /// Saves `output`, and returns where. Failing to is no reason to lose a verdict.
 pub fn output(
@@ -25,18 +20,17 @@ pub fn output(
             .take(40)
             .collect()
     };
-    let tag = &Digest::of(&(&problem.name, &solution.name))[..6];
-    let folder =
-        store.folder(&format!("{PART}/{}-{tag}", safe(&name_of(solution.name.as_ref())))).ok()?;
+    let names = format!("{}\n", serde_json::json!([problem.name, solution.name]));
+    let tag = &blake3::hash(names.as_bytes()).to_hex()[..6];
+    let folder = store
+        .folder(crate::files::Part::Outputs)
+        .ok()?
+        .join(format!("{}-{tag}", safe(&name_of(solution.name.as_ref()))));
     let path = folder.join(format!("{case}.out"));
     std::fs::create_dir_all(path.parent()?).ok()?;
     remove_tree(&path).ok()?;
     output.link_or_save(&path).inspect_err(|_| _ = remove_tree(&path)).ok()?;
     Some(shown(&path))
-}
-
-pub fn prune(store: &Store) {
-    store.prune(PART, 512 * MIB, Duration::from_secs(600));
 }
 
 /// How the user would judge again, without what picks the problem, the solution and the case.

@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use super::Session;
 use crate::evaluate::Contestant;
 use crate::files::{Decoded, Digest, Stamp, Store, digest_file, entries, name_of, visible};
-use crate::model::{CaseResult, Detail, MIB, Verdict};
+use crate::model::{CaseResult, Detail, Verdict};
 use crate::problem::Case;
 
-const RESULTS: &str = "results";
-const TIMES: &str = "times";
-const BUDGET: u64 = 256 * MIB;
+const RESULTS: crate::files::Part = crate::files::Part::Results;
+const TIMES: crate::files::Part = crate::files::Part::Times;
 /// A case that takes less than this is not worth starting early.
 const SLOW_MS: f64 = 50.0;
 
@@ -29,13 +28,9 @@ impl Memo {
     /// `None` for a command, which can depend on anything.
     pub fn open(session: &Session<'_>, contestant: &Contestant<'_>) -> Option<Self> {
         let problem = contestant.problem;
-        if contestant.program.opaque {
+        if matches!(contestant.source.kind, crate::build::Kind::Command(_)) {
             return None;
         }
-        // Between releases, the executable's size tells one build of judge from another.
-        let build =
-            std::env::current_exe().and_then(|path| path.metadata()).map(|meta| meta.len()).ok();
-        let judge = (env!("CARGO_PKG_VERSION"), build, session.pool.isolation.protection());
         let rules = (
             problem.comparison,
             problem.parts,
@@ -47,7 +42,6 @@ impl Memo {
         let limits =
             (contestant.limits, problem.output_limit, problem.tool_time_limit, contestant.overrun);
         let record = Digest::of(&(
-            judge,
             &problem.name,
             &contestant.program.identity,
             contestant.jury.identity(),
@@ -55,7 +49,7 @@ impl Memo {
             limits,
         ));
         Some(Self {
-            results: session.store.load(RESULTS, &record).unwrap_or_default(),
+            results: load(&session.cache, &record).0,
             record,
             explains_passes: contestant.explains_passes,
             opened: SystemTime::now(),
@@ -77,14 +71,24 @@ impl Memo {
     }
 
     /// Keeps what is new and certain among `results`, and forgets what they supersede.
-    pub fn save(mut self, store: &Store, cases: &[Case], results: &[CaseResult]) {
+    pub fn save(
+        mut self,
+        cache: &crate::cache::Cache,
+        observed: &crate::sandbox::Observed,
+        cases: &[Case],
+        results: &[CaseResult],
+    ) {
         let mut fresh = results.iter().filter(|result| !result.cached && result.ran()).peekable();
         if fresh.peek().is_none() {
             return;
         }
-        let _lock = store.lock(RESULTS, &self.record);
+        let _lock = cache.store.lock(RESULTS, &self.record);
         // Another shard may have saved in the meantime.
-        self.results = store.load(RESULTS, &self.record).unwrap_or(self.results);
+        let earlier;
+        (self.results, earlier) = load(cache, &self.record);
+        let Some(reads) = cache.read_set(observed).and_then(|reads| reads.join(&earlier)) else {
+            return;
+        };
         for result in fresh {
             let case = &cases[result.index];
             // A file that changed during the run may have been read in either state.
@@ -103,8 +107,14 @@ impl Memo {
                 self.results.insert(case.name.clone(), (key_of(case), result.clone()));
             }
         }
-        store.save(RESULTS, &self.record, &self.results);
-        store.prune(RESULTS, BUDGET, Duration::ZERO);
+        cache.save(
+            RESULTS,
+            &self.record,
+            &crate::cache::Entry {
+                value: serde_json::to_string(&self.results).unwrap_or_default(),
+                reads,
+            },
+        );
     }
 }
 
@@ -151,7 +161,16 @@ impl Times {
         }
         if self.slow != before {
             store.save(TIMES, &self.record, &self.slow);
-            store.prune(TIMES, 16 * MIB, Duration::ZERO);
         }
     }
+}
+
+fn load(
+    cache: &crate::cache::Cache,
+    record: &str,
+) -> (HashMap<String, (String, CaseResult)>, crate::cache::ReadSet) {
+    let entry = cache.load::<String>(RESULTS, record);
+    entry
+        .and_then(|entry| Some((serde_json::from_str(&entry.value).ok()?, entry.reads)))
+        .unwrap_or_default()
 }

@@ -7,10 +7,10 @@ use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::evaluate::{Jury, Validity, Worker};
 use crate::files::{Decoded, Digest, digest_file};
-use crate::model::{Finding, MIB, Severity};
+use crate::model::{Finding, Severity};
 use crate::problem::{Case, Problem, State};
 
-const VALIDATED: &str = "validated";
+const VALIDATED: crate::files::Part = crate::files::Part::Validations;
 
 /// Returns each problem's jury, or why it has none. Generated inputs are always validated; given
 /// ones are too when they fall in `validate`. With `fresh`, no earlier validation is trusted.
@@ -35,7 +35,7 @@ pub fn prepare(
         sink.event(Event::Working("building the jury's programs"));
         // Failures are met again below, where it is known what they mean.
         session.pool.map(&sources, |source, worker| {
-            session.builder.build(source, worker, session.cancel).is_ok()
+            session.builder.build_shared(source, worker, session.cancel).is_ok()
         });
     }
 
@@ -78,7 +78,6 @@ pub fn prepare(
                     |problem, case, worker| generated::answer(session, problem, jury, case, worker),
                     |case, answer| case.answer = answer,
                 );
-                generated::prune(session.store);
             }
         }
         juries.push(jury);
@@ -130,8 +129,13 @@ fn validate_inputs(
     let Some(validators) = jury.validators_identity() else { return };
     sink.event(Event::Working(&format!("validating the inputs of {}", problem.name)));
     let record = Digest::of(&(&problem.name, validators, problem.raw));
-    let mut known: HashMap<String, (String, Validity)> =
-        session.store.load(VALIDATED, &record).filter(|_| !fresh).unwrap_or_default();
+    let entry = session
+        .cache
+        .load::<HashMap<String, (String, Validity)>>(VALIDATED, &record)
+        .filter(|_| !fresh);
+    let (mut known, earlier_reads) =
+        entry.map(|entry| (entry.value, entry.reads)).unwrap_or_default();
+    let observed = parking_lot::Mutex::new(crate::sandbox::Observed::default());
     let wanted: Vec<_> = (0..problem.cases.len())
         .filter(|index| {
             problem.cases[*index].state == State::Ready && is_wanted(*index, &problem.cases[*index])
@@ -147,16 +151,13 @@ fn validate_inputs(
         ));
         match known.get(&case.name) {
             Some(earlier) if earlier.0 == key => Ok(earlier.clone()),
-            _ => Ok((
-                key,
-                jury.validate(
-                    problem,
-                    case,
-                    &Decoded::open(&case.input, problem.raw)?.blob,
-                    worker,
-                    session.cancel,
-                )?,
-            )),
+            _ => {
+                let input = Decoded::open(&case.input, problem.raw)?.blob;
+                let (validity, seen) = worker
+                    .observe(|worker| jury.validate(problem, case, &input, worker, session.cancel));
+                observed.lock().add(seen);
+                Ok((key, validity?))
+            }
         }
     });
     let mut changed = false;
@@ -184,8 +185,10 @@ fn validate_inputs(
         changed |= checked
             .is_ok_and(|entry| known.insert(case.name.clone(), entry.clone()) != Some(entry));
     }
-    if changed && jury.is_current() {
-        session.store.save(VALIDATED, &record, &known);
-        session.store.prune(VALIDATED, 64 * MIB, std::time::Duration::ZERO);
+    if changed
+        && let Some(reads) =
+            session.cache.read_set(&observed.lock()).and_then(|reads| reads.join(&earlier_reads))
+    {
+        session.cache.save(VALIDATED, &record, &crate::cache::Entry { value: known, reads });
     }
 }

@@ -40,6 +40,7 @@ struct Scheduler<'a> {
     contestants: Vec<OnceLock<Contestant<'a>>>,
     /// For each entry: how many failures were explained, and the earliest slot among them.
     explained: Vec<[AtomicUsize; 2]>,
+    observed: Vec<Mutex<crate::sandbox::Observed>>,
     board: Mutex<Board<'a>>,
     changed: Condvar,
     /// Shared by all ordinary work, and held exclusively to run a case alone.
@@ -63,6 +64,7 @@ pub fn run<'a>(
             .iter()
             .map(|_| [AtomicUsize::new(0), AtomicUsize::new(usize::MAX)])
             .collect(),
+        observed: entries.iter().map(|_| Mutex::default()).collect(),
         board: Mutex::new(Board {
             progress,
             next_build: 0,
@@ -76,9 +78,6 @@ pub fn run<'a>(
         machine: RwLock::new(()),
     };
     session.pool.together(cases.max(entries.len()), |worker| scheduler.work(worker));
-    if scheduler.explained.iter().any(|[count, _]| count.load(Relaxed) > 0) {
-        keep::prune(session.store);
-    }
     scheduler.board.into_inner().unwrap_or_else(PoisonError::into_inner).finished
 }
 
@@ -189,7 +188,9 @@ impl<'a> Scheduler<'a> {
             self.session.builder.build(source, worker, self.session.cancel).map_err(|failure| {
                 match failure {
                     BuildFailure::Compile(log) => (Verdict::Ce, log),
-                    BuildFailure::Judge(error) => (Verdict::Je, error.to_string()),
+                    BuildFailure::Judge(error) | BuildFailure::NoToolchain(error) => {
+                        (Verdict::Je, error.to_string())
+                    }
                 }
             })?;
         let mut contestant = Contestant::new(entry.problem, jury, source, program);
@@ -208,7 +209,15 @@ impl<'a> Scheduler<'a> {
         let case = &entry.problem.cases[entry.cases[slot]];
         let cancel = || (self.session.cancel)() || entry.is_moot(slot);
         let outcome = Trial::open(case, entry.problem.raw).and_then(|trial| {
-            self.repeated(contestant, &trial, entry.options.repeat, worker, &cancel)
+            let judge = |worker: &mut Worker| {
+                self.repeated(contestant, &trial, entry.options.repeat, worker, &cancel)
+            };
+            if !entry.options.remembers {
+                return judge(worker);
+            }
+            let (outcome, observed) = worker.observe(judge);
+            lock(&self.observed[at]).add(observed);
+            outcome
         });
         let Outcome { mut result, output, .. } = match outcome {
             Ok(outcome) => outcome,
@@ -333,12 +342,13 @@ impl<'a> Scheduler<'a> {
             if !entry.is_complete(progress) {
                 return;
             }
-            if let Some(memo) = progress.memo.take()
-                && let Some(contestant) = self.contestants[board.finished.len()].get()
-                && contestant.program.is_current()
-                && contestant.jury.is_current()
-            {
-                memo.save(self.session.store, &entry.problem.cases, &result.cases);
+            if let Some(memo) = progress.memo.take() {
+                memo.save(
+                    &self.session.cache,
+                    &lock(&self.observed[board.finished.len()]),
+                    &entry.problem.cases,
+                    &result.cases,
+                );
             }
             progress
                 .times

@@ -78,6 +78,7 @@ pub struct Session<'a> {
     pub store: &'a Store,
     pub pool: Pool,
     pub builder: Builder,
+    pub cache: std::sync::Arc<crate::cache::Cache>,
     pub cancel: Cancel<'a>,
 }
 
@@ -89,6 +90,7 @@ impl<'a> Session<'a> {
         pool: Pool,
         problems: &[Problem],
         debug: bool,
+        fresh: bool,
         cancel: Cancel<'a>,
     ) -> Result<Self> {
         let of_problems = problems
@@ -97,16 +99,27 @@ impl<'a> Session<'a> {
             .cloned();
         let secret = of_problems.chain([store.root().into(), Scratch::base()?]).collect();
         let open = problems.iter().flat_map(|problem| problem.open.clone()).collect();
-        Ok(Self {
+        let reuse = if fresh { crate::cache::Reuse::NothingOfTheUsers } else { Default::default() };
+        let mut cache = crate::cache::Cache::new(store, &workspace.root, pool.isolation, reuse)?;
+        cache.collect_dependencies();
+        let cache = std::sync::Arc::new(cache);
+        let profile = if debug { crate::build::Profile::Debug } else { Default::default() };
+        let builder = Builder::new(
             workspace,
-            store,
-            pool,
-            builder: Builder::new(workspace, store, secret, open, debug),
-            cancel,
-        })
+            cache.clone(),
+            crate::build::Secrets { hidden: secret, open },
+            profile,
+        );
+        Ok(Self { workspace, store, pool, builder, cache, cancel })
     }
 
     pub fn heed_cancel(&self) -> Result<()> {
         if (self.cancel)() { Err(Error::interrupted()) } else { Ok(()) }
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        self.store.prune();
     }
 }

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::build::source_text;
 use crate::files::Digest;
+use crate::files::source_text;
 use crate::model::Shard;
 use crate::problem::{Problem, Solution};
 

@@ -11,6 +11,7 @@ mod client;
 mod dialogue;
 #[cfg(test)]
 pub mod fake;
+mod inherited;
 mod isolation;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -29,6 +30,7 @@ mod server;
 mod spawn;
 mod worker;
 
+pub use inherited::InheritedLimits;
 pub use isolation::{Isolation, SandboxMode};
 pub use observed::Observed;
 pub use os::own_executable;

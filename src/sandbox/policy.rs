@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub struct Policy {
     /// Readable, except for what is hidden. A hidden path itself is not opened by listing it here.
     pub(super) read: BTreeSet<OsString>,
+    /// As `read`, for toolchains and whatever else is installed on the machine.
+    pub(super) installed: BTreeSet<OsString>,
     /// Readable even inside a hidden folder.
     pub(super) reveal: BTreeSet<OsString>,
     /// Folders whose file names may be listed.
@@ -31,6 +33,11 @@ impl Policy {
         self
     }
 
+    pub fn installed<P: Into<PathBuf>>(mut self, paths: impl IntoIterator<Item = P>) -> Self {
+        add(&mut self.installed, paths);
+        self
+    }
+
     pub fn reveal<P: Into<PathBuf>>(mut self, paths: impl IntoIterator<Item = P>) -> Self {
         add(&mut self.reveal, paths);
         self
@@ -47,16 +54,25 @@ impl Policy {
     }
 
     pub fn hide<P: Into<PathBuf>>(mut self, paths: impl IntoIterator<Item = P>) -> Self {
-        add(&mut self.hide, paths);
+        let mut paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
+        // A folder then comes before what is in it, which needs no entry of its own.
+        paths.sort();
+        for path in paths {
+            if !self.hides(&path) {
+                self.hide.insert(path.into());
+            }
+        }
         self
     }
 
     pub fn join(self, other: &Self) -> Self {
-        self.read(&other.read)
-            .reveal(&other.reveal)
-            .list(&other.list)
-            .etc(&other.etc)
-            .hide(&other.hide)
+        let policy = self.read(&other.read).installed(&other.installed).reveal(&other.reveal);
+        policy.list(&other.list).etc(&other.etc).hide(&other.hide)
+    }
+
+    /// What is readable, apart from the system and what is installed on it.
+    pub fn user_paths(&self) -> impl Iterator<Item = &Path> {
+        self.read.iter().chain(&self.reveal).map(Path::new)
     }
 
     /// Whether the canonical `path` is, or lies in, something hidden.
@@ -66,16 +82,36 @@ impl Policy {
 
     /// Whether something hidden is, or lies in, the canonical `folder`.
     pub fn hides_part_of(&self, folder: &Path) -> bool {
-        self.hide.iter().any(|hidden| Path::new(hidden).starts_with(folder))
+        let inside = folder.join("").into_os_string();
+        let next = self.hide.range(inside..).next();
+        self.hide.contains(folder.as_os_str())
+            || next.is_some_and(|next| Path::new(next).starts_with(folder))
     }
 
     /// Whether a run may read the canonical `path`.
     pub fn allows(&self, path: &Path) -> bool {
-        let within =
-            |set: &BTreeSet<OsString>| path.ancestors().any(|step| set.contains(step.as_os_str()));
-        within(&self.reveal)
-            || (!self.hides(path)
-                && (within(&self.read) || SYSTEM.iter().any(|dir| path.starts_with(dir))))
+        if path.ancestors().any(|step| self.reveal.contains(step.as_os_str())) {
+            return true;
+        }
+        if self.hides(path) {
+            return false;
+        }
+        for step in path.ancestors() {
+            let name = step.as_os_str();
+            if self.read.contains(name)
+                || self.installed.contains(name)
+                || SYSTEM.iter().any(|dir| name == *dir)
+            {
+                return true;
+            }
+            // Beside something hidden, only the entries that are not dot files are opened.
+            let is_dot_file =
+                step.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            if is_dot_file && step.parent().is_some_and(|folder| self.hides_part_of(folder)) {
+                return false;
+            }
+        }
+        false
     }
 }
 

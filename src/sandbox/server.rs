@@ -83,7 +83,7 @@ impl<P: Platform> Server<P> {
         rustix::process::umask(Mode::from_raw_mode(0o022));
         // A core limit of 1 also stops dumps that are piped to a program, which 0 does not.
         lower_limit(Resource::Core, 1);
-        lower_limit(Resource::Nofile, 4096);
+        lower_limit(Resource::Nofile, super::inherited::AMPLE);
         for resource in [Resource::As, Resource::Data, Resource::Fsize, Resource::Cpu] {
             raise_soft_limit(resource);
         }

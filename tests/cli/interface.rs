@@ -133,10 +133,10 @@ fn completions_and_the_man_page_cover_the_commands() {
 #[test]
 fn imports_run_one_way() {
     let layers = [
-        "error model",
+        "error cancel model",
         "files",
         "sandbox compare",
-        "config",
+        "config cache",
         "build",
         "problem",
         "evaluate",

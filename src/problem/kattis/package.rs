@@ -27,7 +27,7 @@ pub struct Package<'a> {
 pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     let yaml = Yaml::read(&dir.join("problem.yaml"))?;
     let version = yaml.text("problem_format_version").unwrap_or_else(|| "legacy".into());
-    let constants = Overlay { include: None, constants: constants(&yaml) };
+    let constants = Overlay { constants: constants(&yaml), ..Overlay::default() };
     let package =
         Package { dir, workspace, is_legacy: version.starts_with("legacy"), yaml, constants };
     let yaml = &package.yaml;
@@ -61,10 +61,10 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
             .number("limits.validation_passes")?
             .map_or(2, |passes| passes.clamp(2.0, 255.0) as usize);
     }
-    let include = Some(dir.join("include")).filter(|include| include.is_dir());
-    if include.is_some() || !package.constants.constants.is_empty() {
+    let included = included_folders(dir, workspace);
+    if !included.is_empty() || !package.constants.constants.is_empty() {
         problem.overlay =
-            Some(Arc::new(Overlay { include, constants: package.constants.constants.clone() }));
+            Some(Arc::new(Overlay { included, constants: package.constants.constants.clone() }));
     }
     for folder in
         ["static_validator", "static_validators"].iter().filter(|folder| dir.join(folder).exists())
@@ -204,4 +204,19 @@ fn set_output_validators(
         problem.interactor = std::mem::take(&mut problem.checkers).into_iter().next();
     }
     Ok(())
+}
+
+/// The folder under `include/` for each language that has one.
+fn included_folders(dir: &Path, workspace: &Workspace) -> BTreeMap<String, std::path::PathBuf> {
+    let folder_of = |language: &str| {
+        let code = if language == "python" { "python3" } else { language };
+        [code, "default"]
+            .map(|name| dir.join("include").join(name))
+            .into_iter()
+            .find(|dir| dir.is_dir())
+    };
+    let languages = workspace.languages.iter();
+    languages
+        .filter_map(|language| Some((language.name.clone(), folder_of(&language.name)?)))
+        .collect()
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::package::Package;
-use crate::build::{Kind, Overlay, Source, source_text, which};
+use crate::build::{Kind, Overlay, Source, which};
 use crate::config::Language;
+use crate::files::source_text;
 use crate::files::{entries, extension_of, is_clutter, name_of};
 
 pub fn is_skipped(name: &str) -> bool {
@@ -67,12 +68,12 @@ impl Package<'_> {
     }
 
     pub fn validator(&self, path: &Path) -> Result<Source, String> {
-        if path.is_dir() && (path.join("build").is_file() || path.join("run").is_file()) {
-            return Ok(Source::new(path, Kind::Scripted));
-        }
         let constants = self.constants.constants.clone();
-        let overlay =
-            (!constants.is_empty()).then(|| Arc::new(Overlay { include: None, constants }));
+        let overlay = Arc::new(Overlay { constants, ..Overlay::default() });
+        if path.is_dir() && (path.join("build").is_file() || path.join("run").is_file()) {
+            return Ok(Source::new(path, Kind::Scripted(overlay)));
+        }
+        let overlay = (!overlay.constants.is_empty()).then_some(overlay);
         // Validators share headers, often through links that leave the package.
         let targets = listed(if path.is_dir() { path } else { self.dir })
             .into_iter()

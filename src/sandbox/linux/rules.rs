@@ -82,7 +82,10 @@ fn readable(policy: &Policy) -> Vec<PathBuf> {
     });
     let etc =
         wanted.map(|name| Path::new("/etc").join(name)).chain(["/etc/ssl/openssl.cnf".into()]);
-    let asked = SYSTEM.iter().map(PathBuf::from).chain(policy.read.iter().map(PathBuf::from));
+    let asked = SYSTEM
+        .iter()
+        .map(PathBuf::from)
+        .chain(policy.read.iter().chain(&policy.installed).map(PathBuf::from));
     let mut pending: Vec<_> = asked
         .filter_map(|path| path.canonicalize().ok())
         .filter(|path| !policy.hides(path))

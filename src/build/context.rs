@@ -1,0 +1,106 @@
+//! What every build works with.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::artifact::Artifact;
+use super::diagnose::{self, BuildFailure};
+use super::environment::ProgramEnvironment;
+use super::program::Program;
+use super::toolchain::Toolchain;
+use crate::cache::Cache;
+use crate::cancel::Cancel;
+use crate::config::Workspace;
+use crate::files::{Blob, remove_tree};
+use crate::model::{Limits, MIB};
+use crate::sandbox::{Job, Observed, Policy, Worker};
+
+pub const BUILD_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(60),
+    memory: 2048 * MIB,
+    output: 16 * MIB,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub enum Profile {
+    #[default]
+    Release,
+    /// With overflow checks, backtraces and sanitizers.
+    Debug,
+}
+
+pub struct BuildContext<'a> {
+    pub workspace: &'a Workspace,
+    pub cache: &'a Cache,
+    pub environment: &'a ProgramEnvironment,
+    pub profile: Profile,
+    pub worker: &'a mut Worker,
+    pub cancel: Cancel<'a>,
+}
+
+impl BuildContext<'_> {
+    pub fn toolchain(&self, name: &str) -> Result<Toolchain, BuildFailure> {
+        Toolchain::resolve(name, self.workspace, &self.cache.store)
+            .map_err(BuildFailure::NoToolchain)
+    }
+
+    /// A key for a build that is made from `choices`, in this environment.
+    pub fn key(&self, choices: &impl serde::Serialize) -> String {
+        self.cache.key(&(&self.environment.identity, self.profile, choices))
+    }
+
+    /// Runs a build's command, which must succeed, and returns what it read. `sources` are searched
+    /// for the cause if it fails.
+    pub fn run(&mut self, mut job: Job, sources: &[PathBuf]) -> Result<Observed, BuildFailure> {
+        let folder = PathBuf::from(&job.folder);
+        job.needs = job.needs.iter().cloned().chain([folder.clone()]).collect();
+        let given = crate::files::entries(&folder);
+        let cancel = self.cancel;
+        let mut is_first_try = true;
+        let (finished, observed) = self.worker.observe(|worker| {
+            if !std::mem::take(&mut is_first_try) && !job.folder_is_shared {
+                for made in
+                    crate::files::entries(&folder).iter().filter(|path| !given.contains(path))
+                {
+                    let _ = remove_tree(made);
+                }
+            }
+            worker.run(job.clone(), &Blob::default(), cancel)
+        });
+        let failure = diagnose::failure(&finished?, &job, sources, &self.workspace.root);
+        if let Some(failure) = failure {
+            self.cache.note(&observed);
+            return Err(failure);
+        }
+        Ok(observed)
+    }
+
+    /// A program of no known language, which may die of any runtime's lack of memory. `choices` is
+    /// all that decides its behaviour, apart from the user's files that it reads as it runs.
+    pub fn program(
+        &self,
+        argv: Vec<OsString>,
+        policy: Policy,
+        artifact: Option<&Artifact>,
+        choices: &impl serde::Serialize,
+    ) -> Program {
+        let languages = self.workspace.languages.iter();
+        let built = artifact.map(|artifact| &artifact.identity);
+        Program {
+            argv,
+            env: self.environment.variables.clone(),
+            policy: Arc::new(policy.reveal(artifact.map(|artifact| &artifact.folder))),
+            identity: self.key(&(built, choices)),
+            files: artifact.map(|artifact| artifact.files.clone()).unwrap_or_default(),
+            out_of_memory: languages.flat_map(|language| language.out_of_memory.clone()).collect(),
+            runtime: self.workspace.languages.shared_runtime(),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.workspace.root
+    }
+}

@@ -1,0 +1,68 @@
+//! A compiler's own list of what it read, for systems on which it cannot be observed.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+use super::artifact::DEPFILE;
+use crate::files::{Access, Sighting};
+use crate::sandbox::Observed;
+
+/// Completes what is known of an unobserved build in `folder`. A compiler that lists its inputs is
+/// taken to have read only those, and what the sandbox would have let it.
+pub fn add_listed(observed: &mut Observed, folder: &Path) {
+    if observed.unobserved.is_empty() {
+        return;
+    }
+    let Ok(text) = std::fs::read(folder.join(DEPFILE)) else { return };
+    observed.is_unbounded = false;
+    for path in prerequisites(&text) {
+        let sighting = Sighting::new(folder.join(path), Access::Read);
+        let is_unknown = sighting.stamp.is_none_or(|stamp| stamp.changed_at() > observed.began);
+        observed.is_unbounded |= is_unknown && !sighting.path().starts_with(folder);
+        observed.sightings.insert(sighting);
+    }
+}
+
+/// The words after the colons, in Make's syntax.
+pub fn prerequisites(text: &[u8]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    let mut word = Vec::new();
+    let mut is_after_colon = false;
+    let mut rest = text;
+    while let Some((&byte, tail)) = rest.split_first() {
+        rest = tail;
+        match (byte, rest.first()) {
+            (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => {
+                word.push(rest[0]);
+                rest = &rest[1..];
+            }
+            (b'\\', Some(b'\n')) => rest = &rest[1..],
+            (b'#', _) => rest = &rest[memchr::memchr(b'\n', rest).unwrap_or(rest.len())..],
+            (b':', Some(b' ' | b'\n')) if !is_after_colon => {
+                is_after_colon = true;
+                word.clear();
+            }
+            (b' ' | b'\n', _) => {
+                let done = std::mem::take(&mut word);
+                if is_after_colon && !done.is_empty() {
+                    paths.push(OsString::from_vec(done).into());
+                }
+                is_after_colon &= byte != b'\n';
+            }
+            _ => word.push(byte),
+        }
+    }
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_continuations_and_comments_are_read_as_make_does() {
+        let text = b"main: a\\ b.c \\\n /x/$$y\\#.h\n\na\\ b.c:\n# env-dep: X\n";
+        assert_eq!(prerequisites(text), [Path::new("a b.c"), Path::new("/x/$y#.h")]);
+    }
+}

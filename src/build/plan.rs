@@ -1,0 +1,105 @@
+//! How a piece of code is to be built and run, worked out before anything is started.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::command_line::{CommandLine, Placeholders};
+use super::context::{BUILD_LIMITS, BuildContext, Profile};
+use super::diagnose::BuildFailure;
+use super::java::Classes;
+use super::program::with_folder;
+use super::source::{Code, Source};
+use super::template;
+use crate::files::source_text;
+use crate::sandbox::{Job, Policy};
+
+const BINARY: &str = "main";
+
+pub struct BuildPlan<'a> {
+    pub code: &'a Code,
+    /// Empty when there is nothing to build.
+    pub build: CommandLine,
+    pub run: CommandLine,
+    pub classes: Classes,
+    /// The hidden folders that the build, and a script as it runs, may read all the same.
+    pub revealed: Vec<PathBuf>,
+    /// Covers all that the judge chose for the build. What the compiler reads is its read set.
+    pub key: String,
+    /// The program's own files, as they go into keys.
+    pub sources: Vec<Vec<u8>>,
+    root: PathBuf,
+}
+
+impl<'a> BuildPlan<'a> {
+    /// `copy` is the identity of the folder that `code` is in, if the judge made that folder.
+    pub fn new(
+        context: &BuildContext<'_>,
+        source: &Source,
+        code: &'a Code,
+        copy: Option<&str>,
+    ) -> Result<Self, BuildFailure> {
+        let language = &code.language;
+        let mut build = &language.build;
+        let mut run = language.run.clone();
+        if context.profile == Profile::Debug {
+            run.splice(1..1, language.debug_flags.iter().cloned());
+            if !language.debug_build.is_empty() {
+                build = &language.debug_build;
+            }
+        }
+        let build = CommandLine::new(context, build)?;
+        let run = CommandLine::new(context, &run)?;
+        let classes = if build.uses("{class_source}") || run.uses("{main_class}") {
+            Classes::of(&source_text(&code.main), &code.main)
+        } else {
+            Classes::default()
+        };
+        let own_folder = Some(&source.path).filter(|path| path.is_dir());
+        let opened = own_folder.into_iter().chain(&source.trusted_with).chain(&code.includes);
+        let revealed = opened.cloned().collect();
+
+        let portable = |path: &PathBuf| match path.strip_prefix(&source.path) {
+            Ok(inside) if copy.is_some() => context.cache.portable(inside),
+            _ => context.cache.portable(path),
+        };
+        let sources: Vec<_> = [&code.main].into_iter().chain(&code.others).map(portable).collect();
+        let folders: Vec<_> =
+            code.includes.iter().chain(&source.trusted_with).map(portable).collect();
+        // The read set has the main file too. Here it gives each version a place of its own, so that
+        // undoing an edit needs no build.
+        let version = context.cache.digest(&code.main).map(|digest| digest.hash);
+        let extras = (&language.include_flag, &language.precompile, &classes.main);
+        let key = context.key(&(&build.identity, &sources, folders, copy, version, extras));
+        Ok(Self { code, build, run, classes, revealed, key, sources, root: context.root().into() })
+    }
+
+    /// The placeholders' values for a build into `dir`.
+    pub fn placeholders<'b>(&'b self, dir: &'b Path) -> Placeholders<'b> {
+        let sources = [&self.code.main].into_iter().chain(&self.code.others);
+        Placeholders {
+            main: &self.code.main,
+            sources: sources.map(OsString::from).collect(),
+            binary: dir.join(BINARY),
+            dir,
+            main_class: &self.classes.main,
+            root: &self.root,
+        }
+    }
+
+    /// The job that builds into `values.dir`, with `flags` after the program's name.
+    pub fn job(
+        &self,
+        context: &BuildContext<'_>,
+        values: &Placeholders<'_>,
+        flags: Vec<OsString>,
+        policy: Policy,
+    ) -> Job {
+        let memory = |name: &str| name.ends_with("_mib").then(|| "1024".into());
+        let argv = self.build.argv(values);
+        let mut argv: Vec<_> = argv.iter().map(|word| template::fill(word, &memory)).collect();
+        argv.splice(1..1, flags);
+        let env = with_folder(&context.environment.variables, values.dir);
+        Job::new(argv, env, values.dir, Arc::new(self.build.allow(policy)), BUILD_LIMITS)
+    }
+}
