@@ -29,7 +29,6 @@ pub enum ErrorKind {
     Judge,
     /// The user's solution or input is at fault.
     Failed,
-    Interrupted,
 }
 
 impl ErrorKind {
@@ -38,7 +37,6 @@ impl ErrorKind {
             Self::Usage => exit::USAGE,
             Self::Judge => exit::JUDGE_ERROR,
             Self::Failed => exit::FAILED,
-            Self::Interrupted => exit::INTERRUPTED,
         }
     }
 }
@@ -81,10 +79,6 @@ impl Error {
         Self::new(ErrorKind::Failed, message)
     }
 
-    pub fn interrupted() -> Self {
-        Self::new(ErrorKind::Interrupted, "interrupted")
-    }
-
     /// Something is wrong inside one of the user's files.
     pub fn in_file(path: &Path, message: impl Display) -> Self {
         Self::usage(format!("{}: {message}", shown(path)))
@@ -114,10 +108,6 @@ impl Error {
     pub fn with_kind(mut self, kind: ErrorKind) -> Self {
         self.kind = kind;
         self
-    }
-
-    pub fn is_interrupt(&self) -> bool {
-        self.kind == ErrorKind::Interrupted
     }
 
     /// Adds an I/O error as the source, with the remedy that its kind suggests.
@@ -170,12 +160,6 @@ impl Span {
     }
 }
 
-impl From<crate::cancel::Cancelled> for Error {
-    fn from(_: crate::cancel::Cancelled) -> Self {
-        Self::interrupted()
-    }
-}
-
 /// An I/O failure with no user file to blame is the machine's.
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
@@ -215,13 +199,20 @@ pub fn shown(path: &Path) -> String {
     }
 }
 
-/// "did you mean …?" for the candidate closest to `typed`, if one is close.
+/// The candidate closest to `typed`, if one is close.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let scored = candidates
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    let (likeness, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (likeness > 0.78).then_some(best)
+}
+
+/// "did you mean …?" for the [`closest`] candidate.
 pub fn did_you_mean<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    let typed = typed.to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
-    let best = candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-    (likeness(best) > 0.78).then(|| format!("did you mean `{best}`?"))
+    closest(typed, candidates).map(|best| format!("did you mean `{best}`?"))
 }

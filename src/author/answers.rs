@@ -2,15 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Batch;
+use super::file_set::FileSet;
 use crate::compare::known_parts;
 use crate::error::{Error, Result};
 use crate::files::{Blob, extension_of, is_clutter, name_of};
 use crate::model::naming::{Role, Scheme, classify, folder_role};
 use crate::problem::Problem;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Named {
+    Problem,
+    /// Its name may have folders.
+    Case,
+}
+
 /// Refuses a name that would leave its folder, or that would then be ignored.
-pub fn check_name(what: &str, name: &str, may_nest: bool) -> Result<()> {
+pub fn check_name(named: Named, name: &str) -> Result<()> {
     let is_bad = |part: &str| {
         part.is_empty()
             || part.len() > 200
@@ -18,7 +25,8 @@ pub fn check_name(what: &str, name: &str, may_nest: bool) -> Result<()> {
             || part.starts_with('-')
             || part.contains(|c: char| c.is_control() || c == '\\')
     };
-    if name.split('/').any(is_bad) || (name.contains('/') && !may_nest) {
+    if name.split('/').any(is_bad) || (name.contains('/') && named == Named::Problem) {
+        let what = if named == Named::Problem { "problem" } else { "case" };
         return Err(Error::usage(format!("`{name}` cannot be the name of a {what}"))
             .remedy("use letters, digits and hyphens, starting with a letter or digit"));
     }
@@ -36,7 +44,7 @@ pub fn free_name(problem: &Problem, prefix: &str) -> String {
     let is_free = |name: &String| {
         ["in", "out", "ans", "a"]
             .iter()
-            .all(|extension| !problem.dir.join(format!("{name}.{extension}")).exists())
+            .all(|extension| !problem.origin.dir.join(format!("{name}.{extension}")).exists())
     };
     (u64::from(highest) + 1..)
         .map(|number| format!("{prefix}{number}"))
@@ -45,11 +53,17 @@ pub fn free_name(problem: &Problem, prefix: &str) -> String {
 }
 
 /// The answer goes first, so that a case is never seen without it.
-pub fn case_files(batch: &mut Batch, dir: &Path, name: &str, input: &Blob, answer: Option<&Blob>) {
+pub fn case_files(
+    file_set: &mut FileSet,
+    dir: &Path,
+    name: &str,
+    input: &Blob,
+    answer: Option<&Blob>,
+) {
     if let Some(answer) = answer {
-        batch.add(dir.join(format!("{name}.out")), answer.clone());
+        file_set.add(dir.join(format!("{name}.out")), answer.clone());
     }
-    batch.add(dir.join(format!("{name}.in")), input.clone());
+    file_set.add(dir.join(format!("{name}.in")), input.clone());
 }
 
 /// Where the answer to `input` belongs, in the input's own naming scheme.

@@ -4,14 +4,16 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Batch, Scaffold, case_files};
+use super::answers::case_files;
+use super::file_set::{FileSet, Overwrite};
+use super::scaffold::Scaffold;
 use crate::config::{Language, NamedFiles, Settings, read_toml};
 use crate::error::Result;
 use crate::files::{Blob, entries, is_clutter, stem_of, visible};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Task {
+pub struct CompanionProblem {
     name: String,
     url: Option<String>,
     interactive: Option<bool>,
@@ -56,7 +58,7 @@ fn slug(title: &str) -> String {
     }
 }
 
-impl Task {
+impl CompanionProblem {
     /// Writes what is not there yet. A problem that is sent again keeps everything that it has.
     pub fn save(&self, scaffold: &Scaffold<'_>, language: &Language) -> Result<Received> {
         let workspace = scaffold.workspace;
@@ -75,20 +77,20 @@ impl Task {
             .find(is_free_or_same)
             .unwrap_or_default();
 
-        let (dir, mut batch) = (workspace.problems().join(&problem), Batch::default());
-        batch.add(dir.join("problem.toml"), self.settings(&title, url.as_deref()).as_str());
+        let (dir, mut file_set) = (workspace.problems().join(&problem), FileSet::default());
+        file_set.add(dir.join("problem.toml"), self.settings(&title, url.as_deref()).as_str());
         let is_interactive = self.interactive == Some(true);
         for (number, sample) in (1..).zip(&self.tests) {
             let name = format!("sample-{number}");
             if is_interactive {
                 // A dialogue is no case: it would judge every solution wrong.
-                batch.add(
+                file_set.add(
                     dir.join(format!("{name}.interaction")),
                     format!("{}\n{}", sample.input, sample.output).as_str(),
                 );
             } else {
                 case_files(
-                    &mut batch,
+                    &mut file_set,
                     &dir,
                     &name,
                     &Blob::from(sample.input.as_str()),
@@ -100,7 +102,7 @@ impl Task {
             .iter()
             .any(|file| stem_of(file) == problem && file.is_file())
         {
-            batch.add(
+            file_set.add(
                 scaffold.solution_path(&problem, language),
                 scaffold.solution(&problem, language, None)?.as_str(),
             );
@@ -109,7 +111,7 @@ impl Task {
             problem,
             samples: self.tests.len(),
             is_interactive,
-            written: batch.only_new().write(false)?,
+            written: file_set.only_new().write(Overwrite::Never)?,
         })
     }
 
@@ -160,8 +162,8 @@ mod tests {
 
         #[test]
         fn any_task_gives_a_safe_name_and_readable_settings(title in "(\\.\\./|readme|\"|\\\\|\n|\\PC){0,70}", limit: f64) {
-            prop_assert!(crate::author::check_name("problem", &slug(&title), false).is_ok());
-            let task = Task { time_limit: Some(limit), memory_limit: Some(limit), input: Some(Stream { file_name: Some(title.clone()) }), ..Task::default() };
+            prop_assert!(crate::author::check_name(crate::author::Named::Problem, &slug(&title)).is_ok());
+            let task = CompanionProblem { time_limit: Some(limit), memory_limit: Some(limit), input: Some(Stream { file_name: Some(title.clone()) }), ..CompanionProblem::default() };
             let settings: Settings = toml::from_str(&task.settings(&title, Some(&title))).unwrap();
             prop_assert_eq!(settings.title, Some(title));
         }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Batch;
+use super::file_set::{FileSet, Overwrite};
+use crate::cancel::{Cancel, stop_if};
 use crate::error::{Error, OnFile, Result};
 use crate::files::{Scratch, archive, is_clutter};
-use crate::model::words;
-use crate::problem::{Format, State, find_cases, package_format};
+use crate::model::{Attempt, words};
+use crate::problem::{Format, find_cases, package_format};
 
 pub struct Imported {
     /// What it was: `12 cases`, or `a package`.
@@ -15,20 +16,28 @@ pub struct Imported {
     pub warnings: Vec<String>,
 }
 
-pub fn import(source: &Path, into: &Path, force: bool) -> Result<Imported> {
+pub fn import(
+    source: &Path,
+    into: &Path,
+    overwrite: Overwrite,
+    cancel: Cancel<'_>,
+) -> Attempt<Imported> {
     let scratch = Scratch::new()?;
     let real = source.canonicalize().reading(source)?;
     if !real.is_dir() {
-        archive::unpack(source, scratch.path())?;
+        archive::unpack(source, scratch.path(), cancel)?;
     }
+    stop_if(cancel)?;
     let top = if real.is_dir() { &real } else { scratch.path() };
     let files = contained_files(top)?;
-    let (dir, mut batch, mut warnings) = (archive::unwrapped(top), Batch::default(), Vec::new());
+    let dir = archive::unwrapped(top);
+    let mut file_set = FileSet::default();
+    let mut warnings = Vec::new();
     let what = if let Some(format) = package_format(&dir) {
         for (file, inside) in
             files.iter().filter_map(|file| Some((file, file.strip_prefix(&dir).ok()?)))
         {
-            batch.copy(file, into.join(inside));
+            file_set.copy(file, into.join(inside));
         }
         let common = dir
             .ancestors()
@@ -39,7 +48,7 @@ pub fn import(source: &Path, into: &Path, force: bool) -> Result<Imported> {
             common.filter(|common| format == Format::LibraryChecker && !common.starts_with(&dir))
         {
             for file in contained_files(&common)? {
-                batch.copy(
+                file_set.copy(
                     &file,
                     into.join("common").join(file.strip_prefix(&common).unwrap_or(&file)),
                 );
@@ -48,21 +57,25 @@ pub fn import(source: &Path, into: &Path, force: bool) -> Result<Imported> {
         "a package".into()
     } else {
         let mut found = find_cases(&dir)?;
-        found.cases.retain(|case| case.state == State::Ready);
+        found.cases.retain(|case| case.is_present());
         if found.cases.is_empty() {
             let remedy =
                 "cases are named like 1.in and 1.out, I.1 and O.1, or input0.txt and output0.txt";
-            return Err(Error::in_file(source, "it holds no cases and no package").remedy(remedy));
+            return Err(Error::in_file(source, "it holds no cases and no package")
+                .remedy(remedy)
+                .into());
         }
         for case in &found.cases {
             let to = |extension: &str| into.join(format!("{}.{extension}", case.name));
-            case.answer.iter().for_each(|answer| batch.copy(answer, to("out")));
+            if let Some(answer) = &case.answer {
+                file_set.copy(answer, to("out"));
+            }
             if !case.extras().args.is_empty() {
                 let quoted: Vec<_> =
                     case.extras().args.iter().map(|arg| words::shell_word(arg)).collect();
-                batch.add(to("args"), (quoted.join(" ") + "\n").as_str());
+                file_set.add(to("args"), (quoted.join(" ") + "\n").as_str());
             }
-            batch.copy(&case.input, to("in"));
+            file_set.copy(&case.input, to("in"));
         }
         warnings.extend(found.orphans.iter().map(|file| {
             format!(
@@ -72,7 +85,11 @@ pub fn import(source: &Path, into: &Path, force: bool) -> Result<Imported> {
         }));
         words::count(found.cases.len(), "case")
     };
-    Ok(Imported { what, written: batch.write(force)?, warnings })
+    let written = file_set.write_unless_cancelled(overwrite, cancel)?;
+    if written.is_empty() {
+        stop_if(cancel)?;
+    }
+    Ok(Imported { what, written, warnings })
 }
 
 /// The files below `top`. A link that leads out of it could pass off any file as a case.

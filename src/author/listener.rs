@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use super::Task;
+use super::companion::CompanionProblem;
 use crate::error::{Error, Result};
 
 const MAX_HEAD: usize = 16 * 1024;
@@ -23,7 +23,7 @@ type Refusal = (&'static str, String);
 
 pub struct Listener {
     pub address: SocketAddr,
-    requests: Receiver<Result<Task, String>>,
+    requests: Receiver<Result<CompanionProblem, String>>,
 }
 
 impl Listener {
@@ -66,7 +66,7 @@ impl Listener {
     }
 
     /// The next task, or why a request was refused; `None` if nothing came in time.
-    pub fn next(&self, patience: Duration) -> Option<Result<Task, String>> {
+    pub fn next(&self, patience: Duration) -> Option<Result<CompanionProblem, String>> {
         self.requests.recv_timeout(patience).ok()
     }
 }
@@ -84,7 +84,7 @@ impl Read for Deadline<'_> {
     }
 }
 
-fn read_task(stream: &mut impl Read) -> Result<Task, Refusal> {
+fn read_task(stream: &mut impl Read) -> Result<CompanionProblem, Refusal> {
     let slow = |_| ("408 Request Timeout", "the request did not arrive in time".to_owned());
     let bad = |why: String| ("400 Bad Request", why);
     let (mut bytes, mut piece) = (Vec::new(), [0; 4096]);

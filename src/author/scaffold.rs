@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Batch;
+use super::file_set::{FileSet, Overwrite};
 use crate::build::which;
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result, did_you_mean};
@@ -52,13 +52,15 @@ pub struct Scaffold<'a> {
 
 impl Scaffold<'_> {
     /// Makes `dir` a workspace, keeping what is there. Returns the files written.
-    pub fn init(dir: &Path, with_templates: bool, force: bool) -> Result<Vec<PathBuf>> {
-        let mut batch = Batch::default();
-        batch.add(dir.join(Workspace::FILE), WORKSPACE_FILE);
+    pub fn init(dir: &Path, with_templates: bool, overwrite: Overwrite) -> Result<Vec<PathBuf>> {
+        let mut file_set = FileSet::default();
+        file_set.add(dir.join(Workspace::FILE), WORKSPACE_FILE);
         for (name, text) in BUILT_IN.iter().filter(|_| with_templates) {
-            batch.add(dir.join("templates").join(name), *text);
+            file_set.add(dir.join("templates").join(name), *text);
         }
-        let mut written = if force { batch } else { batch.only_new() }.write(force)?;
+        let mut written =
+            if overwrite == Overwrite::Always { file_set } else { file_set.only_new() }
+                .write(overwrite)?;
         for folder in ["problems", "solutions"].map(|name| dir.join(name)) {
             crate::error::OnFile::writing(std::fs::create_dir_all(&folder), &folder)?;
         }
@@ -71,18 +73,18 @@ impl Scaffold<'_> {
         if !missing.is_empty() {
             ignored.extend(ignored.last().filter(|byte| **byte != b'\n').map(|_| b'\n'));
             ignored.extend(missing.iter().flat_map(|rule| rule.bytes().chain([b'\n'])));
-            let mut batch = Batch::default();
-            batch.add(path, ignored);
-            written.extend(batch.write(true)?);
+            let mut file_set = FileSet::default();
+            file_set.add(path, ignored);
+            written.extend(file_set.write(Overwrite::Always)?);
         }
         Ok(written)
     }
 
     /// Marks the root, so that commands find it from the folders below. Returns the file, if it is new.
     pub fn mark_root(&self) -> Result<Vec<PathBuf>> {
-        let mut batch = Batch::default();
-        batch.add(self.workspace.root.join(Workspace::FILE), WORKSPACE_FILE);
-        batch.only_new().write(false)
+        let mut file_set = FileSet::default();
+        file_set.add(self.workspace.root.join(Workspace::FILE), WORKSPACE_FILE);
+        file_set.only_new().write(Overwrite::Never)
     }
 
     /// The language called `name`; by default the one that the user's templates or solutions are in,
@@ -191,10 +193,11 @@ impl Scaffold<'_> {
         name: &str,
         language: &Language,
         template: Option<&str>,
-    ) -> Result<Batch> {
+    ) -> Result<FileSet> {
         let (dir, extension, files) =
             (self.workspace.problems().join(name), &language.extensions[0], self.files(template)?);
-        let (mut batch, solution) = (Batch::default(), self.solution(name, language, template)?);
+        let (mut file_set, solution) =
+            (FileSet::default(), self.solution(name, language, template)?);
         let has_generator = files.contains_key(&format!("gen.{extension}"));
         for (file, text) in &files {
             let is_code = self.workspace.languages.of(Path::new(file)).is_some();
@@ -212,18 +215,18 @@ impl Scaffold<'_> {
                 text.split("\n[stress]").next().unwrap_or(text)
             };
             let text = text.replace("{extension}", extension);
-            batch.add(
+            file_set.add(
                 dir.join(file),
                 if is_code { text.replace("{problem}", name) } else { text }.as_str(),
             );
         }
         if has_generator && !files.contains_key(&format!("brute.{extension}")) {
-            batch.add(dir.join(format!("brute.{extension}")), solution.as_str());
+            file_set.add(dir.join(format!("brute.{extension}")), solution.as_str());
         }
         if files.keys().any(|file| file.starts_with("private/")) {
-            batch.add(dir.join("private/.gitignore"), PRIVATE_IGNORE);
+            file_set.add(dir.join("private/.gitignore"), PRIVATE_IGNORE);
         }
-        batch.add(self.solution_path(name, language), solution.as_str());
-        Ok(batch)
+        file_set.add(self.solution_path(name, language), solution.as_str());
+        Ok(file_set)
     }
 }

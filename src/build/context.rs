@@ -15,7 +15,7 @@ use crate::cancel::Cancel;
 use crate::config::Workspace;
 use crate::files::{Blob, remove_tree};
 use crate::model::{Limits, MIB};
-use crate::sandbox::{Job, Observed, Policy, Worker};
+use crate::sandbox::{Job, Observed, Policy, Worker, denials};
 
 pub const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
@@ -44,7 +44,7 @@ pub struct BuildContext<'a> {
 impl BuildContext<'_> {
     pub fn toolchain(&self, name: &str) -> Result<Toolchain, BuildFailure> {
         Toolchain::resolve(name, self.workspace, &self.cache.store)
-            .map_err(BuildFailure::NoToolchain)
+            .map_err(|error| BuildFailure::NoToolchain(name.into(), error))
     }
 
     /// A key for a build that is made from `choices`, in this environment.
@@ -70,12 +70,20 @@ impl BuildContext<'_> {
             }
             worker.run(job.clone(), &Blob::default(), cancel)
         });
-        let failure = diagnose::failure(&finished?, &job, sources, &self.workspace.root);
-        if let Some(failure) = failure {
-            self.cache.note(&observed);
-            return Err(failure);
+        let failure = match finished {
+            Ok(finished) => diagnose::failure(&finished, &job, sources, self.root()),
+            Err(abort) => Some(abort.into()),
+        };
+        let Some(mut failure) = failure else { return Ok(observed) };
+        self.cache.note(&observed);
+        if let BuildFailure::Compile(error) = &mut failure
+            && self.worker.isolation.restricts_files()
+            && !job.is_trusted
+            && error.log.contains("Permission denied")
+        {
+            error.hints.extend(denials(&observed, &job.policy, &folder, &error.log));
         }
-        Ok(observed)
+        Err(failure)
     }
 
     /// A program of no known language, which may die of any runtime's lack of memory. `choices` is

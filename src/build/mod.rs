@@ -26,5 +26,5 @@ pub use context::Profile;
 pub use diagnose::BuildFailure;
 pub use environment::Secrets;
 pub use program::Program;
-pub use source::{Code, Kind, Overlay, Source};
+pub use source::{Kind, Overlay, Source};
 pub use toolchain::{Toolchain, which};

@@ -68,6 +68,22 @@ impl Program {
     }
 }
 
+#[cfg(test)]
+impl Program {
+    /// One for the fake runner.
+    pub fn example() -> Self {
+        Self {
+            argv: vec!["example".into()],
+            env: Vec::new(),
+            policy: Arc::default(),
+            identity: String::new(),
+            files: Arc::default(),
+            out_of_memory: Vec::new(),
+            runtime: Arc::default(),
+        }
+    }
+}
+
 /// `shared`, with the run's folder as its home and its place for temporary files.
 pub(super) fn with_folder(shared: &[OsString], folder: &Path) -> Vec<OsString> {
     let own = ["HOME", "TMPDIR"].map(|name| template::variable(name, folder));

@@ -8,6 +8,7 @@ use crate::config::{Language, Languages};
 use crate::files::{
     entries, extension_of, is_clutter, is_executable, name_of, source_text, stem_of,
 };
+use crate::model::Unusable;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
@@ -74,8 +75,8 @@ impl Source {
         Self { path: path.into(), kind, trusted_with: Vec::new() }
     }
 
-    /// Recognises a source file, an executable, or a folder of sources. An error says why it is none.
-    pub fn at(path: &Path, languages: &Languages) -> Result<Self, String> {
+    /// Recognises a source file, an executable, or a folder of sources.
+    pub fn at(path: &Path, languages: &Languages) -> Result<Self, Unusable> {
         let code = |language: &Arc<Language>, main: PathBuf, others| {
             Kind::Code(Code {
                 language: language.clone(),
@@ -87,22 +88,22 @@ impl Source {
         };
         if !path.is_dir() {
             return match (languages.of(path), extension_of(path)) {
-                _ if !path.is_file() => Err("there is no such file".into()),
+                _ if !path.is_file() => Err(Unusable::NoSuchFile),
                 (Some(language), _) => Ok(Self::new(path, code(language, path.into(), Vec::new()))),
                 _ if is_executable(path) => Ok(Self::new(path, Kind::Executable)),
-                (None, "") => Err("it has no extension and is not executable".into()),
-                (None, extension) => Err(format!("no language is declared for .{extension} files")),
+                (None, "") => Err(Unusable::NoExtension),
+                (None, extension) => Err(Unusable::UnknownExtension(extension.into())),
             };
         }
         let mut files = source_files(path, languages);
         let Some(language) = files.first().and_then(|file| languages.of(file)) else {
-            return Err("it holds no source in a declared language".into());
+            return Err(Unusable::NoSources);
         };
         if files
             .iter()
             .any(|file| languages.of(file).is_some_and(|other| other.name != language.name))
         {
-            return Err("it mixes languages".into());
+            return Err(Unusable::MixedLanguages);
         }
         let main = files.remove(entry_point(&files));
         Ok(Self::new(path, code(language, main, files)))
@@ -131,6 +132,14 @@ impl Source {
             Kind::Code(code) => Some(&code.main),
             Kind::Executable | Kind::Cargo { .. } => Some(&self.path),
             Kind::Command(_) | Kind::Scripted(_) => None,
+        }
+    }
+
+    /// Its file's name, or its command in backticks.
+    pub fn label(&self) -> String {
+        match &self.kind {
+            Kind::Command(command) => format!("`{command}`"),
+            _ => name_of(&self.path),
         }
     }
 

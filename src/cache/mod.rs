@@ -9,7 +9,9 @@ mod digests;
 mod read_set;
 mod readable;
 mod records;
+mod table;
 
 pub use digests::FileDigest;
 pub use read_set::ReadSet;
 pub use records::{Cache, Entry, Reuse};
+pub use table::{Row, Table};

@@ -111,6 +111,12 @@ impl Cache {
         Some(FileDigest { hash: self.digests.read(path, stamp)?, stamp })
     }
 
+    /// Whether the file at `path` still has the content that `digest` was taken from.
+    pub fn is_unchanged(&self, path: &Path, digest: FileDigest) -> bool {
+        Stamp::of(path) == Some(digest.stamp)
+            && (digest.stamp.is_settled() || self.digest(path) == Some(digest))
+    }
+
     /// Of the names, kinds and contents of all that is below `top`.
     pub fn digest_tree(&self, top: &Path) -> Hash {
         let walk = walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name();

@@ -1,130 +1,206 @@
 //! `accept`.
 
+use std::collections::HashMap;
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
 use super::args::{Accept, Solutions};
 use super::common::{contestant, problem_and_rest, quoted};
-use super::context::{Context, interrupted};
-use super::select;
-use crate::author::{Batch, answer_path, completed_answer};
-use crate::error::{Error, Result};
-use crate::evaluate::{Jury, Trial};
-use crate::files::Decoded;
-use crate::model::{Severity, words};
-use crate::problem::{Catalog, State};
-use crate::report::{Console, explain, row};
+use super::context::Context;
+use super::select::{self, Variants};
+use super::signals::interrupted;
+use crate::author::{FileSet, Overwrite, answer_path, completed_answer};
+use crate::cancel::stop_if;
+use crate::compare::known_parts;
+use crate::error::{Error, OnFile, Result};
+use crate::evaluate::{Contestant, Jury, Trial, decide, explain};
+use crate::files::{Blob, Scratch, Stamp};
+use crate::model::{Attempt, Severity, Verdict, words};
+use crate::problem::{Case, Problem, Rules, Selection, find_cases};
+use crate::report::{CaseResult, Console, with_row};
+use crate::sandbox::Worker;
 
-pub fn accept(context: &Context<'_>, args: &Accept) -> Result<u8> {
-    let (workspace, global, flags) =
-        (&context.workspace, context.global, args.overrides.settings());
-    let catalog = Catalog::open(workspace, &context.store, &flags)?;
-    let (problem, globs) = problem_and_rest(
-        context,
-        &catalog,
-        args.problem.iter().chain(&args.cases).cloned().collect(),
-    )?;
+/// A new answer, waiting in a file to be recorded.
+struct Pending<'a> {
+    case: &'a Case,
+    file: PathBuf,
+    /// How the case's files stood before the solution ran.
+    before: CaseStamps,
+}
+
+#[derive(PartialEq)]
+struct CaseStamps {
+    input: Option<Stamp>,
+    answer: Option<Stamp>,
+}
+
+impl CaseStamps {
+    fn of(case: &Case) -> Self {
+        Self { input: Stamp::of(&case.input), answer: case.answer.as_deref().and_then(Stamp::of) }
+    }
+}
+
+pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
+    let global = context.global;
+    let catalog = context.catalog()?;
+    let (problem, globs) =
+        problem_and_rest(&catalog, args.problem.iter().chain(&args.cases).cloned().collect())?;
     let asked =
         Solutions { solutions: args.solution.iter().cloned().collect(), ..Solutions::default() };
-    let solutions = select::solutions(&catalog, workspace, &problem, &asked, false)?;
-    let solution =
-        solutions.first().ok_or_else(|| select::no_solution(&catalog, workspace, &problem))?;
-    let mut problems = vec![problem];
-    select::cases(&mut problems, &globs)?;
-    let session = context.session(&problems, false)?;
-    let problem = &problems[0];
-    let jury =
-        Jury::assemble(problem, false, &session.builder, &mut session.pool.first(), &interrupted)?;
-    let contestant = contestant(&session, problem, &jury, solution)?;
+    let solutions = select::solutions(&catalog, &problem, &asked, Variants::OnlyIfNoMain)?;
+    let solution = solutions.first().ok_or_else(|| select::no_solution(&catalog, &problem))?;
+    let selection = Selection::new(problem.clone(), &args.overrides.settings(), Vec::new());
+    let selection = select::cases(vec![selection], &globs)?.remove(0);
+    let session = context.session(std::slice::from_ref(&problem), Default::default())?;
+    let worker = &mut *session.pool.first();
+    let jury = Jury::build(&selection.rules, &session.builder, worker, &interrupted)?;
+    let contestant = contestant(&session, &selection.rules, &jury, solution, worker)?;
 
-    let (mut batch, mut due, mut refused) = (Batch::default(), 0, 0);
+    // There may be more answers than descriptors, or than fit in memory.
+    let scratch = Scratch::new()?;
+    let mut pending = Vec::new();
     let mut answered = Vec::new();
-    let replaces = global.force && !globs.is_empty();
-    for case in problem
-        .cases
-        .iter()
-        .filter(|case| case.state == State::Ready && case.extras().recipe.generator.is_none())
-    {
-        let mut trial = Trial::open(case, problem.raw)?;
-        trial.answer = trial.answer.filter(|_| !replaces);
-        let is_whole = |known: &Decoded| {
-            problem.parts.is_none_or(|parts| {
-                crate::compare::known_parts(&known.blob, parts)
-                    .is_ok_and(|parts| parts.iter().all(Option::is_some))
-            })
-        };
-        if trial.answer.as_ref().is_some_and(is_whole) {
+    let mut refused = 0;
+    for case in selection.cases().filter(|case| case.is_present() && !case.is_generated()) {
+        let before = CaseStamps::of(case);
+        let mut trial = open(case, &selection.rules)?;
+        if global.force && !globs.is_empty() {
+            trial.answer = None;
+        }
+        if has_whole_answer(&trial, &selection.rules)? {
             if globs.contains(&case.name) {
-                return Err(Error::usage(format!("{} already has an answer", case.name))
-                    .remedy("pass --force to replace it"));
+                let message = format!("{} already has an answer", case.name);
+                return Err(Error::usage(message).remedy("pass --force to replace it").into());
             }
             answered.push(case);
             continue;
         }
-        let outcome = contestant.judge(&trial, &mut session.pool.first(), &interrupted)?;
-        if outcome.result.verdict.is_failure() {
-            let result = crate::model::CaseResult { name: case.name.clone(), ..outcome.result };
-            global.say(
-                [row(&result, 0)]
-                    .into_iter()
-                    .chain(explain(&result, true))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            );
-            refused += 1;
-            continue;
+        match new_answer(&contestant, case, trial, worker)? {
+            Ok(answer) => {
+                global.say(quoted(&case.name, &answer)?);
+                let file = scratch.path().join(pending.len().to_string());
+                answer.save(&file).writing(&file)?;
+                pending.push(Pending { case, file, before });
+            }
+            Err(failure) => {
+                global.say(with_row(&failure));
+                refused += 1;
+            }
         }
-        let known = trial.answer.map(|answer| answer.blob).unwrap_or_default();
-        let answer = problem.parts.map_or(Ok(outcome.output.clone()), |parts| {
-            completed_answer(&known, &outcome.output, parts)
-        })?;
-        global.say(quoted(&case.name, &answer)?);
-        batch.add(
-            case.answer.clone().unwrap_or_else(|| answer_path(&case.input, &problem.dir)),
-            answer,
+    }
+    if !pending.is_empty()
+        && let Some((case, verdict)) = first_failure(&contestant, &answered, worker)?
+    {
+        let doubt = format!(
+            "{} gets {verdict} on {}, so its answers may be wrong",
+            solution.name, case.name
         );
-        due += 1;
+        Console::warn(Severity::Warning, doubt);
     }
-    for case in answered.into_iter().filter(|_| due > 0) {
-        let verdict = contestant
-            .judge(&Trial::open(case, problem.raw)?, &mut session.pool.first(), &interrupted)?
-            .result
-            .verdict;
-        if verdict.is_failure() {
-            Console::warn(
-                Severity::Warning,
-                format!(
-                    "{} gets {verdict} on {}, so its answers may be wrong",
-                    solution.name, case.name
-                ),
-            );
-            break;
-        }
-    }
-    let is_declined = due > 0
-        && !args.yes
-        && !global.json
-        && std::io::stdin().is_terminal()
-        && !confirm(&format!("Record {}?", words::count(due, "answer")));
-    session.heed_cancel()?;
-    // Every file in the batch is missing, incomplete, or was named together with --force.
-    let written = if is_declined { Vec::new() } else { batch.write(true)? };
+    let asks = !pending.is_empty() && !args.yes && !global.json && std::io::stdin().is_terminal();
+    let is_declined =
+        asks && !confirm(&format!("Record {}?", words::count(pending.len(), "answer")));
+    stop_if(&interrupted)?;
+    let written = if is_declined { Vec::new() } else { record(&problem, &pending)? };
     if refused > 0 {
         global.list_written(&written);
         return Err(Error::failed(format!(
             "{} failed, and got no answer",
             words::count(refused, "case")
-        )));
+        ))
+        .into());
     }
-    global.wrote(
-        &written,
-        if due == 0 {
-            "every case has its answer"
-        } else if written.is_empty() {
-            "nothing was recorded"
+    let unanswered =
+        selection.cases().filter(|case| case.is_generated() && case.extras().answer_from.is_none());
+    let closing = match unanswered.map(|case| &case.name).collect::<Vec<_>>().as_slice() {
+        [] if pending.is_empty() => "every case has its answer".into(),
+        [] if written.is_empty() => "nothing was recorded".into(),
+        [] => String::new(),
+        names => format!(
+            "{}: a generated case gets its answer only from `answer_from` in problem.toml",
+            words::some_of(names)
+        ),
+    };
+    global.wrote(&written, &closing)
+}
+
+fn open<'a>(case: &'a Case, rules: &Rules) -> Result<Trial<'a>> {
+    Trial::open(case.extras(), &case.input, case.answer.as_deref(), rules)
+}
+
+fn has_whole_answer(trial: &Trial<'_>, rules: &Rules) -> Result<bool> {
+    Ok(match (&trial.answer, rules.parts()) {
+        (None, _) => false,
+        (Some(_), None) => true,
+        (Some(answer), Some(parts)) => {
+            known_parts(&answer.blob, parts)?.iter().all(Option::is_some)
+        }
+    })
+}
+
+/// The answer that the solution gives, or how it failed.
+fn new_answer(
+    contestant: &Contestant<'_>,
+    case: &Case,
+    mut trial: Trial<'_>,
+    worker: &mut Worker,
+) -> Attempt<Result<Blob, Box<CaseResult>>> {
+    let mut execution = contestant.execute(&trial, worker, &interrupted)?;
+    let output = execution.last.output.clone();
+    // A checker that needs an answer can only be asked whether the output passes as its own.
+    if matches!(decide(&execution).verdict, Verdict::Wa | Verdict::Je)
+        && !contestant.rules.checkers().is_empty()
+    {
+        trial.answer = Some(output.clone().into());
+        execution = contestant.execute(&trial, worker, &interrupted)?;
+    }
+    let mut outcome = decide(&execution);
+    if outcome.verdict.is_failure() {
+        outcome.explanation = Some(explain(contestant, &trial, &execution, &outcome, &[])?.into());
+        return Ok(Err(CaseResult::new(0, case.name.clone(), outcome).into()));
+    }
+    let known = trial.answer.map(|answer| answer.blob).unwrap_or_default();
+    Ok(Ok(match contestant.rules.parts() {
+        Some(parts) => completed_answer(&known, &output, parts)?,
+        None => output,
+    }))
+}
+
+fn first_failure<'a>(
+    contestant: &Contestant<'_>,
+    cases: &[&'a Case],
+    worker: &mut Worker,
+) -> Attempt<Option<(&'a Case, Verdict)>> {
+    for case in cases {
+        let verdict =
+            decide(&contestant.execute(&open(case, contestant.rules)?, worker, &interrupted)?)
+                .verdict;
+        if verdict.is_failure() {
+            return Ok(Some((case, verdict)));
+        }
+    }
+    Ok(None)
+}
+
+/// Writes the answers of the cases that nobody has touched since the solution ran on them.
+fn record(problem: &Problem, pending: &[Pending<'_>]) -> Result<Vec<PathBuf>> {
+    let found = find_cases(&problem.origin.dir)?.cases;
+    let now: HashMap<_, _> = found.iter().map(|case| (&case.name, case)).collect();
+    let mut new = FileSet::default();
+    let mut replaced = FileSet::default();
+    for Pending { case, file, before } in pending {
+        if now.get(&case.name).is_none_or(|case| CaseStamps::of(case) != *before) {
+            Console::warn(
+                Severity::Warning,
+                format!("{} changed while the solution ran, and is left as it is", case.name),
+            );
+        } else if let Some(answer) = &case.answer {
+            replaced.copy(file, answer.clone());
         } else {
-            ""
-        },
-    )
+            new.copy(file, answer_path(&case.input, &problem.origin.dir));
+        }
+    }
+    Ok([replaced.write(Overwrite::Always)?, new.write(Overwrite::Never)?].concat())
 }
 
 /// Signals are being caught, so the wait for a reply has to look out for them.

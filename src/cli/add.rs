@@ -5,20 +5,21 @@ use std::path::Path;
 
 use super::args::Add;
 use super::common::{problem_and_rest, quoted, source_of};
-use super::context::{Context, interrupted};
+use super::context::Context;
 use super::select;
-use crate::author::{Batch, answer_path, case_files, check_name, free_name};
-use crate::config::Settings;
+use super::signals::interrupted;
+use crate::author::{FileSet, Named, answer_path, case_files, check_name, free_name};
+use crate::cancel::stop_if;
 use crate::error::{Error, OnFile, Result, shown};
-use crate::evaluate::{Contestant, Jury, Trial, Validity, build_trusted};
+use crate::evaluate::{Jury, Reference, Trial, Validators};
 use crate::files::{Blob, decode};
 use crate::model::naming::is_private;
-use crate::model::{Severity, words};
-use crate::problem::{Case, Catalog, State};
-use crate::report::Console;
+use crate::model::{Attempt, Severity, words};
+use crate::problem::{CaseExtras, Catalog, Invocation, Problem};
+use crate::report::{Console, wording};
 
 /// From a file, or else from standard input, with a prompt at a terminal.
-fn take(file: Option<&Path>, prompt: &str, raw: bool) -> Result<Blob> {
+fn take(file: Option<&Path>, prompt: &str, problem: &Problem) -> Result<Blob> {
     let blob = match file.filter(|file| *file != Path::new("-")) {
         Some(file) => std::fs::File::open(file).and_then(Blob::collect).reading(file)?,
         None => {
@@ -28,133 +29,126 @@ fn take(file: Option<&Path>, prompt: &str, raw: bool) -> Result<Blob> {
             Blob::collect(std::io::stdin().lock())?
         }
     };
-    Ok(if raw { blob } else { decode(blob)?.blob })
+    Ok(if problem.rules.is_raw { blob } else { decode(blob)?.blob })
 }
 
-pub fn add(context: &Context<'_>, args: &Add) -> Result<u8> {
-    let (workspace, flags) = (&context.workspace, Settings::default());
-    let catalog = Catalog::open(workspace, &context.store, &flags)?;
-    let (problem, rest) = problem_and_rest(
-        context,
-        &catalog,
-        args.problem.iter().chain(&args.name).cloned().collect(),
-    )?;
-    let name = match rest.as_slice() {
-        [] => free_name(&problem, ""),
-        [name] => name.strip_suffix(".in").unwrap_or(name).into(),
-        [typed, ..] => {
-            return Err(catalog
-                .find(typed)
-                .err()
-                .unwrap_or_else(|| Error::usage("too many names")));
-        }
-    };
-    let awaited: Vec<_> = problem
-        .cases
-        .iter()
-        .filter(|case| case.state == State::Absent)
-        .map(|case| &case.name)
-        .collect();
-    let name = awaited
-        .iter()
-        .find(|awaited| awaited.strip_prefix("private/") == Some(&name))
-        .map_or(name, |awaited| (*awaited).clone());
-    check_name("case", &name, true)?;
-    let existing =
-        problem.cases.iter().find(|case| case.name == name && case.state != State::Absent);
-    if let Some(case) =
-        existing.filter(|case| !context.global.force || case.extras().recipe.generator.is_some())
-    {
-        return Err(Error::usage(format!("{} already has a case `{}`", problem.name, case.name))
-            .remedy("choose another name, or pass --force to replace it"));
+pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
+    let global = context.global;
+    let catalog = context.catalog()?;
+    let (problem, rest) =
+        problem_and_rest(&catalog, args.problem.iter().chain(&args.name).cloned().collect())?;
+    let name = case_name(&catalog, &problem, &rest)?;
+    let known = problem.cases.iter().find(|case| case.name == name);
+    let existing = known.filter(|case| !case.is_absent());
+    if existing.is_some_and(|case| !global.force || case.is_generated()) {
+        let message = format!("{} already has a case `{name}`", problem.name);
+        return Err(Error::usage(message)
+            .remedy("choose another name, or pass --force to replace it")
+            .into());
     }
     let trusted = args
         .answer_from
         .as_ref()
-        .map(|path| select::solution(&catalog, workspace, &problem, path))
+        .map(|path| select::solution(&catalog, &problem, path))
         .transpose()?;
+    let reference = trusted.as_ref().map(source_of).transpose()?.cloned().map(Invocation::of);
+    let (input, given) = read_case(args, &problem)?;
 
-    let input = take(
-        args.input.as_deref(),
-        "Paste the input, then press Ctrl-D on an empty line:",
-        problem.raw,
-    )?;
-    if input.is_empty() && args.input.is_none() {
-        return Err(Error::usage("the input is empty").remedy(
-            "pipe it in, paste it, or name it with --input FILE (/dev/null for an empty one)",
-        ));
+    let session = context.session(std::slice::from_ref(&problem), Default::default())?;
+    let worker = &mut session.pool.first();
+    let validators = Validators::build(&problem.rules, &session.builder, worker, &interrupted)?;
+    if let Some(rejection) = validators.reject(&input, CaseExtras::none(), worker, &interrupted)? {
+        let message =
+            format!("the input is invalid, and was not added: {}", wording::rejection(&rejection));
+        return Err(Error::failed(message).remedy("correct the input, or the validator").into());
     }
-    let is_pasting = args.input.is_none()
-        && std::io::stdin().is_terminal()
-        && trusted.is_none()
-        && !problem.needs_no_answers();
-    let prompt = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
-    let given = (args.answer.is_some() || is_pasting)
-        .then(|| take(args.answer.as_deref(), prompt, problem.raw))
-        .transpose()?;
-    let mut answer = given.filter(|answer| !answer.is_empty() || args.answer.is_some());
-
-    let session = context.session(std::slice::from_ref(&problem), false)?;
-    let (case, mut worker) = (Case::default(), session.pool.first());
-    let jury = Jury::assemble(&problem, true, &session.builder, &mut worker, &interrupted)?;
-    if let Validity::Invalid(said) =
-        jury.validate(&problem, &case, &input, &mut worker, &interrupted)?
-    {
-        return Err(Error::failed(format!("the input is invalid, and was not added: {said}"))
-            .remedy("correct the input, or the validator"));
-    }
-    if let Some(solution) = &trusted {
-        let source = source_of(solution)?;
-        let reference = Contestant::trusted(
-            &problem,
-            &jury,
-            source,
-            build_trusted(&session.builder, "reference", source, &mut worker, &interrupted)?,
-        );
+    let mut answer = given;
+    if let Some(call) = &reference {
+        let jury = Jury::build(&problem.rules, &session.builder, worker, &interrupted)?;
+        let reference =
+            Reference::build(call, &problem.rules, &jury, &session.builder, worker, &interrupted)?;
         let output = reference.answer(
-            &Trial { case: &case, input: input.clone().into(), answer: None },
-            &mut worker,
+            &Trial::of(CaseExtras::none(), input.clone()),
+            worker,
             &interrupted,
         )?;
-        context.global.say(quoted("answer", &output)?);
+        global.say(quoted("answer", &output)?);
         answer = Some(output);
     }
-    session.heed_cancel()?;
+    stop_if(&interrupted)?;
 
-    let mut batch = Batch::default();
-    let old_answer =
-        problem.cases.iter().find(|case| case.name == name).and_then(|case| case.answer.clone());
+    let dir = &problem.origin.dir;
+    let mut files = FileSet::default();
     match existing {
         Some(case) => {
-            answer.iter().for_each(|answer| {
-                batch.add(
-                    old_answer.clone().unwrap_or_else(|| answer_path(&case.input, &problem.dir)),
+            if let Some(answer) = &answer {
+                files.add(
+                    case.answer.clone().unwrap_or_else(|| answer_path(&case.input, dir)),
                     answer.clone(),
-                )
-            });
-            batch.add(case.input.clone(), input);
+                );
+            }
+            files.add(case.input.clone(), input);
         }
-        None => case_files(&mut batch, &problem.dir, &name, &input, answer.as_ref()),
+        None => case_files(&mut files, dir, &name, &input, answer.as_ref()),
     }
-    let next = match old_answer {
-        _ if answer.is_some() || problem.needs_no_answers() => String::new(),
-        Some(old) if existing.is_some() => {
-            format!("{} is still the old answer; check that it fits", shown(&old))
-        }
-        _ => format!(
+    let written = files.write(global.overwrite())?;
+    if !is_private(&name)
+        && let Some(private) = problem.cases.iter().find(|case| case.is_absent())
+    {
+        let note = format!(
+            "git does not ignore the case {name}; an input that you may not share belongs in the case {}",
+            private.name
+        );
+        Console::warn(Severity::Note, note);
+    }
+    let next = match existing.and_then(|case| case.answer.as_ref()) {
+        _ if answer.is_some() || !problem.rules.needs_answers() => String::new(),
+        Some(old) => format!("{} is still the old answer; check that it fits", shown(old)),
+        None => format!(
             "it has no answer yet: `judge run {0}{1}` shows the output, and `judge accept {0}{1}` records it",
             words::shell_word(&problem.name),
             if problem.solutions.is_empty() { " -s SOLUTION" } else { "" }
         ),
     };
-    let written = batch.write(context.global.force)?;
-    if let Some(private) = awaited.first().filter(|_| !is_private(&name)) {
-        Console::warn(
-            Severity::Note,
-            format!(
-                "git does not ignore the case {name}; an input that you may not share belongs in the case {private}"
-            ),
-        );
+    global.wrote(&written, &next)
+}
+
+/// The name that the user typed, or the next free one. A private case that waits for its input may
+/// be named without its folder.
+fn case_name(catalog: &Catalog<'_>, problem: &Problem, typed: &[String]) -> Result<String> {
+    let name = match typed {
+        [] => free_name(problem, ""),
+        [name] => name.strip_suffix(".in").unwrap_or(name).into(),
+        [first, ..] => {
+            return Err(catalog.find(first).err().unwrap_or_else(|| Error::usage("too many names")));
+        }
+    };
+    let private = format!("private/{name}");
+    let is_awaited = problem.cases.iter().any(|case| case.is_absent() && case.name == private);
+    let name = if is_awaited { private } else { name };
+    check_name(Named::Case, &name)?;
+    Ok(name)
+}
+
+/// The input, and the answer if one is given.
+fn read_case(args: &Add, problem: &Problem) -> Result<(Blob, Option<Blob>)> {
+    let input = take(
+        args.input.as_deref(),
+        "Paste the input, then press Ctrl-D on an empty line:",
+        problem,
+    )?;
+    if input.is_empty() && args.input.is_none() {
+        let remedy =
+            "pipe it in, paste it, or name it with --input FILE (/dev/null for an empty one)";
+        return Err(Error::usage("the input is empty").remedy(remedy));
     }
-    context.global.wrote(&written, &next)
+    let is_pasting =
+        args.input.is_none() && args.answer_from.is_none() && std::io::stdin().is_terminal();
+    if args.answer.is_none() && !(is_pasting && problem.rules.needs_answers()) {
+        return Ok((input, None));
+    }
+    let prompt = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
+    let answer = take(args.answer.as_deref(), prompt, problem)?;
+    let is_known = args.answer.is_some() || !answer.is_empty();
+    Ok((input, is_known.then_some(answer)))
 }

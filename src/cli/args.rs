@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint};
 
+use crate::build::Profile;
 use crate::compare::Spacing;
 use crate::config::{NamedFiles, NonNegative, Settings};
 use crate::model::{Bytes, Seconds};
-use crate::run::Share;
+use crate::run::Shard;
 use crate::sandbox::SandboxMode;
 
 const OVERVIEW: &str = "\
@@ -182,6 +183,12 @@ pub struct Overrides {
     pub io: Option<NamedFiles>,
 }
 
+impl Solutions {
+    pub fn profile(&self) -> Profile {
+        if self.debug { Profile::Debug } else { Profile::Release }
+    }
+}
+
 impl Overrides {
     pub fn settings(&self) -> Settings {
         let Self {
@@ -249,12 +256,12 @@ pub struct Run {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// Reuse no earlier result
+    /// Build, generate and judge everything again
     #[arg(long)]
     pub fresh: bool,
     /// Do only share K of N; `judge report` merges the shares
     #[arg(long, value_name = "K/N")]
-    pub shard: Option<Share>,
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub judging: Judging,
 }

@@ -1,38 +1,41 @@
 //! Steps that `add`, `accept` and `stress` share.
 
+use std::sync::Arc;
+
 use super::args::{Problems, Solutions};
-use super::context::Context;
 use super::select;
-use crate::build::{BuildFailure, Source};
+use crate::build::Source;
 use crate::error::{Error, Result};
 use crate::evaluate::{Contestant, Jury};
 use crate::files::{Blob, visible};
-use crate::problem::{Catalog, Format, Problem, Solution};
+use crate::model::{Attempt, Fault};
+use crate::problem::{Catalog, Problem, Rules, Solution, TimeLimit};
 use crate::report::Paint;
 use crate::run::Session;
+use crate::sandbox::Worker;
 
-/// The problem that `first` names, and the words after it. Inside a problem's folder, a first word
-/// that names no problem is one of those words.
+/// The problem that the first word names, and the words after it. Inside a problem's folder, a first
+/// word that names no problem is one of those words.
 pub fn problem_and_rest(
-    context: &Context<'_>,
     catalog: &Catalog<'_>,
     words: Vec<String>,
-) -> Result<(Problem, Vec<String>)> {
+) -> Result<(Arc<Problem>, Vec<String>)> {
     let is_implied = catalog.current().is_some()
         && words.first().is_none_or(|first| !catalog.names.contains(first));
     let (names, rest) = words.split_at(if is_implied { 0 } else { words.len().min(1) });
     let problem = select::one_problem(
         catalog,
-        &context.workspace,
         &Problems { names: names.into(), dir: None },
         &Solutions::default(),
     )?;
-    if problem.format != Format::Native {
-        return Err(Error::usage(format!(
+    if problem.origin.is_read_only {
+        let message = format!(
             "{} is another tool's package, and judge writes nothing into those",
             problem.name
-        ))
-        .remedy("keep your own cases in a problem made by `judge new`"));
+        );
+        return Err(
+            Error::usage(message).remedy("keep your own cases in a problem made by `judge new`")
+        );
     }
     Ok((problem, rest.into()))
 }
@@ -41,24 +44,35 @@ pub fn source_of(solution: &Solution) -> Result<&Source> {
     solution
         .source
         .as_ref()
-        .map_err(|why| Error::usage(format!("cannot run {}: {why}", solution.name)))
+        .map_err(|why| Error::usage(format!("cannot run {}", solution.name)).caused_by(why.clone()))
 }
 
 /// Builds the user's solution, whose failure to build is a failed verdict.
 pub fn contestant<'a>(
     session: &Session<'_>,
-    problem: &'a Problem,
+    rules: &'a Rules,
     jury: &'a Jury,
-    solution: &'a Solution,
-) -> Result<Contestant<'a>> {
+    solution: &Solution,
+    worker: &mut Worker,
+) -> Attempt<Contestant<'a>> {
     let source = source_of(solution)?;
-    match session.builder.build(source, &mut session.pool.first(), session.cancel) {
-        Ok(program) => Ok(Contestant::new(problem, jury, source, program)),
-        Err(BuildFailure::Compile(log)) => {
-            Err(Error::failed(format!("CE: {} does not build:\n{log}", solution.name)))
+    let program = match session.builder.build(source, worker, session.cancel) {
+        Ok(program) => program,
+        Err(failure) => {
+            return Err(Fault::SolutionDoesNotBuild(
+                solution.name.clone(),
+                failure.into_compile_error()?,
+            )
+            .into());
         }
-        Err(BuildFailure::Judge(error) | BuildFailure::NoToolchain(error)) => Err(error),
-    }
+    };
+    let time = rules
+        .limits
+        .time
+        .given()
+        .unwrap_or(TimeLimit::USUAL)
+        .mul_f64(rules.limits.time_factor(source));
+    Ok(Contestant::new(rules, jury, program, rules.limits.for_solution(time)))
 }
 
 pub fn quoted(label: &str, text: &Blob) -> Result<String> {

@@ -1,45 +1,21 @@
 //! What every command starts from.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Once};
-
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use std::sync::{Arc, Once};
 
 use super::args::Global;
+use super::signals::{SecondSignal, catch_signals, interrupted};
+use crate::author::Overwrite;
+use crate::build::Profile;
+use crate::cache::Reuse;
 use crate::config::Workspace;
 use crate::error::{OnFile, Result, exit, shown};
 use crate::files::Store;
-use crate::model::Severity;
-use crate::problem::Problem;
-use crate::report::{Console, Paint, Verbosity, to_json};
-use crate::run::{Pool, Session};
+use crate::model::{Attempt, Severity};
+use crate::problem::{Catalog, Problem};
+use crate::report::{Console, Paint, SCHEMA, Verbosity, to_json};
+use crate::run::{Pool, Session, SessionOptions};
 use crate::sandbox::{Isolation, SandboxMode};
-
-static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-
-/// Whether the user wants the command to end, or nobody reads its output any more.
-pub fn interrupted() -> bool {
-    SIGNALLED.load(Relaxed) || Console::write_failure().is_some()
-}
-
-/// From here on, a first Ctrl-C or SIGTERM ends the command in good order, and a second at once.
-pub fn catch_signals() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            // Without a handler the signal kills judge, and the supervisors still clean up.
-            let _ = signal_hook::flag::register_conditional_shutdown(
-                signal,
-                exit::INTERRUPTED.into(),
-                SIGNALLED.clone(),
-            );
-            let _ = signal_hook::flag::register(signal, SIGNALLED.clone());
-        }
-        // A file size limit must be an error to report, and not the end of judge.
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    });
-}
 
 pub struct Context<'a> {
     pub global: &'a Global,
@@ -56,6 +32,10 @@ impl Global {
         }
     }
 
+    pub fn overwrite(&self) -> Overwrite {
+        if self.force { Overwrite::Always } else { Overwrite::Never }
+    }
+
     /// Prints painted text for a person, unless that was turned off.
     pub fn say(&self, text: impl std::fmt::Display) {
         if !self.json && !self.quiet {
@@ -64,10 +44,10 @@ impl Global {
     }
 
     /// Ends a command that does not judge: under `--json`, prints `fields` as its document.
-    pub fn conclude(&self, exit_code: u8, mut fields: serde_json::Value) -> Result<u8> {
+    pub fn conclude(&self, exit_code: u8, mut fields: serde_json::Value) -> Attempt<u8> {
         if self.json {
-            (fields["schema"], fields["ok"]) =
-                (crate::model::SCHEMA.into(), (exit_code == exit::OK).into());
+            fields["schema"] = SCHEMA.into();
+            fields["ok"] = (exit_code == exit::OK).into();
             Console::emit(to_json(&fields)?.as_bytes());
         }
         Ok(exit_code)
@@ -80,7 +60,7 @@ impl Global {
     }
 
     /// Ends a command that wrote `files`, and suggests what to do `next`.
-    pub fn wrote(&self, files: &[PathBuf], next: &str) -> Result<u8> {
+    pub fn wrote(&self, files: &[PathBuf], next: &str) -> Attempt<u8> {
         if files.len() <= 12 || self.verbose {
             self.list_written(files);
         }
@@ -108,25 +88,22 @@ impl<'a> Context<'a> {
     }
 
     /// A session for `problems` that a signal cancels.
-    pub fn session(&self, problems: &[Problem], debug: bool) -> Result<Session<'_>> {
-        Session::new(
-            &self.workspace,
-            &self.store,
-            self.pool()?,
-            problems,
-            debug,
-            false,
-            &interrupted,
-        )
+    pub fn session(&self, problems: &[Arc<Problem>], profile: Profile) -> Result<Session<'_>> {
+        let options = SessionOptions { profile, ..SessionOptions::default() };
+        Session::new(&self.workspace, &self.store, self.pool()?, problems, options, &interrupted)
+    }
+
+    pub fn catalog(&self) -> Result<Catalog<'_>> {
+        Catalog::open(&self.workspace, &self.store, Reuse::WhatIsUnchanged)
     }
 
     /// Starts the workers, and says once if the sandbox is weaker than it should be.
     pub fn pool(&self) -> Result<Pool> {
         static WARNED: Once = Once::new();
-        catch_signals();
+        catch_signals(SecondSignal::EndsAtOnce);
         let isolation = Isolation::choose(self.sandbox_mode())?;
-        if let Some(missing) =
-            isolation.shortfall().filter(|_| self.sandbox_mode() == SandboxMode::Auto)
+        if self.sandbox_mode() == SandboxMode::Auto
+            && let Some(missing) = isolation.shortfall()
         {
             WARNED.call_once(|| {
                 Console::warn(

@@ -6,50 +6,55 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command};
 use super::context::Context;
-use super::{accept, add, doctor, generate, judging, list, logging, merging, setup, stress};
-use crate::error::{Error, OnFile, Result, exit};
-use crate::model::{Report, Severity};
-use crate::report::{Console, to_json};
+use super::{accept, add, doctor, generate, list, logging, report, run_and_check, setup, stress};
+use crate::error::{Error, OnFile, exit};
+use crate::model::{Abort, Attempt, Mode, Severity};
+use crate::report::{Console, Report, to_json};
 
 pub fn main() -> ExitCode {
     logging::start();
-    let (outcome, wants_json) = match Cli::try_parse() {
-        Ok(cli) => (
-            dispatch(&cli).inspect_err(|error| Console::warn(Severity::Error, error)),
-            cli.global.json,
-        ),
+    if std::env::var_os("TMPDIR").is_some_and(|folder| folder.is_empty()) {
+        // An empty variable means that none is set, and not the current folder.
+        let _ = tempfile::env::override_temp_dir("/tmp".as_ref());
+    }
+    let code = match Cli::try_parse() {
+        Ok(cli) => dispatch(&cli).unwrap_or_else(|abort| {
+            let report = failure(&abort, cli.global.json);
+            Console::warn(Severity::Error, report.error.unwrap_or_default());
+            report.exit_code
+        }),
         Err(error) => {
             // If this fails, there is nowhere to say so.
             let _ = error.print();
-            let outcome = if error.use_stderr() {
-                Err(Error::usage(error.to_string()))
+            let wants_json = std::env::args_os().any(|word| word == "--json");
+            if error.use_stderr() {
+                failure(&Error::usage(error.to_string()).into(), wants_json).exit_code
             } else {
-                Ok(exit::OK)
-            };
-            (outcome, std::env::args_os().any(|word| word == "--json"))
+                exit::OK
+            }
         }
     };
-    let code = outcome.unwrap_or_else(|error| {
-        let mut report = Report::new(Default::default(), Default::default());
-        report.fail(&error);
-        if let Some(Ok(json)) = wants_json.then(|| to_json(&report)) {
-            Console::emit(json.as_bytes());
+    ExitCode::from(match Console::write_failure() {
+        Some(std::io::ErrorKind::BrokenPipe) if code == exit::INTERRUPTED => exit::READER_GONE,
+        Some(std::io::ErrorKind::BrokenPipe) | None => code,
+        Some(error) => {
+            Console::warn(Severity::Error, format!("cannot write to standard output: {error}"));
+            exit::JUDGE_ERROR
         }
-        error.kind.exit_code()
-    });
-    Console::write_failure()
-        .map_or(code, |error| match error {
-            std::io::ErrorKind::BrokenPipe if code == exit::INTERRUPTED => exit::READER_GONE,
-            std::io::ErrorKind::BrokenPipe => code,
-            _ => {
-                Console::warn(Severity::Error, format!("cannot write to standard output: {error}"));
-                exit::JUDGE_ERROR
-            }
-        })
-        .into()
+    })
 }
 
-fn dispatch(cli: &Cli) -> Result<u8> {
+/// The report of a command that could not finish, which is also printed if JSON is wanted.
+fn failure(abort: &Abort, wants_json: bool) -> Report {
+    let mut report = Report::new(Mode::Run);
+    report.fail(abort);
+    if wants_json && let Ok(json) = to_json(&report) {
+        Console::emit(json.as_bytes());
+    }
+    report
+}
+
+fn dispatch(cli: &Cli) -> Attempt<u8> {
     let global = &cli.global;
     match global.color {
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -59,8 +64,8 @@ fn dispatch(cli: &Cli) -> Result<u8> {
     global.directory.iter().try_for_each(|dir| std::env::set_current_dir(dir).reading(dir))?;
     let context = || Context::open(global);
     match &cli.command {
-        Command::Run(args) => judging::run(global, args),
-        Command::Check(args) => judging::check(global, args),
+        Command::Run(args) => run_and_check::run(global, args),
+        Command::Check(args) => run_and_check::check(global, args),
         Command::List(args) => list::list(&context()?, args),
         Command::Init(args) => setup::init(global, args),
         Command::New(args) => setup::new(&context()?, args),
@@ -70,7 +75,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
         Command::Stress(args) => stress::stress(&context()?, args),
         Command::Import(args) => setup::import(&context()?, args),
         Command::Listen(args) => setup::listen(&context()?, args),
-        Command::Report(args) => merging::report(global, args),
+        Command::Report(args) => report::report(global, args),
         Command::Doctor => doctor::doctor(&context()?),
         Command::Clean => setup::clean(&context()?),
         Command::Completions { shell } => print(|text| {
@@ -81,7 +86,7 @@ fn dispatch(cli: &Cli) -> Result<u8> {
     }
 }
 
-fn print(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Result<u8> {
+fn print(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Attempt<u8> {
     let mut text = Vec::new();
     write(&mut text)?;
     Console::emit(&text);

@@ -2,12 +2,13 @@
 
 use serde_json::json;
 
-use super::context::{Context, interrupted};
+use super::context::Context;
+use super::signals::interrupted;
 use crate::build::{Kind, Source, Toolchain};
 use crate::error::{Error, Result, exit, shown};
 use crate::files::Blob;
-use crate::model::{Exit, Limits, MIB};
-use crate::report::{Paint, pad};
+use crate::model::{Attempt, Exit, Limits, MIB};
+use crate::report::{Paint, pad, wording};
 use crate::run::{Pool, Session};
 use crate::sandbox::{Isolation, SandboxMode};
 
@@ -19,7 +20,7 @@ struct Row {
 
 /// A missing compiler is only reported: nobody needs them all. A sandbox that cannot run anything,
 /// or that is required and incomplete, is a failure.
-pub fn doctor(context: &Context<'_>) -> Result<u8> {
+pub fn doctor(context: &Context<'_>) -> Attempt<u8> {
     let (workspace, available) = (&context.workspace, Isolation::available());
     let toolchain = |name: &str| {
         let found = Toolchain::resolve(name, workspace, &context.store)?;
@@ -53,7 +54,10 @@ pub fn doctor(context: &Context<'_>) -> Result<u8> {
                 .ok_or_else(|| lacking(defence.needs)),
         })
         .collect();
-    let trial = trial_run(context, available);
+    let trial = match trial_run(context, available) {
+        Ok(found) => Ok(found),
+        Err(abort) => Err(Error::judge(wording::fault(&abort.into_fault()?))),
+    };
     let is_broken = trial.is_err()
         || (context.sandbox_mode() == SandboxMode::Required && available.shortfall().is_some());
     protections.push(Row { name: "a trial run".into(), state: trial });
@@ -91,34 +95,32 @@ pub fn doctor(context: &Context<'_>) -> Result<u8> {
     context.global.conclude(if is_broken { exit::JUDGE_ERROR } else { exit::OK }, fields)
 }
 
-fn trial_run(context: &Context<'_>, isolation: Isolation) -> Result<String> {
+fn trial_run(context: &Context<'_>, isolation: Isolation) -> Attempt<String> {
+    let pool = Pool::new(isolation, 1)?;
     let session = Session::new(
         &context.workspace,
         &context.store,
-        Pool::new(isolation, 1)?,
+        pool,
         &[],
-        false,
-        false,
+        Default::default(),
         &interrupted,
     )?;
-    let mut worker = session.pool.first();
+    let worker = &mut session.pool.first();
     let source = Source::new(&context.workspace.root, Kind::Command("exit 7".into()));
-    let program = crate::evaluate::build_trusted(
+    let program = crate::evaluate::build_tool(
         &session.builder,
-        "command",
+        crate::model::ToolRole::Reference,
         &source,
-        &mut worker,
+        worker,
         &interrupted,
     )?;
-    let job = program.job(
-        [""; 0],
-        &worker.tool_folder.fresh()?,
-        Limits::new(std::time::Duration::from_secs(5), 256 * MIB, MIB),
-    );
+    let limits = Limits::new(std::time::Duration::from_secs(5), 256 * MIB, MIB);
+    let job = program.job([""; 0], &worker.tool_folder.fresh()?, limits);
     let finished = worker.run(job, &Blob::default(), &interrupted)?;
     if finished.run.exit != Exit::Code(7) {
         return Err(Error::judge(format!("/bin/sh did not run properly: {:?}", finished.run.exit))
-            .remedy("open the system's folders with `[sandbox] read`, or pass --sandbox off"));
+            .remedy("open the system's folders with `[sandbox] read`, or pass --sandbox off")
+            .into());
     }
     Ok("/bin/sh ran under these protections".into())
 }

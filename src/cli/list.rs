@@ -6,147 +6,146 @@ use super::args::{List, Solutions};
 use super::context::Context;
 use super::select;
 use crate::config::Workspace;
-use crate::error::{Result, exit};
+use crate::error::exit;
 use crate::files::name_of;
-use crate::model::{Mode, words};
-use crate::problem::{Case, Catalog, Format, Problem, Solution, State};
-use crate::report::{Console, Paint, pad};
+use crate::model::{Attempt, FindingKind, Mode, Severity, words};
+use crate::problem::{Availability, Case, CaseExtras, Format, Loaded, Rules, Selection, Solution};
+use crate::report::{Console, Finding, Paint, label, pad, wording};
 use crate::run::audit;
 
-pub fn list(context: &Context<'_>, args: &List) -> Result<u8> {
-    let (workspace, flags) = (&context.workspace, args.overrides.settings());
-    let catalog = Catalog::open(workspace, &context.store, &flags)?;
-    let is_all = args.problems.names.is_empty()
-        && args.problems.dir.is_none()
-        && catalog.current().is_none();
-    let problems = match is_all && catalog.names.is_empty() && workspace.exists() {
-        true => Vec::new(),
-        false => select::problems(&catalog, workspace, &args.problems, &Solutions::default())?,
-    };
-    let used: Vec<_> = problems
-        .iter()
-        .flat_map(|problem| &problem.solutions)
-        .map(|solution| solution.path.as_path())
-        .collect();
-    let strays = if is_all {
-        catalog.solutions.strays(&used, &catalog.names, &workspace.languages)
+pub fn list(context: &Context<'_>, args: &List) -> Attempt<u8> {
+    let workspace = &context.workspace;
+    let catalog = context.catalog()?;
+    let is_all = select::is_whole_workspace(&catalog, &args.problems, &Solutions::default());
+    let loaded = if is_all && catalog.names.is_empty() && workspace.exists() {
+        Loaded::default()
     } else {
-        Vec::new()
+        select::problems(&catalog, &args.problems, &Solutions::default())?
     };
-    if !context.global.json {
-        let mut lines: Vec<_> = problems
-            .iter()
-            .flat_map(|problem| show(problem, workspace, context.global.verbose || !is_all))
-            .collect();
-        lines.extend(
-            problems
-                .is_empty()
-                .then(|| "there are no problems yet; make one with `judge new NAME`".into()),
-        );
-        lines.extend(strays.iter().map(|(path, why)| {
-            format!(
-                "{} {}",
-                Paint::CALM.on("not judged:"),
-                Paint::PLAIN.on(format!("{}: {why}", workspace.name(path)))
-            )
-        }));
-        Console::default().say(lines.join("\n").trim_end());
+    let flags = args.overrides.settings();
+    let selections: Vec<_> = loaded
+        .problems
+        .iter()
+        .map(|problem| Selection::new(problem.clone(), &flags, problem.solutions.clone()))
+        .collect();
+    let strays = if is_all { catalog.solutions.all_strays(workspace) } else { Vec::new() };
+    let mut code = exit::OK;
+    for failure in &loaded.failures {
+        Console::warn(Severity::Error, format!("{}: {}", failure.name, failure.error));
+        code = code.max(failure.error.kind.exit_code());
     }
-    let strays: Vec<_> = strays
-        .iter()
-        .map(|(path, why)| json!({ "path": workspace.name(path), "reason": why }))
-        .collect();
-    let problems: Vec<_> = problems
-        .iter()
-        .filter(|_| context.global.json)
-        .map(|problem| describe(problem, workspace))
-        .collect();
-    context.global.conclude(exit::OK, json!({ "problems": problems, "unused": strays }))
+
+    if context.global.json {
+        let unused = strays.iter().map(|stray| json!({ "path": workspace.name(&stray.path), "reason": wording::stray(&stray.why) }));
+        let problems: Vec<_> =
+            selections.iter().map(|selection| describe(selection, workspace)).collect();
+        return context
+            .global
+            .conclude(code, json!({ "problems": problems, "unused": unused.collect::<Vec<_>>() }));
+    }
+    let cases = if context.global.verbose || !is_all { Cases::OneToALine } else { Cases::FirstFew };
+    let mut lines: Vec<_> =
+        selections.iter().flat_map(|selection| show(selection, workspace, cases)).collect();
+    if catalog.names.is_empty() && is_all {
+        lines.push("there are no problems yet; make one with `judge new NAME`".into());
+    }
+    for stray in &strays {
+        let text = format!("{}: {}", workspace.name(&stray.path), wording::stray(&stray.why));
+        lines.push(format!("{} {}", Paint::CALM.on("not judged:"), Paint::PLAIN.on(text)));
+    }
+    Console::default().say(lines.join("\n").trim_end());
+    Ok(code)
 }
 
-fn state(case: &Case, problem: &Problem) -> &'static str {
-    let recipe = &case.extras().recipe;
-    match case.state {
-        State::Absent => "private input is absent",
-        State::Broken(_) => "broken",
-        State::Ready if recipe.generator.is_some() => "generated",
-        State::Ready
-            if case.answer.is_none()
-                && recipe.answer_from.is_none()
-                && !problem.needs_no_answers() =>
+#[derive(Clone, Copy)]
+enum Cases {
+    OneToALine,
+    FirstFew,
+}
+
+const READY: &str = "ready";
+
+fn state(case: &Case, rules: &Rules) -> &'static str {
+    match case.availability {
+        Availability::Absent => "private input is absent",
+        Availability::Broken(_) => "broken",
+        Availability::Present if case.is_generated() => "generated",
+        Availability::Present
+            if case.answer.is_none() && !case.is_made() && rules.needs_answers() =>
         {
             "no answer"
         }
-        State::Ready => "ready",
+        Availability::Present => READY,
     }
 }
 
-fn rules(problem: &Problem) -> Vec<String> {
-    let time = problem.derivation.map_or_else(
-        || words::time(problem.time_limit.as_secs_f64() * 1000.0),
-        |_| "derived time limit".into(),
-    );
-    let mut rules = vec![time, words::size(problem.memory_limit)];
-    let tools = [
-        ("interactor", problem.interactor.as_slice()),
-        ("checker", &problem.checkers),
-        ("validator", &problem.validators),
-    ];
-    rules.extend((!problem.needs_no_answers()).then(|| format!("compare {}", problem.comparison)));
-    rules.extend(tools.iter().flat_map(|(role, tools)| {
-        tools.iter().map(move |tool| format!("{role} {}", name_of(&tool.call.source.path)))
-    }));
-    rules.extend(problem.parts.map(|parts| words::count(parts, "part")));
-    rules.extend(
-        problem.io.input.iter().chain(&problem.io.output).map(|file| format!("file {file}")),
-    );
-    rules.extend(problem.groups.as_ref().map(|root| {
-        root.max.map_or_else(|| "scored".into(), |max| format!("{} points", words::points(max)))
-    }));
-    rules.extend(
-        (problem.format != Format::Native).then(|| format!("{:?} package", problem.format)),
-    );
-    rules
+/// Files that are not judged have a list of their own.
+fn findings(selection: &Selection, workspace: &Workspace) -> Vec<Finding> {
+    let mut findings = audit(selection, workspace);
+    findings.retain(|finding| !matches!(finding.kind, FindingKind::NotJudged { .. }));
+    findings.iter().map(|finding| Finding::new(finding, Mode::Run)).collect()
 }
 
-fn show(problem: &Problem, workspace: &Workspace, each_case: bool) -> Vec<String> {
-    let mut lines = vec![format!(
-        "{}  {}",
-        Paint::BOLD.on(&problem.name),
-        Paint::PLAIN.on(problem.title.as_deref().unwrap_or_default())
-    )];
-    lines.push(format!("  {}", Paint::DIM.on(rules(problem).join(", "))));
-    let names: Vec<_> = problem
-        .cases
-        .iter()
-        .map(|case| match state(case, problem) {
-            "ready" => case.name.clone(),
-            state => format!("{} ({state})", case.name),
-        })
-        .collect();
+fn summarise_rules(selection: &Selection) -> String {
+    let rules = &selection.rules;
+    let time =
+        rules.limits.time.given().map_or_else(|| "derived time limit".into(), words::duration);
+    let mut parts = vec![time, words::size(rules.limits.memory)];
+    if let Some(comparison) = rules.comparison(CaseExtras::none()) {
+        parts.push(format!("compare {comparison}"));
+    }
+    let interactor = rules.interactor().map(|tool| ("interactor", tool));
+    let checkers = rules.checkers().iter().map(|tool| ("checker", tool));
+    let validators = rules.validators.iter().map(|tool| ("validator", tool));
+    for (role, tool) in interactor.into_iter().chain(checkers).chain(validators) {
+        parts.push(format!("{role} {}", name_of(&tool.call.source.path)));
+    }
+    if let Some(count) = rules.parts() {
+        parts.push(words::count(count, "part"));
+    }
+    if let Some(io) = rules.named_files() {
+        parts.extend(io.input.iter().chain(&io.output).map(|file| format!("file {file}")));
+    }
+    if let Some(root) = &selection.problem.groups {
+        parts.push(
+            root.max
+                .map_or_else(|| "scored".into(), |max| format!("{} points", words::points(max))),
+        );
+    }
+    let format = selection.problem.origin.format;
+    if format != Format::Native {
+        parts.push(format!("{format:?} package"));
+    }
+    parts.join(", ")
+}
+
+fn show(selection: &Selection, workspace: &Workspace, cases: Cases) -> Vec<String> {
+    let problem = &selection.problem;
+    let title = Paint::PLAIN.on(problem.title.as_deref().unwrap_or_default());
+    let mut lines = vec![format!("{}  {title}", Paint::BOLD.on(&problem.name))];
+    lines.push(format!("  {}", Paint::DIM.on(summarise_rules(selection))));
+    let name = |case: &Case| match state(case, &selection.rules) {
+        READY => case.name.clone(),
+        state => format!("{} ({state})", case.name),
+    };
+    let names: Vec<_> = selection.cases().map(name).collect();
     let count = words::count(names.len(), "case");
-    if each_case {
-        lines.push(format!("  {count}"));
-        lines.extend(names.iter().map(|name| format!("    {}", Paint::PLAIN.on(name))));
-    } else {
-        lines.push(format!(
-            "  {count}{}",
-            Paint::PLAIN.on(if names.is_empty() {
-                String::new()
-            } else {
-                format!(": {}", words::some_of(&names))
-            })
-        ));
+    match cases {
+        Cases::FirstFew if !names.is_empty() => {
+            lines.push(format!("  {count}: {}", Paint::PLAIN.on(words::some_of(&names))))
+        }
+        _ => {
+            lines.push(format!("  {count}"));
+            lines.extend(names.iter().map(|name| format!("    {}", Paint::PLAIN.on(name))));
+        }
     }
     let width = problem.solutions.iter().map(|solution| solution.name.len()).max().unwrap_or(0);
     for solution in &problem.solutions {
+        let role = if solution.is_main { "main, " } else { "" };
         let about = match &solution.source {
-            Ok(source) => format!(
-                "{}, {}expect {}",
-                source.language_name(),
-                if solution.is_main { "main, " } else { "" },
-                solution.expectation.text
-            ),
+            Ok(source) => {
+                format!("{}, {role}expect {}", source.language_name(), solution.expectation.text)
+            }
             Err(why) => format!("skipped: {why}"),
         };
         lines.push(format!(
@@ -155,39 +154,44 @@ fn show(problem: &Problem, workspace: &Workspace, each_case: bool) -> Vec<String
             Paint::DIM.on(about)
         ));
     }
-    for finding in audit(problem, workspace, Mode::Run) {
-        lines.push(format!(
-            "  {} {}",
-            Paint::severity(finding.severity).on(format!("{}:", finding.severity.label())),
-            Paint::PLAIN.on(&finding.message)
-        ));
+    for finding in findings(selection, workspace) {
+        let severity =
+            Paint::severity(finding.severity).on(format!("{}:", label(finding.severity)));
+        lines.push(format!("  {severity} {}", Paint::PLAIN.on(&finding.message)));
     }
     lines.push(String::new());
     lines
 }
 
-fn describe(problem: &Problem, workspace: &Workspace) -> Value {
+fn describe(selection: &Selection, workspace: &Workspace) -> Value {
+    let Selection { problem, rules, .. } = selection;
     let case = |case: &Case| {
-        let input = Some(workspace.name(&case.input)).filter(|input| !input.is_empty());
-        json!({ "name": case.name, "state": state(case, problem), "input": input, "answer": case.answer.as_ref().map(|path| workspace.name(path)) })
+        json!({
+            "name": case.name,
+            "state": state(case, rules),
+            "input": Some(workspace.name(&case.input)).filter(|input| !input.is_empty()),
+            "answer": case.answer.as_ref().map(|path| workspace.name(path)),
+        })
     };
     let solution = |solution: &Solution| {
-        let (language, skipped) = (
-            solution.source.as_ref().ok().map(|source| source.language_name()),
-            solution.source.as_ref().err(),
-        );
-        let expected: Vec<_> = solution.expectation.verdicts().iter().collect();
-        json!({ "solution": solution.name, "main": solution.is_main, "language": language, "skipped": skipped, "expected": expected, "expectation": solution.expectation.text })
+        json!({
+            "solution": solution.name,
+            "main": solution.is_main,
+            "language": solution.source.as_ref().ok().map(|source| source.language_name()),
+            "skipped": solution.source.as_ref().err().map(ToString::to_string),
+            "expected": solution.expectation.verdicts().iter().collect::<Vec<_>>(),
+            "expectation": solution.expectation.text,
+        })
     };
     json!({
         "name": problem.name,
         "title": problem.title,
-        "format": problem.format,
-        "time_limit_ms": problem.derivation.is_none().then_some(problem.time_limit.as_micros() as f64 / 1000.0),
-        "memory_limit_kib": problem.memory_limit / 1024,
-        "compare": problem.comparison.spacing,
-        "cases": problem.cases.iter().map(case).collect::<Vec<_>>(),
+        "format": problem.origin.format,
+        "time_limit_ms": rules.limits.time.given().map(|time| time.as_micros() as f64 / 1000.0),
+        "memory_limit_kib": rules.limits.memory / 1024,
+        "compare": rules.comparison(CaseExtras::none()).unwrap_or_default().spacing,
+        "cases": selection.cases().map(case).collect::<Vec<_>>(),
         "solutions": problem.solutions.iter().map(solution).collect::<Vec<_>>(),
-        "findings": audit(problem, workspace, Mode::Run),
+        "findings": findings(selection, workspace),
     })
 }

@@ -3,17 +3,21 @@
 mod accept;
 mod add;
 mod args;
+mod changes;
 mod common;
 mod context;
 mod dispatch;
 mod doctor;
 mod generate;
-mod judging;
+mod judgement;
 mod list;
 mod logging;
-mod merging;
+mod outlets;
+mod report;
+mod run_and_check;
 mod select;
 mod setup;
+mod signals;
 mod stress;
 mod watch;
 

@@ -1,82 +1,104 @@
 //! Which problems, solutions and cases the command line means.
 
+use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::args::{Problems, Solutions};
 use crate::build::{Kind, Source};
-use crate::config::Workspace;
 use crate::error::{Error, Result, did_you_mean, shown};
 use crate::files::{name_of, resolve, stem_of};
 use crate::model::{Pattern, words};
-use crate::problem::{Catalog, Problem, Solution};
+use crate::problem::{Case, Catalog, Loaded, Problem, Selection, Solution};
+use crate::report::wording;
 
-/// With no name given, a solution's own name says which problem it is for.
-pub fn problems(
-    catalog: &Catalog<'_>,
-    workspace: &Workspace,
-    asked: &Problems,
-    solutions: &Solutions,
-) -> Result<Vec<Problem>> {
-    if let Some(dir) = &asked.dir {
-        let dir = resolve(dir);
-        return catalog.load_path(&if dir.is_dir() { name_of(&dir) } else { stem_of(&dir) }, &dir);
-    }
-    let owners: Option<Vec<_>> = solutions
-        .solutions
-        .iter()
-        .map(|path| catalog.solutions.owner(&resolve(path), &catalog.names))
-        .collect();
-    let is_given = !solutions.solutions.is_empty() || solutions.command.is_some();
-    let mut names: Vec<&String> = match (catalog.current(), owners) {
-        _ if !asked.names.is_empty() => {
-            asked.names.iter().map(|name| catalog.find(name)).collect::<Result<_>>()?
-        }
-        (Some(current), _) => vec![current],
-        (_, Some(owners))
-            if !owners.is_empty() && owners.iter().all(|owner| *owner == owners[0]) =>
-        {
-            vec![owners[0]]
-        }
-        _ if catalog.names.is_empty() => return Err(catalog.empty("")),
-        _ if is_given && catalog.names.len() > 1 => return Err(which_problem(catalog, workspace)),
-        _ => catalog.names.iter().collect(),
-    };
-    let mut seen = std::collections::HashSet::new();
-    names.retain(|name| seen.insert(*name));
-    Ok(names
-        .into_iter()
-        .map(|name| catalog.load(name))
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .collect())
+/// Which of a problem's solutions are judged, besides the main ones, when none is named.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Variants {
+    All,
+    /// Those that are expected to pass, if there is no main solution.
+    OnlyIfNoMain,
 }
 
-fn which_problem(catalog: &Catalog<'_>, workspace: &Workspace) -> Error {
-    Error::usage(format!("{} has several problems; say which one", shown(&workspace.problems())))
-        .remedy(format!("name one of {}", words::some_of(&catalog.names)))
+/// Whether nothing narrows a command down to some of the workspace's problems or solutions.
+pub fn is_whole_workspace(catalog: &Catalog<'_>, asked: &Problems, solutions: &Solutions) -> bool {
+    asked.names.is_empty()
+        && asked.dir.is_none()
+        && catalog.current().is_none()
+        && !is_given(solutions)
+}
+
+fn is_given(solutions: &Solutions) -> bool {
+    !solutions.solutions.is_empty() || solutions.command.is_some()
+}
+
+pub fn problems(catalog: &Catalog<'_>, asked: &Problems, solutions: &Solutions) -> Result<Loaded> {
+    if let Some(dir) = &asked.dir {
+        let dir = resolve(dir);
+        let name = if dir.is_dir() { name_of(&dir) } else { stem_of(&dir) };
+        return catalog.load_path(&name, &dir).unless_all_failed();
+    }
+    let mut loaded = Loaded::default();
+    let mut seen = HashSet::new();
+    for name in problem_names(catalog, asked, solutions)? {
+        if seen.insert(name) {
+            loaded.add(catalog.load(name));
+        }
+    }
+    loaded.unless_all_failed()
+}
+
+/// With no name given, a solution's own name says which problem it is for.
+fn problem_names<'a>(
+    catalog: &'a Catalog<'_>,
+    asked: &Problems,
+    solutions: &Solutions,
+) -> Result<Vec<&'a String>> {
+    if !asked.names.is_empty() {
+        return asked.names.iter().map(|name| catalog.find(name)).collect();
+    }
+    if let Some(current) = catalog.current() {
+        return Ok(vec![current]);
+    }
+    let owners: HashSet<_> =
+        solutions.solutions.iter().map(|path| catalog.solutions.owner(&resolve(path))).collect();
+    match Vec::from_iter(owners).as_slice() {
+        [Some(owner)] => Ok(vec![owner]),
+        _ if catalog.names.is_empty() => Err(catalog.empty("")),
+        _ if is_given(solutions) && catalog.names.len() > 1 => Err(which_problem(catalog)),
+        _ => Ok(catalog.names.iter().collect()),
+    }
+}
+
+fn which_problem(catalog: &Catalog<'_>) -> Error {
+    Error::usage(format!(
+        "{} has several problems; say which one",
+        shown(&catalog.workspace.problems())
+    ))
+    .remedy(format!("name one of {}", words::some_of(&catalog.names)))
 }
 
 /// For commands that work on exactly one.
 pub fn one_problem(
     catalog: &Catalog<'_>,
-    workspace: &Workspace,
     asked: &Problems,
     solutions: &Solutions,
-) -> Result<Problem> {
-    let mut problems = problems(catalog, workspace, asked, solutions)?;
-    problems.pop().filter(|_| problems.is_empty()).ok_or_else(|| which_problem(catalog, workspace))
+) -> Result<Arc<Problem>> {
+    let loaded = problems(catalog, asked, solutions)?;
+    match (loaded.problems.as_slice(), loaded.failures.as_slice()) {
+        ([problem], []) => Ok(problem.clone()),
+        _ => Err(which_problem(catalog)),
+    }
 }
 
 /// The solution at `path`, or the problem's own that has that name.
-pub fn solution(
-    catalog: &Catalog<'_>,
-    workspace: &Workspace,
-    problem: &Problem,
-    path: &Path,
-) -> Result<Solution> {
-    let places =
-        [resolve(path), resolve(&workspace.root.join(path)), resolve(&problem.dir.join(path))];
+pub fn solution(catalog: &Catalog<'_>, problem: &Problem, path: &Path) -> Result<Solution> {
+    let workspace = catalog.workspace;
+    let places = [
+        resolve(path),
+        resolve(&workspace.root.join(path)),
+        resolve(&problem.origin.dir.join(path)),
+    ];
     let full = places.iter().find(|place| place.exists()).unwrap_or(&places[0]);
     let is_called = |solution: &&Solution| {
         !full.exists()
@@ -103,18 +125,18 @@ pub fn solution(
     Ok(Solution::of(workspace, source.with_code(|code| code.overlay.clone_from(&problem.overlay))))
 }
 
-/// Those that `-s` and `-c` name. Without them: all if `all`, else the main ones, else those expected to pass.
+/// Those that `-s` and `-c` name. Without them, the main ones and `variants`.
 pub fn solutions(
     catalog: &Catalog<'_>,
-    workspace: &Workspace,
     problem: &Problem,
     asked: &Solutions,
-    all: bool,
+    variants: Variants,
 ) -> Result<Vec<Solution>> {
+    let workspace = catalog.workspace;
     let mut named: Vec<_> = asked
         .solutions
         .iter()
-        .map(|path| solution(catalog, workspace, problem, path))
+        .map(|path| solution(catalog, problem, path))
         .collect::<Result<_>>()?;
     if let Some(command) = &asked.command {
         shlex::split(command).filter(|words| !words.is_empty()).ok_or_else(|| {
@@ -131,22 +153,25 @@ pub fn solutions(
     }
     let has_main = problem.solutions.iter().any(|solution| solution.is_main);
     let is_wanted = |solution: &&Solution| {
-        all || if has_main { solution.is_main } else { solution.is_expected_to_pass() }
+        variants == Variants::All
+            || if has_main { solution.is_main } else { solution.is_expected_to_pass() }
     };
     Ok(problem.solutions.iter().filter(is_wanted).cloned().collect())
 }
 
-pub fn no_solution(catalog: &Catalog<'_>, workspace: &Workspace, problem: &Problem) -> Error {
-    let strays = catalog.solutions.strays(&[], &catalog.names, &workspace.languages);
-    let near = strays
-        .iter()
-        .find(|(path, _)| stem_of(path).eq_ignore_ascii_case(&problem.name) && path.is_file());
+pub fn no_solution(catalog: &Catalog<'_>, problem: &Problem) -> Error {
+    let strays = catalog.solutions.all_strays(catalog.workspace);
+    let near = strays.iter().find(|stray| {
+        stem_of(&stray.path).eq_ignore_ascii_case(&problem.name) && stray.path.is_file()
+    });
     let remedy = match near {
         _ if !problem.solutions.is_empty() => {
             "its variants are all expected to fail; judge them with --all".into()
         }
-        Some((path, why)) => format!("{} is not used: {why}", shown(path)),
-        None if problem.dir.starts_with(workspace.problems()) => {
+        Some(stray) => {
+            format!("{} is not used: {}", shown(&stray.path), wording::stray(&stray.why))
+        }
+        None if problem.origin.dir.starts_with(catalog.workspace.problems()) => {
             format!("write solutions/{}.EXT, or name one with -s PATH", problem.name)
         }
         None => "name one with -s PATH or -c COMMAND".into(),
@@ -155,25 +180,22 @@ pub fn no_solution(catalog: &Catalog<'_>, workspace: &Workspace, problem: &Probl
 }
 
 /// Keeps the cases that match, and the problems that have any.
-pub fn cases(problems: &mut Vec<Problem>, globs: &[String]) -> Result<()> {
+pub fn cases(selections: Vec<Selection>, globs: &[String]) -> Result<Vec<Selection>> {
+    if globs.is_empty() {
+        return Ok(selections);
+    }
     let patterns: Vec<_> = globs.iter().map(|glob| Pattern::new(glob)).collect();
-    let matches = |pattern: &Pattern, case: &crate::problem::Case| {
+    let matches = |pattern: &Pattern, case: &Case| {
         pattern.matches(&case.name) || case.input.ends_with(&pattern.text)
     };
-    let all = || problems.iter().flat_map(|problem| &problem.cases);
+    let all = || selections.iter().flat_map(Selection::cases);
     if let Some(idle) = patterns.iter().find(|pattern| !all().any(|case| matches(pattern, case))) {
         let names: Vec<_> = all().map(|case| case.name.as_str()).collect();
         let remedy = did_you_mean(&idle.text, names.iter().copied())
             .unwrap_or_else(|| format!("the cases are {}", words::some_of(&names)));
         return Err(Error::usage(format!("no case matches `{}`", idle.text)).remedy(remedy));
     }
-    if !patterns.is_empty() {
-        for problem in problems.iter_mut() {
-            let before = problem.cases.len();
-            problem.cases.retain(|case| patterns.iter().any(|pattern| matches(pattern, case)));
-            problem.is_filtered = problem.cases.len() < before;
-        }
-        problems.retain(|problem| !problem.cases.is_empty());
-    }
-    Ok(())
+    let is_wanted = |case: &Case| patterns.iter().any(|pattern| matches(pattern, case));
+    let narrowed = selections.into_iter().map(|selection| selection.only(is_wanted));
+    Ok(narrowed.filter(|selection| !selection.is_empty()).collect())
 }

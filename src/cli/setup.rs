@@ -5,47 +5,49 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::args::{Global, Import, Init, Listen, New};
-use super::context::{Context, catch_signals, current_folder, interrupted};
-use crate::author::{self, Listener, Scaffold, check_name};
-use crate::error::{Error, OnFile, Result, exit, shown};
+use super::context::{Context, current_folder};
+use super::signals::{SecondSignal, catch_signals, interrupted};
+use crate::author::{self, Listener, Named, Scaffold, check_name};
+use crate::error::{Error, OnFile, exit, shown};
 use crate::files::{entries, name_of, remove_tree, resolve, stem_of};
-use crate::model::Severity;
 use crate::model::words::{self, shell_word};
+use crate::model::{Attempt, Severity};
 use crate::report::{Console, Paint};
 
-pub fn init(global: &Global, args: &Init) -> Result<u8> {
-    catch_signals();
-    let written = Scaffold::init(&current_folder()?, args.templates, global.force)?;
+pub fn init(global: &Global, args: &Init) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
+    let written = Scaffold::init(&current_folder()?, args.templates, global.overwrite())?;
     global.wrote(
         &written,
         if written.is_empty() { "this is a workspace already" } else { "next: judge new NAME" },
     )
 }
 
-pub fn new(context: &Context<'_>, args: &New) -> Result<u8> {
-    catch_signals();
+pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
     let (scaffold, name) =
         (Scaffold { workspace: &context.workspace }, args.problem.trim_end_matches('/'));
-    check_name("problem", name, false)?;
+    check_name(Named::Problem, name)?;
     let language = scaffold.language(args.lang.as_deref())?;
     let solution = scaffold.solution_path(name, language);
-    let mut batch = scaffold.problem(name, language, args.template.as_deref())?;
+    let mut file_set = scaffold.problem(name, language, args.template.as_deref())?;
     if !context.global.force {
         if solution.exists() && context.workspace.problems().join(name).exists() {
             return Err(Error::usage(format!("{name} already exists, with {}", shown(&solution)))
-                .remedy("choose another name, or pass --force to replace its files"));
+                .remedy("choose another name, or pass --force to replace its files")
+                .into());
         }
         // A problem that has its own files needs only a solution; the template's sample would be wrong for it.
         if !entries(&context.workspace.problems().join(name)).is_empty() {
-            batch = author::Batch::default();
-            batch.add(
+            file_set = author::FileSet::default();
+            file_set.add(
                 solution.clone(),
                 scaffold.solution(name, language, args.template.as_deref())?.as_str(),
             );
         }
-        batch = batch.only_new();
+        file_set = file_set.only_new();
     }
-    let written = [batch.write(context.global.force)?, scaffold.mark_root()?].concat();
+    let written = [file_set.write(context.global.overwrite())?, scaffold.mark_root()?].concat();
     let (word, wrote) =
         (shell_word(name), |end: &str| written.iter().any(|file| file.ends_with(end)));
     let mut next = format!("next: edit {}", shown(&solution));
@@ -61,8 +63,8 @@ pub fn new(context: &Context<'_>, args: &New) -> Result<u8> {
     context.global.wrote(&written, &next)
 }
 
-pub fn import(context: &Context<'_>, args: &Import) -> Result<u8> {
-    catch_signals();
+pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
     let (source, workspace) = (resolve(&args.source), &context.workspace);
     let current = workspace
         .here
@@ -75,10 +77,14 @@ pub fn import(context: &Context<'_>, args: &Import) -> Result<u8> {
         .clone()
         .or(current.map(|name| name.to_string_lossy().into()))
         .unwrap_or_else(own);
-    check_name("problem", &name, false)
+    check_name(Named::Problem, &name)
         .map_err(|error| error.remedy("pass --as NAME, with letters, digits and hyphens"))?;
-    let imported =
-        author::import(&args.source, &workspace.problems().join(&name), context.global.force)?;
+    let imported = author::import(
+        &args.source,
+        &workspace.problems().join(&name),
+        context.global.overwrite(),
+        &interrupted,
+    )?;
     imported.warnings.iter().for_each(|warning| Console::warn(Severity::Warning, warning));
     let next = format!(
         "imported {} into problems/{name}\nnext: judge run {} -s YOUR-SOLUTION",
@@ -88,8 +94,8 @@ pub fn import(context: &Context<'_>, args: &Import) -> Result<u8> {
     context.global.wrote(&[imported.written, Scaffold { workspace }.mark_root()?].concat(), &next)
 }
 
-pub fn listen(context: &Context<'_>, args: &Listen) -> Result<u8> {
-    catch_signals();
+pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
     let (global, scaffold) = (context.global, Scaffold { workspace: &context.workspace });
     let language = scaffold.language(args.lang.as_deref())?;
     let listener = Listener::bind(args.port)?;
@@ -128,7 +134,7 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Result<u8> {
     }
 }
 
-pub fn clean(context: &Context<'_>) -> Result<u8> {
+pub fn clean(context: &Context<'_>) -> Attempt<u8> {
     let cache = context.store.root();
     let existed = cache.exists();
     remove_tree(cache).writing(cache)?;

@@ -5,10 +5,10 @@ use std::io;
 use similar::{Algorithm, ChangeTag, DiffTag, TextDiff};
 
 use super::cursor::Position;
-use super::rules::is_space;
-use super::{Comparison, Difference, Spacing, compare, hints};
+use super::rules::{Comparison, Spacing, is_space};
+use super::stream::{Difference, compare};
 use crate::files::{Blob, visible};
-use crate::model::{Change, DiffLine, Span};
+use crate::model::{Boundary, Change, DiffLine, DiffSpan, Found, Mismatch};
 
 const CONTEXT: usize = 2;
 /// The lines of each side that are aligned.
@@ -21,31 +21,31 @@ const WIDTH: usize = 100;
 /// A long line is shown from this many bytes before the difference.
 const LEAD: u64 = 30;
 
-pub struct Explanation {
-    /// Where the first difference is, and what it is.
-    pub message: String,
-    pub diff: Vec<DiffLine>,
-    pub hints: Vec<String>,
-}
-
-pub fn explain(
+/// Where the first difference is, and what each side has there.
+pub fn mismatch(
     output: &Blob,
     answer: &Blob,
     at: Difference,
     rules: &Comparison,
-) -> io::Result<Explanation> {
-    let (given, wanted) = (Window::around(output, at.output)?, Window::around(answer, at.answer)?);
-    let (got, expected) = (Found::at(output, at.output)?, Found::at(answer, at.answer)?);
-    let (got, expected) = (got.beside(&expected), expected.beside(&got));
-    let place = format!("line {}, column {}", at.output.newlines + 1, column(output, at.output)?);
-    Ok(Explanation {
-        message: match rules.unordered {
-            true => "the output does not hold the answer's tokens, in any order".into(),
-            false => format!("{place}: expected {expected}, got {got}"),
-        },
-        diff: align(&given, &wanted, rules),
-        hints: hints::find(output, answer, at, rules)?.into_iter().collect(),
+) -> io::Result<Mismatch> {
+    if rules.unordered {
+        return Ok(Mismatch::OtherTokens);
+    }
+    Ok(Mismatch::At {
+        line: at.output.newlines + 1,
+        column: column(output, at.output)?,
+        expected: found_at(answer, at.answer)?,
+        got: found_at(output, at.output)?,
     })
+}
+
+pub fn diff(
+    output: &Blob,
+    answer: &Blob,
+    at: Difference,
+    rules: &Comparison,
+) -> io::Result<Vec<DiffLine>> {
+    Ok(align(&Window::around(output, at.output)?, &Window::around(answer, at.answer)?, rules))
 }
 
 /// In characters from 1; in bytes on a line too long to decode.
@@ -58,45 +58,27 @@ fn column(text: &Blob, at: Position) -> io::Result<u64> {
         + 1)
 }
 
-/// What one side has at the difference.
-struct Found {
-    word: String,
-    /// What ends the word, if the difference is at its end.
-    then: Option<&'static str>,
-}
-
-impl Found {
-    fn at(text: &Blob, at: Position) -> io::Result<Self> {
-        let lead = (at.offset - at.line_start).min(LEAD) as usize;
-        let bytes = text.slice(at.offset - lead as u64, 2 * LEAD).to_vec()?;
-        let (before, after) = bytes.split_at(lead.min(bytes.len()));
-        let behind = before.iter().rev().take_while(|byte| !is_space(**byte)).count();
-        let ahead = after.iter().take_while(|byte| !is_space(**byte)).count();
-        let cut = |yes| if yes { "…" } else { "" };
-        let word = visible::line(&bytes[before.len() - behind..before.len() + ahead]);
-        let goes_on = ahead == after.len() && bytes.len() as u64 == 2 * LEAD;
-        let then = match after.first() {
-            None => "the end",
-            Some(b'\n') => "a line break",
-            Some(b' ') => "a space",
-            Some(b'\t') => "a tab",
-            Some(b'\r') => "a carriage return",
-            Some(_) => "a control character",
-        };
-        Ok(Self {
-            word: [cut(behind as u64 == LEAD), &word, cut(goes_on)].concat(),
-            then: (ahead == 0).then_some(then),
-        })
-    }
-
-    /// In as few words as tell it from `other`.
-    fn beside(&self, other: &Self) -> String {
-        match self.then {
-            Some(then) if self.word.is_empty() => then.into(),
-            Some(then) if self.word == other.word => format!("`{}` then {then}", self.word),
-            _ => format!("`{}`", self.word),
-        }
-    }
+fn found_at(text: &Blob, at: Position) -> io::Result<Found> {
+    let lead = (at.offset - at.line_start).min(LEAD) as usize;
+    let bytes = text.slice(at.offset - lead as u64, 2 * LEAD).to_vec()?;
+    let (before, after) = bytes.split_at(lead.min(bytes.len()));
+    let behind = before.iter().rev().take_while(|byte| !is_space(**byte)).count();
+    let ahead = after.iter().take_while(|byte| !is_space(**byte)).count();
+    let cut = |yes| if yes { "…" } else { "" };
+    let word = visible::line(&bytes[before.len() - behind..before.len() + ahead]);
+    let goes_on = ahead == after.len() && bytes.len() as u64 == 2 * LEAD;
+    let then = match after.first() {
+        None => Boundary::End,
+        Some(b'\n') => Boundary::LineBreak,
+        Some(b' ') => Boundary::Space,
+        Some(b'\t') => Boundary::Tab,
+        Some(b'\r') => Boundary::CarriageReturn,
+        Some(_) => Boundary::Control,
+    };
+    Ok(Found {
+        word: [cut(behind as u64 == LEAD), &word, cut(goes_on)].concat(),
+        then: (ahead == 0).then_some(then),
+    })
 }
 
 /// The lines around a position, with their line feeds.
@@ -149,13 +131,13 @@ impl Window {
         visible::clip(&format!("{kept}{marks}"), WIDTH)
     }
 
-    fn row(&self, change: Change, index: usize, spans: Vec<Span>) -> DiffLine {
+    fn row(&self, change: Change, index: usize, spans: Vec<DiffSpan>) -> DiffLine {
         DiffLine { change, line: self.first_number + index as u64, spans }
     }
 }
 
 fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> {
-    let plain = |text| vec![Span { text, changed: false }];
+    let plain = |text| vec![DiffSpan { text, is_changed: false }];
     let context = |index| output.row(Change::Same, index, plain(output.shown(index, rules, false)));
     let gap = || DiffLine { change: Change::Gap, line: 0, spans: Vec::new() };
     let (wanted, given) = (&answer.lines[answer.focus..], &output.lines[output.focus..]);
@@ -206,9 +188,9 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
             );
             let spans = |without| {
                 let changes = words.iter_all_changes().filter(|change| change.tag() != without);
-                merge(changes.map(|change| Span {
+                merge(changes.map(|change| DiffSpan {
                     text: change.value().into(),
-                    changed: change.tag() != ChangeTag::Equal,
+                    is_changed: change.tag() != ChangeTag::Equal,
                 }))
             };
             rows.extend(
@@ -230,11 +212,11 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
     rows
 }
 
-fn merge(spans: impl Iterator<Item = Span>) -> Vec<Span> {
-    let mut merged: Vec<Span> = Vec::new();
+fn merge(spans: impl Iterator<Item = DiffSpan>) -> Vec<DiffSpan> {
+    let mut merged: Vec<DiffSpan> = Vec::new();
     for span in spans {
         match merged.last_mut() {
-            Some(last) if last.changed == span.changed => last.text += &span.text,
+            Some(last) if last.is_changed == span.is_changed => last.text += &span.text,
             _ => merged.push(span),
         }
     }

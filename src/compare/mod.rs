@@ -1,8 +1,8 @@
 //! Compares an output with an answer as streams of bytes, and explains the difference.
 
+mod causes;
 mod cursor;
 mod diff;
-mod hints;
 mod numbers;
 mod parts;
 #[cfg(test)]
@@ -10,7 +10,8 @@ mod properties;
 mod rules;
 mod stream;
 
-pub use diff::explain;
-pub use parts::{compare_parts, known_parts};
+pub use causes::FailedComparison;
+pub use diff::{diff, mismatch};
+pub use parts::{Compared, compare_parts, known_parts};
 pub use rules::{Comparison, Spacing, Tolerance};
 pub use stream::{Difference, compare};

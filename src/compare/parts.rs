@@ -29,34 +29,46 @@ pub fn known_parts(text: &Blob, parts: usize) -> io::Result<Vec<Option<Blob>>> {
     split(text, parts)?.into_iter().map(known).collect()
 }
 
-/// A verdict for each part, and the first difference.
+/// How an output compared with its answer.
+#[derive(Debug, Default)]
+pub struct Compared {
+    /// A verdict for each part, if there are parts.
+    pub parts: Vec<Verdict>,
+    /// The first one.
+    pub difference: Option<Difference>,
+}
+
 pub fn compare_parts(
     output: &Blob,
     answer: &Blob,
     parts: usize,
     rules: &Comparison,
-) -> io::Result<(Vec<Verdict>, Option<Difference>)> {
-    let (mut verdicts, mut first) = (Vec::new(), None);
-    let sides = split(output, parts)?
-        .into_iter()
-        .zip(split(answer, parts)?)
-        .zip(known_parts(answer, parts)?);
-    for (lines, (((given, output_start), (_, answer_start)), known)) in (0..).zip(sides) {
+) -> io::Result<Compared> {
+    let mut compared = Compared::default();
+    let outputs = split(output, parts)?;
+    let answers = split(answer, parts)?;
+    for (index, known) in known_parts(answer, parts)?.into_iter().enumerate() {
         let Some(wanted) = known else {
-            verdicts.push(Verdict::Unchecked);
+            compared.parts.push(Verdict::Unchecked);
             continue;
         };
-        let difference = compare(&given, &wanted, rules)?;
-        verdicts.push(if difference.is_some() { Verdict::Wa } else { Verdict::Ac });
-        let shift = |at: Position, by| Position {
+        let (given, output_start) = &outputs[index];
+        let (_, answer_start) = &answers[index];
+        let Some(at) = compare(given, &wanted, rules)? else {
+            compared.parts.push(Verdict::Ac);
+            continue;
+        };
+        let shift = |at: Position, by: &u64| Position {
             offset: at.offset + by,
-            newlines: at.newlines + lines,
+            newlines: at.newlines + index as u64,
             line_start: at.line_start + by,
         };
-        first = first.or(difference.map(|at| Difference {
+        compared.parts.push(Verdict::Wa);
+        let whole = Difference {
             output: shift(at.output, output_start),
             answer: shift(at.answer, answer_start),
-        }));
+        };
+        compared.difference.get_or_insert(whole);
     }
-    Ok((verdicts, first))
+    Ok(compared)
 }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::cursor::Cursor;
 use super::rules::is_space;
 use super::stream::first_difference;
-use super::{Comparison, Spacing, Tolerance, compare, explain};
+use super::{Comparison, Spacing, Tolerance, compare, diff};
 use crate::files::Blob;
 
 /// The text with everything that `spacing` forgives taken out.
@@ -113,8 +113,8 @@ proptest! {
         if let Some(at) = found {
             let before = &output.as_bytes()[..at.output.offset as usize];
             prop_assert_eq!(at.output.newlines as usize, before.iter().filter(|byte| **byte == b'\n').count());
-            let shown = explain(&Blob::from(output.as_str()), &Blob::from(answer.as_str()), at, &rules).unwrap();
-            prop_assert!(shown.diff.iter().any(|line| line.change != crate::model::Change::Same));
+            let shown = diff(&Blob::from(output.as_str()), &Blob::from(answer.as_str()), at, &rules).unwrap();
+            prop_assert!(shown.iter().any(|line| line.change != crate::model::Change::Same));
         }
     }
 }

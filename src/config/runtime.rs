@@ -32,8 +32,6 @@ pub struct Runtime {
     pub assertions: Vec<String>,
     /// The exceptions that come from a mistake in a program, whatever it was given.
     pub bugs: Vec<String>,
-    /// What it prints when it dies of a stack that is too small.
-    pub stack_overflow: Vec<String>,
     pub probes: Vec<Probe>,
 }
 
@@ -69,7 +67,6 @@ impl Runtime {
         self.exceptions.extend(more.exceptions);
         self.assertions.extend(more.assertions);
         self.bugs.extend(more.bugs);
-        self.stack_overflow.extend(more.stack_overflow);
         self.probes.splice(..0, more.probes);
     }
 
@@ -77,6 +74,22 @@ impl Runtime {
     pub fn probe(&self, name: &str) -> Option<&Probe> {
         let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
         self.probes.iter().find(|probe| probe.programs.iter().any(|program| program == family))
+    }
+
+    /// The line that names the exception, if `printed` holds the report of an uncaught one.
+    pub fn uncaught_exception<'a>(&self, printed: &'a str) -> Option<&'a str> {
+        let opens = |line: &&str| self.exceptions.iter().any(|opening| line.starts_with(opening));
+        let report: Vec<_> = printed.lines().skip_while(|line| !opens(line)).collect();
+        // The stack's frames are indented. The exception is on the first line, or after the last frame.
+        let last_frame = report.iter().rposition(|line| line.starts_with([' ', '\t']));
+        let after_frames = last_frame.and_then(|index| report.get(index + 1));
+        after_frames.or(report.first()).copied()
+    }
+
+    /// Whether `printed` tells of a mistake in the program itself.
+    pub fn reports_bug(&self, printed: &str) -> bool {
+        let text = self.uncaught_exception(printed).unwrap_or(printed);
+        self.bugs.iter().any(|bug| text.contains(bug))
     }
 
     pub fn install_remedy(&self, name: &str) -> String {

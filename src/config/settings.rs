@@ -4,9 +4,10 @@ use std::num::NonZeroU8;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 use crate::compare::Spacing;
-use crate::model::{Bytes, Seconds};
+use crate::model::{Bytes, PointsAre, Seconds};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -22,11 +23,12 @@ pub struct Settings {
     pub raw: Option<bool>,
     pub parts: Option<NonZeroU8>,
     pub io: Option<NamedFiles>,
-    pub checker: Option<String>,
-    pub interactor: Option<String>,
-    pub validator: Option<String>,
+    pub checker: Option<Spanned<String>>,
+    pub interactor: Option<Spanned<String>>,
+    pub validator: Option<Spanned<String>>,
     pub protocol: Option<Protocol>,
-    pub passes: Option<NonZeroU8>,
+    pub points_are: Option<PointsAre>,
+    pub passes: Option<Spanned<NonZeroU8>>,
     pub tool_time_limit: Option<Seconds>,
     pub generate: Vec<GenerateTable>,
     pub stress: Option<StressTable>,
@@ -34,6 +36,23 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The keys that are set, among those for which a package has its own files.
+    pub fn keys_for_own_problems(&self) -> Vec<&'static str> {
+        let keys = [
+            ("raw", self.raw.is_some()),
+            ("parts", self.parts.is_some()),
+            ("checker", self.checker.is_some()),
+            ("interactor", self.interactor.is_some()),
+            ("validator", self.validator.is_some()),
+            ("protocol", self.protocol.is_some()),
+            ("passes", self.passes.is_some()),
+            ("generate", !self.generate.is_empty()),
+            ("stress", self.stress.is_some()),
+            ("group", !self.group.is_empty()),
+        ];
+        keys.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key).collect()
+    }
+
     /// These settings, with what they leave open taken from `fallback`.
     pub fn or(self, fallback: &Self) -> Self {
         fn or_list<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {
@@ -56,6 +75,7 @@ impl Settings {
             interactor: self.interactor.or(other.interactor),
             validator: self.validator.or(other.validator),
             protocol: self.protocol.or(other.protocol),
+            points_are: self.points_are.or(other.points_are),
             passes: self.passes.or(other.passes),
             tool_time_limit: self.tool_time_limit.or(other.tool_time_limit),
             generate: or_list(self.generate, other.generate),
@@ -147,9 +167,7 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
-    /// As testlib, but `points X` is always a number of points, never a share.
-    #[serde(skip_deserializing)]
-    Polygon,
+    Cms,
     /// As testlib, but any exit code other than 0 is a wrong answer.
     #[serde(skip_deserializing)]
     LibraryChecker,
@@ -158,24 +176,24 @@ pub enum Protocol {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GenerateTable {
-    pub name: String,
-    pub command: String,
+    pub name: Spanned<String>,
+    pub command: Spanned<String>,
     pub count: Option<std::num::NonZeroU32>,
-    pub answer_from: Option<String>,
+    pub answer_from: Option<Spanned<String>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StressTable {
-    pub generator: Option<String>,
-    pub reference: Option<String>,
+    pub generator: Option<Spanned<String>>,
+    pub reference: Option<Spanned<String>>,
     pub max_size: Option<std::num::NonZeroU32>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupTable {
-    pub name: String,
+    pub name: Spanned<String>,
     pub cases: Vec<String>,
     #[serde(default)]
     pub points: NonNegative,

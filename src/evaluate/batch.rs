@@ -1,108 +1,73 @@
 //! One run of a solution on an input, through the standard streams or named files.
 
 use std::fs::File;
+use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
-use super::case::Pass;
-use super::ruling::Ruling;
-use super::{Contestant, Trial, Worker};
+use super::contestant::{Contestant, Trial};
+use super::execution::{Delivery, Pass};
 use crate::cancel::Cancel;
-use crate::error::{Error, FULL_DISK_REMEDY, OnFile, Result};
-use crate::files::{Blob, copy_tree};
-use crate::model::{Limits, MIB, Verdict};
-use crate::sandbox::Job;
-
-/// The job for a solution, in a fresh folder that holds the case's extra files.
-pub fn job(
-    contestant: &Contestant<'_>,
-    trial: &Trial<'_>,
-    limits: Limits,
-    worker: &Worker,
-) -> Result<Job> {
-    let (folder, extras) = (worker.solution_folder.fresh()?, trial.case.extras());
-    extras.files.iter().try_for_each(|files| copy_tree(files, &folder)).writing(&folder)?;
-    let mut job = contestant.program.job(&extras.args, &folder, limits);
-    job.cpu_cutoff = job.cpu_cutoff.max(limits.cpu.mul_f64(contestant.overrun));
-    Ok(job)
-}
+use crate::config::NamedFiles;
+use crate::error::OnFile;
+use crate::files::Blob;
+use crate::model::{Attempt, Limits, Reason};
+use crate::sandbox::Worker;
 
 pub fn run(
     contestant: &Contestant<'_>,
     trial: &Trial<'_>,
-    input: &Blob,
+    input: Blob,
     limits: Limits,
     worker: &mut Worker,
     cancel: Cancel<'_>,
-) -> Result<Pass> {
-    let (io, folder) = (&contestant.problem.io, worker.solution_folder.path().to_owned());
-    let mut job = job(contestant, trial, limits, worker)?;
-    if let Some(file) = io.input.as_ref().map(|name| folder.join(name)) {
+) -> Attempt<Pass> {
+    let streams = NamedFiles::default();
+    let io = contestant.rules.named_files().unwrap_or(&streams);
+    let mut job = contestant.job(trial, limits, worker)?;
+    let mut stdin = input.clone();
+    if let Some(name) = &io.input {
+        let file = worker.solution_folder.path().join(name);
         input.save(&file).writing(&file)?;
+        if io.required {
+            stdin = Blob::default();
+        }
     }
     if io.output.is_some() {
         job.file_limit = limits.output + 1;
     }
-    let refuses_stdin = io.required && io.input.is_some();
-    let finished =
-        worker.run(job, &if refuses_stdin { Blob::default() } else { input.clone() }, cancel)?;
+    let finished = worker.run(job, &stdin, cancel)?;
     let mut pass = Pass {
+        input,
         output: finished.stdout,
-        run: finished.run,
         stderr: finished.stderr,
-        ruling: None,
-        transcript: None,
-        hint: None,
-        note: None,
+        run: finished.run,
+        delivery: Delivery::AsAsked,
     };
     let Some(name) = &io.output else { return Ok(pass) };
-    let reject =
-        |message| Some(Ruling { verdict: Verdict::Wa, message: Some(message), credit: None });
-    match open_output(&folder.join(name)) {
-        Ok(Some(output)) => {
+    match open_output(&worker.solution_folder.path().join(name)) {
+        Ok(output) => {
             pass.run.output = pass.run.output.max(output.len());
             pass.output = output;
         }
-        Ok(None) if io.required => {
-            pass.ruling = reject(format!(
-                "the solution did not write {name}, and standard output does not count here"
-            ))
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            pass.delivery = Delivery::Failed(Reason::OddOutputFile(name.clone()));
         }
-        Ok(None) if pass.output.is_empty() => {}
-        Ok(None) => {
-            pass.note = Some(format!(
-                "standard output was judged, but the real judge wants the file {name}"
-            ))
+        Err(_) if io.required => {
+            pass.delivery = Delivery::Failed(Reason::NoOutputFile(name.clone()))
         }
-        Err(()) => {
-            pass.ruling =
-                reject(format!("{name} is not a plain, readable file that the solution wrote"))
-        }
+        Err(_) if pass.output.is_empty() => {}
+        Err(_) => pass.delivery = Delivery::InPlaceOf(name.clone()),
     }
     Ok(pass)
 }
 
 /// A link could lead to the answer, and a FIFO would never end.
-fn open_output(path: &Path) -> Result<Option<Blob>, ()> {
-    match File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        Ok(file) if file.metadata().is_ok_and(|meta| meta.nlink() == 1) => {
-            Blob::from_file(file).map(Some).map_err(drop)
-        }
-        _ => Err(()),
+fn open_output(path: &Path) -> io::Result<Blob> {
+    let file =
+        File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)?;
+    if file.metadata()?.nlink() != 1 {
+        return Err(io::ErrorKind::InvalidInput.into());
     }
-}
-
-/// A solution that failed on a full disk may have failed because of it.
-pub fn rule_out_full_disk(folder: &Path) -> Result<()> {
-    let is_full = |disk: rustix::fs::StatVfs| {
-        let free = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
-        (disk.f_blocks > 0 && free.saturating_mul(disk.f_frsize) < MIB / 16)
-            || (disk.f_files > 0 && disk.f_ffree == 0)
-    };
-    if rustix::fs::statvfs(folder).is_ok_and(is_full) {
-        return Err(Error::judge(format!("the disk that holds {} is full", folder.display()))
-            .remedy(FULL_DISK_REMEDY));
-    }
-    Ok(())
+    Blob::from_file(file)
 }

@@ -1,49 +1,45 @@
-//! A solution in conversation with an interactor.
+//! One run of a solution with an interactor.
 
-use super::case::Pass;
+use std::time::Duration;
+
+use super::contestant::{Contestant, Trial};
 use super::conversation::Conversation;
-use super::jury::{Official, hand_over};
-use super::ruling::{self, Ruling};
-use super::{Contestant, Trial, Worker, batch};
+use super::execution::{Decision, Delivery, Pass};
+use super::protocol::ToolFiles;
+use super::tool::BuiltTool;
 use crate::cancel::Cancel;
-use crate::config::Protocol;
-use crate::error::Result;
-use crate::files::{Blob, visible};
-use crate::model::{Breach, Exit, Limits, Side, Stop, Transcript, Verdict, breach_of};
-use crate::sandbox::Finished;
+use crate::files::Blob;
+use crate::model::{Attempt, Limits, Stop};
+use crate::sandbox::{Finished, Worker};
+
+/// The supervisors' clocks go on while the judge is suspended and passes nothing along. So each
+/// side's waiting is timed by the conversation, and not by them.
+const NO_WALL_LIMIT: Duration = Duration::from_secs(365 * 86_400);
 
 pub fn run(
     contestant: &Contestant<'_>,
-    official: &Official,
+    interactor: &BuiltTool,
     trial: &Trial<'_>,
-    input: &Blob,
+    input: Blob,
     limits: Limits,
     worker: &mut Worker,
     cancel: Cancel<'_>,
-) -> Result<Pass> {
-    let folder = worker.tool_folder.path().to_owned();
-    let [input, answer, feedback] = hand_over(&folder, input, &trial.answer_or_empty())?;
-    let record = folder.join("record");
-    let files = if official.tool.protocol == Protocol::Kattis {
-        vec![input, answer, feedback]
-    } else {
-        vec![input, record.clone().into(), answer]
+) -> Attempt<Pass> {
+    let files = ToolFiles::write(worker.tool_folder.path(), &input, &trial.answer_or_empty())?;
+    let solution_job = contestant.job(trial, Limits { wall: NO_WALL_LIMIT, ..limits }, worker)?;
+    let arguments = interactor.protocol().interactor_arguments(&files);
+    let mut interactor_job = interactor.job(arguments, &trial.extras.checker_args, &files.folder);
+    interactor_job.limits.wall = NO_WALL_LIMIT;
+
+    let rule = |finished: &Finished| interactor.ruling(finished, &files, trial.extras);
+    let accepts = &|finished: &Finished| {
+        rule(finished).is_ok_and(|ruling| ruling.decision != Decision::Rejected)
     };
-    // Each side's waiting for the other is timed here, and not by the supervisors.
-    let own = contestant.problem.tool_limits();
-    let wall = std::time::Duration::from_secs(365 * 86_400);
-    let solution = batch::job(contestant, trial, Limits { wall, ..limits }, worker)?;
-    let interactor =
-        official.job(files, &trial.case.extras().checker_args, &folder, Limits { wall, ..own });
-    let rule = |finished: &Finished| {
-        ruling::read(&official.who, official.tool.protocol, finished, &own, &folder).unwrap_or_else(
-            |error| Ruling { verdict: Verdict::Je, message: Some(error.to_string()), credit: None },
-        )
-    };
-    let accepts = &|finished: &Finished| rule(finished).verdict == Verdict::Ac;
-    let (course, mut finished) = worker.converse(solution, interactor, |dialogue| {
-        Conversation { dialogue, limits, patience: own.wall, accepts, cancel }.follow()
+    let patience = interactor.limits.wall;
+    let (course, mut finished) = worker.converse(solution_job, interactor_job, |dialogue| {
+        Conversation { dialogue, limits, patience, accepts, cancel }.follow()
     })?;
+    // The supervisors know only that they were asked to stop, and the conversation knows why.
     let mut run = finished.solution.run;
     if run.stop == Some(Stop::Asked) {
         run.stop = course.solution_stop;
@@ -51,36 +47,15 @@ pub fn run(
     if finished.interactor.run.stop == Some(Stop::Asked) {
         finished.interactor.run.stop = Some(Stop::Wall);
     }
-    let ruling =
-        if course.interactor_counts { rule(&finished.interactor) } else { Ruling::default() };
-    if course.interactor_counts && ruling.verdict != Verdict::Ac {
-        (run.exit, run.stop, run.cpu, run.memory, run.output) =
-            (Exit::Code(0), None, run.cpu.min(limits.cpu), run.memory.min(limits.memory), 0);
-    }
-    let is_stuck = breach_of(&run, &limits) == Some(Breach::Idle);
-    let hint = is_stuck.then(|| "both sides were waiting; flush standard output after every line that the interactor must see".into());
+    let ruling = course.interactor_counts.then(|| rule(&finished.interactor));
     Ok(Pass {
-        output: Blob::open(&record).unwrap_or_default(),
-        run,
+        input,
+        output: Blob::open(&files.output).unwrap_or_default(),
         stderr: finished.solution.stderr,
-        ruling: Some(ruling),
-        transcript: Some(render(&finished.transcript)),
-        hint,
-        note: None,
+        run,
+        delivery: Delivery::Dialogue { transcript: finished.transcript, ruling },
     })
 }
 
-fn render(transcript: &Transcript) -> String {
-    let mut lines = Vec::new();
-    for line in &transcript.lines {
-        let speaker = if line.speaker == Side::Solution { "solution:  " } else { "interactor:" };
-        lines.push(format!(
-            "{speaker} {}",
-            visible::clip(&visible::line(line.bytes.trim_ascii_end()), 100)
-        ));
-    }
-    if transcript.dropped > 0 {
-        lines.insert(Transcript::FIRST_LINES, format!("… {} more lines", transcript.dropped));
-    }
-    if lines.is_empty() { "(neither side wrote anything)".into() } else { lines.join("\n") }
-}
+#[cfg(test)]
+mod tests;

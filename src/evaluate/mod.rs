@@ -1,13 +1,28 @@
-//! Judges one case: batch, checked, interactive, or in several passes.
+//! Judges one case in three steps.
+//!
+//! [`Contestant::execute`] runs the solution and the jury's programs, and gives an [`Execution`].
+//! [`decide`] is a pure function from that to a verdict. [`explain`] gathers the evidence, and is
+//! called only for the cases that someone will look at.
 
 mod batch;
-mod case;
+mod clues;
+mod contestant;
 mod conversation;
-mod hints;
+mod decide;
+mod execute;
+mod execution;
+mod explain;
 mod interactive;
 mod jury;
-mod ruling;
+mod making;
+mod protocol;
+mod tool;
 
-pub use crate::sandbox::Worker;
-pub use case::{Contestant, Outcome, Trial};
-pub use jury::{Jury, Validity, build_trusted, generate};
+pub use clues::Clues;
+pub use contestant::{Contestant, Trial};
+pub use decide::decide;
+pub use execution::Execution;
+pub use explain::explain;
+pub use jury::{Jury, Validators};
+pub use making::{BuiltGenerator, Reference};
+pub use tool::build_tool;

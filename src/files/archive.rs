@@ -1,12 +1,16 @@
 //! Unpacks zips that came from anywhere.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use super::{entries, extension_of, is_clutter, name_of};
-use crate::error::{Error, OnFile, Result};
+use super::atomic::{copy_unless_cancelled, remove_tree};
+use super::digest::digest_file;
+use super::paths::{entries, extension_of, is_clutter, name_of, relative};
+use super::store::{Part, Store};
+use crate::cancel::Cancel;
+use crate::error::{Error, OnFile, Result, shown};
 use crate::model::{MIB, words};
 
 pub const MAX_BYTES: u64 = 2048 * MIB;
@@ -16,8 +20,30 @@ pub fn is_archive(path: &Path) -> bool {
     matches!(extension_of(path).to_ascii_lowercase().as_str(), "zip" | "kpp") && path.is_file()
 }
 
-/// Unpacks into the empty folder `to`. Every entry is checked before the first is written.
-pub fn unpack(path: &Path, to: &Path) -> Result<()> {
+/// The folder that holds the content of the zip at `path`, which is unpacked only once unless `afresh`.
+pub fn unpack_into_store(path: &Path, store: &Store, afresh: bool) -> Result<PathBuf> {
+    let unpacked = store.path(Part::Packages).join(digest_file(path).reading(path)?);
+    if afresh {
+        remove_tree(&unpacked).writing(&unpacked)?;
+    }
+    if !unpacked.is_dir() {
+        let staged = tempfile::tempdir_in(store.folder(Part::Packages)?).writing(&unpacked)?;
+        unpack(path, staged.path(), &|| false)?;
+        // Another judge may have got there first, with the same content.
+        if let Err(error) = fs::rename(staged.path(), &unpacked)
+            && !unpacked.is_dir()
+        {
+            let message = format!("cannot unpack {}", shown(path));
+            return Err(Error::judge(message).caused_by(error).remedy("run `judge clean`"));
+        }
+    }
+    Store::touch(&unpacked);
+    Ok(unwrapped(&unpacked))
+}
+
+/// Unpacks into the empty folder `to`. Every entry is checked before the first is written. If it is
+/// cancelled, it returns early with only a part unpacked.
+pub fn unpack(path: &Path, to: &Path, cancel: Cancel<'_>) -> Result<()> {
     let damaged = |why: &dyn std::fmt::Display| {
         Error::in_file(path, format!("cannot be read as a zip: {why}"))
             .remedy("download it again, or unpack it yourself and use the folder")
@@ -57,10 +83,10 @@ pub fn unpack(path: &Path, to: &Path) -> Result<()> {
         let created = fs::create_dir_all(target.parent().unwrap_or(to)).and_then(|()| {
             File::options().write(true).create_new(true).mode(0o666 | executable).open(&target)
         });
-        let mut file =
-            created.map_err(|e| damaged(&format!("{}: {e}", super::relative(&target, to))))?;
+        let mut file = created.map_err(|e| damaged(&format!("{}: {e}", relative(&target, to))))?;
         let declared = entry.size();
-        match io::copy(&mut entry.take(declared + 1), &mut file) {
+        match copy_unless_cancelled(entry.take(declared + 1), &mut file, cancel) {
+            _ if cancel() => break,
             Ok(size) if size == declared => {}
             Ok(_) => return Err(damaged(&"an entry is not the size it declares")),
             Err(error) if error.raw_os_error().is_some() => return Err(error).writing(&target),

@@ -7,6 +7,9 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use super::paths::{entries, is_executable};
+use crate::cancel::Cancel;
+
 /// Copies `content` to a hidden file beside `path`, ready to be renamed onto it.
 pub fn stage(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -20,6 +23,23 @@ pub fn stage(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
 pub fn write_atomically(path: &Path, content: impl Read) -> io::Result<()> {
     stage(path, content)?.persist(path)?;
     Ok(())
+}
+
+/// As `io::copy`, but it stops early, with no error, once it is cancelled.
+pub fn copy_unless_cancelled(
+    mut from: impl Read,
+    to: &mut fs::File,
+    cancel: Cancel<'_>,
+) -> io::Result<u64> {
+    const PIECE: u64 = 1 << 20;
+    let mut total = 0;
+    loop {
+        let copied = io::copy(&mut from.by_ref().take(PIECE), to)?;
+        total += copied;
+        if copied < PIECE || cancel() {
+            return Ok(total);
+        }
+    }
 }
 
 /// Removes a file or folder, even one whose permissions a solution took away.
@@ -39,7 +59,7 @@ fn unlock(top: &Path) {
     while let Some(folder) = folders.pop() {
         // A failure here shows up in the removal that follows.
         let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
-        let inside = super::entries(&folder).into_iter();
+        let inside = entries(&folder).into_iter();
         folders
             .extend(inside.filter(|path| path.symlink_metadata().is_ok_and(|meta| meta.is_dir())));
     }
@@ -60,7 +80,7 @@ pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
             fs::create_dir_all(&target)?;
         } else {
             fs::copy(entry.path(), &target)?;
-            let mode = if super::is_executable(entry.path()) { 0o755 } else { 0o644 };
+            let mode = if is_executable(entry.path()) { 0o755 } else { 0o644 };
             fs::set_permissions(&target, Permissions::from_mode(mode))?;
         }
     }

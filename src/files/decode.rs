@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::Blob;
 use crate::error::{OnFile, Result};
+use crate::model::Conversion;
 
 #[derive(Clone, Debug, Default)]
 pub struct Decoded {
     pub blob: Blob,
     /// What was converted; `None` when `blob` is the file, byte for byte.
-    pub from: Option<&'static str>,
+    pub from: Option<Conversion>,
 }
 
 impl Decoded {
@@ -28,9 +29,9 @@ impl From<Blob> for Decoded {
 
 pub fn decode(blob: Blob) -> io::Result<Decoded> {
     let from = match blob.head(3)?.as_slice() {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "UTF-16",
-        [0xef, 0xbb, 0xbf] => "a byte-order mark",
-        _ if has_crlf(&blob)? => "CRLF line ends",
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Conversion::Utf16,
+        [0xef, 0xbb, 0xbf] => Conversion::ByteOrderMark,
+        _ if has_crlf(&blob)? => Conversion::Crlf,
         _ => return Ok(blob.into()),
     };
     let utf8 = encoding_rs_io::DecodeReaderBytesBuilder::new()

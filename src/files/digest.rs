@@ -51,6 +51,12 @@ fn read(path: &Path) -> io::Result<Digest> {
     Ok(digest)
 }
 
+pub fn hash_blob(blob: &Blob) -> io::Result<Hash> {
+    let mut digest = Digest::default();
+    blob.write_to(&mut digest.0)?;
+    Ok(digest.to_hash())
+}
+
 pub fn hash_file(path: &Path) -> io::Result<Hash> {
     Ok(read(path)?.to_hash())
 }

@@ -12,10 +12,10 @@ mod store;
 mod text;
 pub mod visible;
 
-pub use atomic::{copy_tree, remove_tree, stage, write_atomically};
+pub use atomic::{copy_tree, copy_unless_cancelled, remove_tree, stage, write_atomically};
 pub use blob::Blob;
 pub use decode::{Decoded, decode};
-pub use digest::{Digest, FileKind, Hash, Stamp, digest_file, hash_file};
+pub use digest::{Digest, FileKind, Hash, Stamp, digest_file, hash_blob, hash_file};
 pub use paths::{
     entries, extension_of, home, is_clutter, is_executable, name_of, relative, resolve, stem_of,
 };

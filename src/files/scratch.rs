@@ -1,14 +1,16 @@
-//! The temporary folder of one judge process.
+//! Temporary folders that outlive no judge for long.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use super::{entries, name_of, remove_tree};
+use super::atomic::remove_tree;
+use super::paths::{entries, name_of};
 use crate::error::{OnFile, Result};
 
-const PREFIX: &str = "run-";
+/// It starts with a dot, so that no such folder is taken for a problem or for cases.
+const PREFIX: &str = ".judge-run-";
 
 /// Removed on drop. While it lives it is locked, which tells it from one that was abandoned.
 #[derive(Debug)]
@@ -19,11 +21,16 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let base = Self::base()?;
-        sweep(&base);
+        Self::inside(&Self::base()?)
+    }
+
+    /// One in `base`, from which files can be renamed to places near it. Those that a killed judge
+    /// left there are removed.
+    pub fn inside(base: &Path) -> Result<Self> {
+        sweep(base);
         loop {
             let path =
-                tempfile::Builder::new().prefix(PREFIX).tempdir_in(&base).writing(&base)?.keep();
+                tempfile::Builder::new().prefix(PREFIX).tempdir_in(base).writing(base)?.keep();
             // Another judge may sweep the folder away before it is locked.
             let lock = match File::open(&path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
@@ -39,7 +46,7 @@ impl Scratch {
     /// This user's private folder for all judge's temporary files.
     pub fn base() -> Result<PathBuf> {
         let user = rustix::process::geteuid().as_raw();
-        let temp = std::env::temp_dir();
+        let temp = tempfile::env::temp_dir();
         let base = temp
             .canonicalize()
             .writing(&temp)

@@ -1,10 +1,10 @@
-//! What a solution is expected to get, and whether it did.
+//! What a solution is expected to get.
 
-use super::{CaseResult, Pattern, SolutionResult, Verdict, Verdicts, words};
+use super::pattern::Pattern;
+use super::verdict::{Verdict, Verdicts};
 
 /// `judge: expect …` comments count in this many lines at the top of a source.
 const HEADER_LINES: usize = 20;
-const SCORE_SLACK: f64 = 1e-6;
 
 #[derive(Clone, Debug)]
 pub struct Expectation {
@@ -13,8 +13,7 @@ pub struct Expectation {
     /// Every rule must hold.
     pub rules: Vec<Rule>,
     pub score: Option<ScoreGoal>,
-    /// The lowest and highest score of the groups that a pattern matches.
-    pub group_scores: Vec<(Pattern, f64, f64)>,
+    pub group_scores: Vec<GroupGoal>,
     /// A first failure among these settles it, whatever later cases would get. Formats whose own
     /// tools look only at the overall verdict need this.
     pub settled_by: Verdicts,
@@ -41,12 +40,28 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ScoreGoal {
     Between(f64, f64),
-    /// Something is accepted, but the score is not the best possible.
+    /// The whole counts as accepted, but the score is not the best possible.
     Partial,
 }
 
+/// The lowest and highest score of the groups that a pattern matches.
+#[derive(Clone, Debug)]
+pub struct GroupGoal {
+    pub pattern: Pattern,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// A `judge: expect` comment that cannot be read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BadExpectation {
+    pub line: usize,
+    /// The parser's error.
+    pub why: String,
+}
+
 impl Scope {
-    fn covers(&self, case: &str) -> bool {
+    pub(super) fn covers(&self, case: &str) -> bool {
         match self {
             Self::All => true,
             Self::Within(pattern) => pattern.matches(case),
@@ -86,13 +101,13 @@ impl Expectation {
         }
     }
 
-    /// Reads the `judge: expect` comments at the top of a source. An error has its line number.
-    pub fn from_source(source: &str) -> Result<Option<Self>, (usize, String)> {
+    /// Reads the `judge: expect` comments at the top of a source.
+    pub fn from_source(source: &str) -> Result<Option<Self>, BadExpectation> {
         let mut expectation = Self::from_rules(Vec::new());
         let mut texts = Vec::new();
         for (index, line) in source.lines().take(HEADER_LINES).enumerate() {
             let Some(clause) = clause_of(line) else { continue };
-            expectation.add(clause).map_err(|why| (index + 1, why))?;
+            expectation.add(clause).map_err(|why| BadExpectation { line: index + 1, why })?;
             texts.push(clause);
         }
         if texts.is_empty() {
@@ -144,7 +159,7 @@ impl Expectation {
         }
     }
 
-    fn permits(&self, case: &str, verdict: Verdict) -> bool {
+    pub(super) fn permits(&self, case: &str, verdict: Verdict) -> bool {
         self.rules.iter().all(|rule| rule.permitted.contains(verdict) || !rule.scope.covers(case))
     }
 
@@ -198,87 +213,6 @@ impl Expectation {
             _ => None,
         })
     }
-
-    /// Why `result` does not fit, if it does not. Unless `whole`, some cases were left out on
-    /// purpose, and what did not happen proves nothing.
-    pub fn objection(&self, result: &SolutionResult, whole: bool) -> Option<String> {
-        let expected = &self.text;
-        let got = |case: &CaseResult| {
-            format!("expected {expected}, got {} on {}", case.verdict, case.name)
-        };
-        if let Some(case) = result.cases.iter().find(|case| case.verdict == Verdict::Je) {
-            return Some(got(case));
-        }
-        match result.verdict {
-            Verdict::Skipped => return None,
-            Verdict::Ce if self.verdicts().contains(Verdict::Ce) => return None,
-            Verdict::Ce | Verdict::Je => {
-                return Some(format!("expected {expected}, got {}", result.verdict));
-            }
-            verdict if self.settled_by.contains(verdict) => return None,
-            _ => {}
-        }
-        let mut judged = result
-            .cases
-            .iter()
-            .filter(|case| case.verdict.is_failure() || case.verdict == Verdict::Ac);
-        if let Some(case) = judged.find(|case| !self.permits(&case.name, case.verdict)) {
-            return Some(got(case));
-        }
-        if !whole {
-            return None;
-        }
-        let unmet = self.rules.iter().find_map(|rule| unmet(rule, result));
-        let missed_group = self.group_scores.iter().find_map(|(pattern, low, high)| {
-            let group = result.groups.iter().find(|group| {
-                pattern.matches(&group.name) && !is_between(group.score, *low, *high)
-            })?;
-            Some(format!(
-                "the group {} scored {}, not {low}..{high}",
-                group.name,
-                words::points(group.score)
-            ))
-        });
-        let why = unmet.or(missed_group).or_else(|| missed_score(self.score?, result))?;
-        Some(format!("expected {expected}, but {why}"))
-    }
-}
-
-fn unmet(rule: &Rule, result: &SolutionResult) -> Option<String> {
-    let cases = || result.cases.iter().filter(|case| rule.scope.covers(&case.name));
-    if cases().all(|case| case.verdict == Verdict::Skipped) {
-        return None;
-    }
-    if !rule.required.is_empty() && !cases().any(|case| rule.required.contains(case.verdict)) {
-        return Some(match result.verdict {
-            Verdict::Ac => {
-                "it passes every case: the tests are too weak, or it is not wrong".into()
-            }
-            _ => format!("no such case got {}", rule.required),
-        });
-    }
-    let wanted = rule.message.as_ref()?;
-    let said =
-        cases().any(|case| case.message.as_ref().is_some_and(|message| message.contains(wanted)));
-    (!said).then(|| format!("the checker never said `{wanted}`"))
-}
-
-fn is_between(score: f64, low: f64, high: f64) -> bool {
-    (low - SCORE_SLACK..=high + SCORE_SLACK).contains(&score)
-}
-
-fn missed_score(goal: ScoreGoal, result: &SolutionResult) -> Option<String> {
-    let Some(score) = result.score else {
-        return Some("the problem has no scores; add a [[group]]".into());
-    };
-    let fits = match goal {
-        ScoreGoal::Between(low, high) => is_between(score, low, high),
-        ScoreGoal::Partial => {
-            result.cases.iter().any(|case| case.verdict == Verdict::Ac)
-                && result.max_score.is_none_or(|best| score < best - SCORE_SLACK)
-        }
-    };
-    (!fits).then(|| format!("it scored {}", words::points(score)))
 }
 
 /// What follows `judge: expect` on a comment line, without the comment's closing mark.
@@ -306,60 +240,13 @@ fn strip_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::Verdict::{Ac, Re, Tle, Wa};
     use super::*;
-
-    fn holds(source: &str, small: Verdict, large: Verdict) -> bool {
-        let case = |name: &str, verdict| CaseResult {
-            name: name.into(),
-            verdict,
-            ..CaseResult::default()
-        };
-        let result = SolutionResult {
-            verdict: Verdict::overall([small, large].into_iter()),
-            cases: vec![case("small/1", small), case("large/1", large)],
-            score: Some(40.0),
-            ..SolutionResult::default()
-        };
-        let expectation =
-            Expectation::from_source(source).unwrap().unwrap_or_else(Expectation::accepted);
-        expectation.objection(&result, true).is_none()
-    }
-
-    #[test]
-    fn some_case_is_listed_and_the_rest_are_accepted_or_listed() {
-        assert!(holds("", Ac, Ac) && !holds("", Ac, Wa));
-        assert!(holds("// judge: expect WA", Ac, Wa) && !holds("// judge: expect WA", Ac, Ac));
-        assert!(
-            !holds("// judge: expect WA", Re, Wa) && holds("/* Judge: Expect wa | RE */", Re, Wa)
-        );
-        assert!(
-            holds("# judge: expect AC|TLE", Ac, Ac) && holds("# judge: expect AC|TLE", Ac, Tle)
-        );
-    }
-
-    #[test]
-    fn a_scope_confines_the_verdict() {
-        let source = "// judge: expect WA in large/*";
-        assert!(holds(source, Ac, Wa) && !holds(source, Wa, Ac) && !holds(source, Wa, Wa));
-        let both = "// judge: expect TLE in large/*\n// judge: expect RE in small";
-        assert!(holds(both, Re, Tle) && !holds(both, Ac, Tle) && !holds(both, Tle, Re));
-    }
-
-    #[test]
-    fn a_score_allows_any_verdict() {
-        assert!(
-            holds("// judge: expect score 40..60", Ac, Re)
-                && holds("// judge: expect score 40", Ac, Wa)
-        );
-        assert!(!holds("// judge: expect score 41..60", Ac, Re));
-    }
 
     #[test]
     fn mistakes_name_their_line() {
         for clause in ["", "WRONG", "WA|", "score", "score 9..1", "score nan"] {
             let source = format!("\n// judge: expect {clause}");
-            assert_eq!(Expectation::from_source(&source).unwrap_err().0, 2, "{clause}");
+            assert_eq!(Expectation::from_source(&source).unwrap_err().line, 2, "{clause}");
         }
         let late = "\n".repeat(HEADER_LINES) + "// judge: expect WA";
         assert!(Expectation::from_source(&late).unwrap().is_none());

@@ -1,25 +1,42 @@
-//! Limits, units, verdicts, expectations, scores and results. No I/O.
+//! The domain: limits, verdicts, expectations, scores, and the facts behind them. No I/O.
+//!
+//! Facts are values here. `report` puts them into words.
 
+mod credit;
 mod expectation;
+mod explanation;
+mod fault;
+mod finding;
+mod measurement;
 pub mod naming;
+mod objection;
+mod outcome;
 mod pattern;
-mod result;
 mod score;
+mod tool;
 mod transcript;
 mod units;
+mod unusable;
 mod verdict;
 pub mod words;
 
-pub use expectation::{Expectation, Rule, Scope, ScoreGoal};
-pub use pattern::Pattern;
-pub use result::{
-    CaseResult, Change, Detail, DiffLine, Finding, GroupResult, Mode, Protection, Report, SCHEMA,
-    Severity, Shard, SolutionResult, Span,
+pub use credit::{Award, Credit, CreditRules, PointsAre};
+pub use expectation::{BadExpectation, Expectation, GroupGoal, Rule, Scope, ScoreGoal};
+pub use explanation::{Change, Denial, DiffLine, DiffSpan, Explanation, Hint, Pasted};
+pub use fault::{
+    Abort, Attempt, CompileError, Fault, MachineFault, Rejection, ToolFailure, Ulimit,
 };
-pub use score::{Aggregate, Credit, Group, Member, Scoring, reject_cycles};
+pub use finding::{Duplicate, Finding, FindingKind, Mode, Severity, Stray};
+pub use measurement::{Breach, Exit, Limits, Measurement, MemoryUse, Stop, breach_of};
+pub use objection::{Judged, JudgedCase, Objection};
+pub use outcome::{
+    Boundary, CaseOutcome, CaseSkip, Conversion, Found, Mismatch, Note, Obstacle, Reason, Spread,
+    Usage,
+};
+pub use pattern::Pattern;
+pub use score::{Aggregate, Group, Leniency, Member, Score, Scoring, lets_through, reject_cycles};
+pub use tool::{ToolName, ToolRole};
 pub use transcript::{Side, Transcript};
 pub use units::{Bytes, MIB, Seconds};
-pub use verdict::{Breach, Exit, Limits, Measurement, Stop, Verdict, Verdicts, breach_of};
-
-/// The result of work that runs programs, and so may be cancelled.
-pub type Attempt<T> = crate::error::Result<T>;
+pub use unusable::{Unsupported, Unusable};
+pub use verdict::{Verdict, Verdicts};

@@ -1,6 +1,6 @@
 //! What a file's name says about its part in a case.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Role {
     Input,
     Answer,
@@ -50,6 +50,20 @@ pub fn classify(file: &str) -> Option<(Role, Scheme, &str)> {
         Scheme::Prefix,
         if label.is_empty() { "input" } else { label },
     ))
+}
+
+/// The part that a file plays in a case, going by its own name alone.
+pub fn role_of(file: &str) -> Option<Role> {
+    classify(file).map(|(role, ..)| role)
+}
+
+/// The extensions of sources in the languages that contests offer, declared or not.
+const SOURCE_EXTENSIONS: &str = "ada adb bash c c++ cc cjs clj cob cpp cr cs cxx d dart dpr erl ex exs f90 fs go h hh hpp \
+    hs java jl js kt lisp lua mjs ml nim pas php pl pp py py2 py3 r rb rkt rs scala scm sh swift ts v vb zig";
+
+pub fn is_source(file: &str) -> bool {
+    let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
+    SOURCE_EXTENSIONS.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 /// Whether a case's input is kept out of git, and so may be absent.

@@ -2,23 +2,16 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::{CaseResult, GroupResult, Verdict};
-
-/// What a checker awarded a case.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Credit {
-    /// This share of what the case is worth.
-    Fraction(f64),
-    Points(f64),
-}
+use super::credit::Credit;
+use super::outcome::{CaseOutcome, CaseSkip};
+use super::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aggregate {
     /// These points if every member is accepted, else none.
     AllOrNothing(f64),
+    /// These points times the lowest share of its worth that any member earned.
+    LowestShare(f64),
     Sum,
     Mean,
     Min,
@@ -46,10 +39,36 @@ pub struct Group {
     pub capped: bool,
     /// Members after the first rejected one do not count.
     pub stops_at_rejection: bool,
-    /// The groups above see it as accepted when any member is.
-    pub forgiving: bool,
+    pub leniency: Leniency,
     /// It adds nothing to the group above.
     pub unscored: bool,
+}
+
+/// When the groups above see a group as accepted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Leniency {
+    /// When every member is.
+    Strict,
+    WhenAnyIsAccepted,
+    Always,
+}
+
+#[derive(Clone, Debug)]
+pub struct Score {
+    /// Of the outermost group, by the groups' own rules.
+    pub verdict: Verdict,
+    pub points: f64,
+    pub max: Option<f64>,
+    /// The named groups that hold cases.
+    pub groups: Vec<GroupScore>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GroupScore {
+    pub name: String,
+    pub verdict: Verdict,
+    pub points: f64,
+    pub max: Option<f64>,
 }
 
 impl Group {
@@ -63,7 +82,7 @@ impl Group {
             reject_score: 0.0,
             capped: true,
             stops_at_rejection: false,
-            forgiving: false,
+            leniency: Leniency::Strict,
             unscored: false,
         }
     }
@@ -104,13 +123,17 @@ impl Group {
         }
     }
 
-    /// Visits each case with the groups that it needs on this path through the tree.
-    fn visit<'a>(&'a self, inherited: &[&'a str], visitor: &mut impl FnMut(&'a str, &[&'a str])) {
+    /// Visits each case with its worth, and the groups that it needs on this path through the tree.
+    fn visit<'a>(
+        &'a self,
+        inherited: &[&'a str],
+        visitor: &mut impl FnMut(&'a str, f64, &[&'a str]),
+    ) {
         let needs: Vec<&str> =
             inherited.iter().copied().chain(self.requires.iter().map(String::as_str)).collect();
         for member in &self.members {
             match member {
-                Member::Case { name, .. } => visitor(name, &needs),
+                Member::Case { name, worth } => visitor(name, *worth, &needs),
                 Member::Group(group) => group.visit(&needs, visitor),
             }
         }
@@ -151,110 +174,155 @@ pub fn reject_cycles(root: &Group) -> Result<(), String> {
 #[derive(Debug)]
 pub struct Scoring<'a> {
     root: &'a Group,
-    /// For each case, one list of required groups for each group that holds it.
-    needs: HashMap<&'a str, Vec<Vec<&'a str>>>,
+    places: HashMap<&'a str, Place<'a>>,
+}
+
+/// Where a case stands among the groups.
+#[derive(Debug, Default)]
+struct Place<'a> {
+    /// One list of required groups for each group that holds the case.
+    needs: Vec<Vec<&'a str>>,
+    /// The most that any of them gives for it.
+    worth: f64,
 }
 
 /// A group's or case's standing, as the group above sees it.
 struct Standing {
     verdict: Verdict,
     points: f64,
+    /// The part of its worth that it earned.
+    share: f64,
 }
+
+type Outcomes<'a> = HashMap<&'a str, &'a CaseOutcome>;
 
 impl<'a> Scoring<'a> {
     pub fn new(root: &'a Group) -> Self {
-        let mut needs: HashMap<_, Vec<_>> = HashMap::new();
-        root.visit(&[], &mut |case, groups| needs.entry(case).or_default().push(groups.to_vec()));
-        Self { root, needs }
+        let mut places: HashMap<_, Place<'_>> = HashMap::new();
+        root.visit(&[], &mut |case, worth, groups| {
+            let place = places.entry(case).or_default();
+            place.needs.push(groups.to_vec());
+            place.worth = place.worth.max(worth);
+        });
+        Self { root, places }
     }
 
     /// The alternatives that let `case` run: it does when every group of one of them is accepted.
     pub fn needs(&self, case: &str) -> &[Vec<&'a str>] {
-        self.needs.get(case).map_or(&[], Vec::as_slice)
+        self.places.get(case).map_or(&[], |place| &place.needs)
+    }
+
+    /// The points for full credit on `case`, if it is in a group that gives any.
+    pub fn worth(&self, case: &str) -> Option<f64> {
+        self.places.get(case).map(|place| place.worth).filter(|worth| *worth > 0.0)
     }
 
     pub fn cases_of(&self, group: &str) -> Vec<&'a str> {
         let mut cases = Vec::new();
         if let Some(group) = self.root.find(group) {
-            group.visit(&[], &mut |case, _| cases.push(case));
+            group.visit(&[], &mut |case, _, _| cases.push(case));
         }
         cases
     }
 
-    /// The total, and each named group's result.
-    pub fn score(&self, cases: &[CaseResult]) -> (f64, Vec<GroupResult>) {
-        let cases = cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    pub fn score(&self, outcomes: &Outcomes<'_>) -> Score {
         let mut groups = Vec::new();
-        (self.standing(self.root, &cases, &mut groups).points, groups)
+        let Standing { verdict, points, .. } = self.standing(self.root, outcomes, &mut groups);
+        Score { verdict, points, max: self.root.max, groups }
     }
 
-    fn passed(&self, name: &str, cases: &HashMap<&str, &CaseResult>) -> bool {
-        let accepted =
-            |case: &&str| cases.get(case).is_some_and(|case| case.verdict == Verdict::Ac);
-        self.cases_of(name).iter().all(accepted)
+    fn has_passed(&self, group: &str, outcomes: &Outcomes<'_>) -> bool {
+        self.cases_of(group)
+            .iter()
+            .all(|case| outcomes.get(case).is_some_and(|outcome| lets_through(outcome)))
     }
 
     fn standing(
         &self,
         group: &Group,
-        cases: &HashMap<&str, &CaseResult>,
-        shown: &mut Vec<GroupResult>,
+        outcomes: &Outcomes<'_>,
+        named: &mut Vec<GroupScore>,
     ) -> Standing {
         let mut members = Vec::new();
-        let mut stopped = false;
+        let mut has_stopped = false;
         for member in &group.members {
-            let (standing, counts) = match member {
+            let standing = match member {
                 Member::Case { name, worth } => {
-                    (case_standing(group, cases.get(name.as_str()), *worth), true)
+                    case_standing(group, outcomes.get(name.as_str()), *worth)
                 }
-                Member::Group(child) => (self.standing(child, cases, shown), !child.unscored),
+                Member::Group(child) => self.standing(child, outcomes, named),
             };
-            if counts && !stopped {
-                stopped = group.stops_at_rejection && standing.verdict.is_failure();
+            let is_unscored = matches!(member, Member::Group(child) if child.unscored);
+            if !is_unscored && !has_stopped {
+                has_stopped = group.stops_at_rejection && standing.verdict.is_failure();
                 members.push(standing);
             }
         }
-        let accepted = |member: &Standing| member.verdict == Verdict::Ac;
-        let points = members.iter().map(|member| member.points);
         let mut verdict = Verdict::overall(members.iter().map(|member| member.verdict));
-        let mut points = match group.aggregate {
-            Aggregate::AllOrNothing(all) if members.iter().all(accepted) => all,
-            Aggregate::AllOrNothing(_) => 0.0,
-            Aggregate::Sum => points.sum(),
-            Aggregate::Mean => points.sum::<f64>() / members.len().max(1) as f64,
-            Aggregate::Min => points.reduce(f64::min).unwrap_or(0.0),
-            Aggregate::Max => points.reduce(f64::max).unwrap_or(0.0),
-        };
-        if !group.requires.iter().all(|name| self.passed(name, cases)) {
-            (verdict, points) = (Verdict::Skipped, 0.0);
+        let mut points = aggregate(group.aggregate, &members);
+        if !group.requires.iter().all(|name| self.has_passed(name, outcomes)) {
+            verdict = Verdict::Skipped;
+            points = 0.0;
         }
         // Shares such as 100/3 must add up to exactly 100.
         let points = (points * 1e9).round() / 1e9 + 0.0;
         let holds_cases = group.subgroups().count() < group.members.len();
         if holds_cases && !group.name.is_empty() {
-            shown.push(GroupResult {
-                name: group.name.clone(),
-                verdict,
-                score: points,
-                max_score: group.max,
-            });
+            named.push(GroupScore { name: group.name.clone(), verdict, points, max: group.max });
         }
-        if group.forgiving && members.iter().any(accepted) {
+        let is_forgiven = match group.leniency {
+            Leniency::Strict => false,
+            Leniency::WhenAnyIsAccepted => {
+                members.iter().any(|member| member.verdict == Verdict::Ac)
+            }
+            Leniency::Always => true,
+        };
+        if is_forgiven {
             verdict = Verdict::Ac;
         }
-        Standing { verdict, points }
+        Standing { verdict, points, share: f64::from(verdict == Verdict::Ac) }
     }
 }
 
-fn case_standing(group: &Group, case: Option<&&CaseResult>, worth: f64) -> Standing {
-    let (verdict, credit) =
-        case.map_or((Verdict::Skipped, None), |case| (case.verdict, case.credit));
+/// Whether a case with this outcome lets the groups run that require its own.
+pub fn lets_through(outcome: &CaseOutcome) -> bool {
+    outcome.verdict == Verdict::Ac || outcome.skip() == Some(&CaseSkip::PrivateInputAbsent)
+}
+
+fn aggregate(rule: Aggregate, members: &[Standing]) -> f64 {
+    let points = members.iter().map(|member| member.points);
+    match rule {
+        Aggregate::AllOrNothing(all)
+            if members.iter().all(|member| member.verdict == Verdict::Ac) =>
+        {
+            all
+        }
+        Aggregate::AllOrNothing(_) => 0.0,
+        Aggregate::LowestShare(all) => {
+            all * members.iter().map(|member| member.share).fold(1.0, f64::min)
+        }
+        Aggregate::Sum => points.sum(),
+        Aggregate::Mean => points.sum::<f64>() / members.len().max(1) as f64,
+        Aggregate::Min => points.reduce(f64::min).unwrap_or(0.0),
+        Aggregate::Max => points.reduce(f64::max).unwrap_or(0.0),
+    }
+}
+
+fn case_standing(group: &Group, outcome: Option<&&CaseOutcome>, worth: f64) -> Standing {
+    let verdict = outcome.map_or(Verdict::Skipped, |outcome| outcome.verdict);
+    let credit = outcome.and_then(|outcome| outcome.credit);
     let points = match credit {
-        Some(Credit::Fraction(share)) => share * worth,
+        Some(Credit::Share(share)) => share * worth,
         Some(Credit::Points(points)) if group.capped => points.min(worth),
         Some(Credit::Points(points)) => points,
         None if verdict == Verdict::Ac => worth,
         None => group.reject_score,
     };
-    Standing { verdict, points }
+    let share = match credit {
+        _ if verdict == Verdict::Ac => 1.0,
+        Some(Credit::Share(share)) => share,
+        Some(Credit::Points(points)) if worth > 0.0 => points / worth,
+        _ => 0.0,
+    };
+    Standing { verdict, points, share }
 }

@@ -23,6 +23,10 @@ pub fn time(ms: f64) -> String {
     }
 }
 
+pub fn duration(duration: std::time::Duration) -> String {
+    time(duration.as_secs_f64() * 1000.0)
+}
+
 pub fn memory(kib: u64) -> String {
     size(kib.saturating_mul(1024))
 }
@@ -31,7 +35,7 @@ pub fn size(bytes: u64) -> String {
     match bytes {
         ..1024 => count(bytes as usize, "byte"),
         1024..0x10_0000 => format!("{} KiB", rounded(bytes as f64 / 1024.0, 1)),
-        _ => format!("{} MiB", rounded(bytes as f64 / super::MIB as f64, 1)),
+        _ => format!("{} MiB", rounded(bytes as f64 / super::units::MIB as f64, 1)),
     }
 }
 

@@ -1,20 +1,61 @@
 //! The workspace's problems: their names, and which format loads each.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Format, Problem, Solutions, kattis, library_checker, native, polygon};
+use super::invocation::Invocation;
+use super::solutions_folder::{SolutionsFolder, StrayFile};
+use super::specification::{Format, Problem};
+use super::{kattis, library_checker, native, polygon};
+use crate::cache::Reuse;
 use crate::config::{Settings, Workspace, read_toml};
-use crate::error::{Error, OnFile, Result, did_you_mean, shown};
-use crate::files::{Part, Store, archive, digest_file, entries, is_clutter, name_of, stem_of};
-use crate::model::{naming, words};
+use crate::error::{Error, OnFile, Result, did_you_mean};
+use crate::files::{Store, archive, entries, is_clutter, name_of, relative, stem_of};
+use crate::model::{Finding, FindingKind, naming, words};
 
 pub struct Catalog<'a> {
-    workspace: &'a Workspace,
+    pub workspace: &'a Workspace,
     store: &'a Store,
-    /// From the command line; they beat every file.
-    flags: &'a Settings,
+    reuse: Reuse,
     pub names: Vec<String>,
-    pub solutions: Solutions,
+    /// The folder or zip of each problem.
+    paths: HashMap<String, PathBuf>,
+    pub solutions: SolutionsFolder,
+}
+
+/// The problems that could be loaded, and those that could not.
+#[derive(Default)]
+pub struct Loaded {
+    pub problems: Vec<Arc<Problem>>,
+    pub failures: Vec<Unloadable>,
+}
+
+pub struct Unloadable {
+    pub name: String,
+    pub error: Error,
+}
+
+impl Loaded {
+    pub fn add(&mut self, other: Self) {
+        self.problems.extend(other.problems);
+        self.failures.extend(other.failures);
+    }
+
+    /// Fails if there is no problem to go on with. Otherwise one bad problem must not stop the others.
+    pub fn unless_all_failed(mut self) -> Result<Self> {
+        if self.problems.is_empty() && self.failures.len() == 1 {
+            return Err(self.failures.remove(0).error);
+        }
+        Ok(self)
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let finding = |failure: &Unloadable| {
+            Finding::new(&failure.name, FindingKind::Unloadable(failure.error.clone()))
+        };
+        self.failures.iter().map(finding).collect()
+    }
 }
 
 /// The format of the package in `dir`, if it is one.
@@ -35,17 +76,20 @@ fn problem_name(path: &Path) -> Option<String> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn open(workspace: &'a Workspace, store: &'a Store, flags: &'a Settings) -> Result<Self> {
-        // Library Checker's shared headers may be kept beside its problems.
-        let is_shared = |path: &PathBuf| path.ends_with("common") && path.join("random.h").exists();
-        let mut names: Vec<_> = entries(&workspace.problems())
-            .iter()
-            .filter(|path| !is_shared(path))
-            .filter_map(|path| problem_name(path))
-            .collect();
+    pub fn open(workspace: &'a Workspace, store: &'a Store, reuse: Reuse) -> Result<Self> {
+        let mut paths = HashMap::new();
+        for path in entries(&workspace.problems()) {
+            // Library Checker's shared headers may be kept beside its problems.
+            let is_shared = path.ends_with("common") && path.join("random.h").exists();
+            if let Some(name) = problem_name(&path).filter(|_| !is_shared) {
+                // A folder comes before its zip, and wins.
+                paths.entry(name).or_insert(path);
+            }
+        }
+        let mut names: Vec<_> = paths.keys().cloned().collect();
         names.sort_by_cached_key(|name| naming::order_key(name).split_off(1));
-        names.dedup();
-        Ok(Self { workspace, store, flags, names, solutions: Solutions::read(workspace, store)? })
+        let solutions = SolutionsFolder::read(workspace, store, &names)?;
+        Ok(Self { workspace, store, reuse, names, paths, solutions })
     }
 
     /// The problem whose folder the command was given in.
@@ -67,7 +111,7 @@ impl<'a> Catalog<'a> {
         {
             return Ok(name);
         }
-        let remedy = match self.solutions.owner(&path, &self.names).filter(|_| path.is_file()) {
+        let remedy = match self.solutions.owner(&path).filter(|_| path.is_file()) {
             Some(owner) => {
                 format!(
                     "to judge that file, write `judge run {owner} -s {}`",
@@ -93,105 +137,152 @@ impl<'a> Catalog<'a> {
     }
 
     /// One problem, unless its folder is a contest of packages.
-    pub fn load(&self, name: &str) -> Result<Vec<Problem>> {
-        let folder = self.workspace.problems().join(name);
-        let zipped = || {
-            entries(&self.workspace.problems())
-                .into_iter()
-                .find(|path| problem_name(path).as_deref() == Some(name))
-        };
-        let mut problems = self
-            .load_path(name, &if folder.is_dir() { folder } else { zipped().unwrap_or(folder) })?;
-        if let [problem] = problems.as_mut_slice() {
-            let mut own = self.solutions.of(name, &self.names, self.workspace);
-            if !own.is_empty() {
-                problem.solutions.iter_mut().for_each(|solution| solution.is_main = false);
-            }
-            for solution in &mut own {
-                solution.source = solution
-                    .source
-                    .clone()
-                    .map(|source| source.with_code(|code| code.overlay = problem.overlay.clone()));
-            }
-            problem.solutions.splice(..0, own);
-        }
-        Ok(problems)
+    pub fn load(&self, name: &str) -> Loaded {
+        let path =
+            self.paths.get(name).cloned().unwrap_or_else(|| self.workspace.problems().join(name));
+        self.load_all(name, &path, &|problem| self.add_users_solutions(problem))
     }
 
     /// The problems in any folder or zip.
-    pub fn load_path(&self, name: &str, path: &Path) -> Result<Vec<Problem>> {
+    pub fn load_path(&self, name: &str, path: &Path) -> Loaded {
+        self.load_all(name, path, &|_| {})
+    }
+
+    /// The files under `solutions/` that belong to no problem, and could be programs.
+    pub fn unowned_findings(&self) -> Vec<Finding> {
+        let strays = self.solutions.unowned();
+        strays.iter().filter_map(|stray| self.finding_on("solutions", stray)).collect()
+    }
+
+    fn finding_on(&self, problem: &str, stray: &StrayFile) -> Option<Finding> {
+        if !stray.may_be_a_program(&self.workspace.languages) {
+            return None;
+        }
+        let kind =
+            FindingKind::NotJudged { why: stray.why.clone(), is_a_solution: stray.is_a_solution() };
+        Some(Finding::new(problem, kind).on(self.workspace.name(&stray.path)))
+    }
+
+    fn add_users_solutions(&self, problem: &mut Problem) {
+        let mut holdings = self.solutions.holdings(&problem.name, self.workspace);
+        if !holdings.solutions.is_empty() {
+            for submission in &mut problem.solutions {
+                submission.is_main = false;
+            }
+        }
+        for solution in &mut holdings.solutions {
+            if let Ok(source) = &mut solution.source {
+                *source =
+                    source.clone().with_code(|code| code.overlay.clone_from(&problem.overlay));
+            }
+        }
+        problem.solutions.splice(..0, holdings.solutions);
+        let findings =
+            holdings.strays.iter().filter_map(|stray| self.finding_on(&problem.name, stray));
+        problem.findings.extend(findings.collect::<Vec<_>>());
+    }
+
+    /// `complete` is called on the problem, unless `path` holds several.
+    fn load_all(&self, name: &str, path: &Path, complete: &dyn Fn(&mut Problem)) -> Loaded {
+        let failed = |error| Loaded {
+            problems: Vec::new(),
+            failures: vec![Unloadable { name: name.into(), error }],
+        };
+        let place = match self.place(path) {
+            Ok(place) => place,
+            Err(error) => return failed(error),
+        };
+        let packages = packages_in(&place.dir);
+        if packages.is_empty() {
+            return match self.load_one(name, &place) {
+                Ok(mut problem) => {
+                    complete(&mut problem);
+                    Loaded { problems: vec![Arc::new(problem)], failures: Vec::new() }
+                }
+                Err(error) => failed(error),
+            };
+        }
+        let mut loaded = Loaded::default();
+        for package in &packages {
+            loaded
+                .add(self.load_path(&format!("{name}/{}", relative(package, &place.dir)), package));
+        }
+        loaded
+    }
+
+    fn place(&self, path: &Path) -> Result<Place> {
         let real = path.canonicalize().reading(path)?;
-        let dir = if archive::is_archive(&real) { self.unpack(&real)? } else { real.clone() };
-        if !dir.is_dir() {
+        if archive::is_archive(&real) {
+            let dir = archive::unpack_into_store(
+                &real,
+                self.store,
+                self.reuse == Reuse::NothingOfTheUsers,
+            )?;
+            return Ok(Place { dir, archive: Some(real), name: self.workspace.name(path) });
+        }
+        if !real.is_dir() {
             return Err(Error::in_file(path, "it is not a folder or a zip")
                 .remedy("name the folder that holds the cases"));
         }
-        let format = package_format(&dir);
-        let mut packages = if format.is_some() { Vec::new() } else { subfolders(&dir) };
-        packages.retain(|sub| package_format(sub).is_some());
-        let mut problems = Vec::new();
-        for package in &packages {
-            problems.extend(self.load_path(&format!("{name}/{}", name_of(package)), package)?);
-        }
-        if packages.is_empty() {
-            let mut problem = self.load_one(name, &dir, format.unwrap_or_default())?;
-            problem.apply(self.flags);
-            if dir != real {
-                for solution in &mut problem.solutions {
-                    solution.name = format!(
-                        "{}/{}",
-                        self.workspace.name(path),
-                        crate::files::relative(&solution.path, &dir)
-                    );
-                }
-                problem.linked.push(real.clone());
-                problem.archive = Some(real);
-            }
-            problems.push(problem);
-        }
-        Ok(problems)
+        Ok(Place { dir: real, archive: None, name: self.workspace.name(path) })
     }
 
-    fn load_one(&self, name: &str, dir: &Path, format: Format) -> Result<Problem> {
+    fn load_one(&self, name: &str, place: &Place) -> Result<Problem> {
+        let dir = &place.dir;
         let file = dir.join("problem.toml");
         let own: Settings =
             if file.symlink_metadata().is_ok() { read_toml(&file)? } else { Settings::default() };
-        let mut problem = match format {
-            Format::Native => {
-                return native::load(name, dir, own.or(&self.workspace.defaults), self.workspace);
+        let mut problem = match package_format(dir).unwrap_or_default() {
+            Format::Native => native::load(name, dir, &own, self.workspace)?,
+            Format::Kattis => adapt(kattis::load(name, dir, self.workspace)?, &own),
+            Format::Polygon => adapt(polygon::load(name, dir, self.workspace)?, &own),
+            Format::LibraryChecker => {
+                adapt(library_checker::load(name, dir, self.workspace, self.store)?, &own)
             }
-            Format::Kattis => kattis::load(name, dir, self.workspace)?,
-            Format::Polygon => polygon::load(name, dir, self.workspace)?,
-            Format::LibraryChecker => library_checker::load(name, dir, self.workspace, self.store)?,
         };
-        problem.apply(&own);
-        let runnable =
-            |solution: &&super::Solution| solution.source.is_ok() && solution.is_expected_to_pass();
-        problem.reference = problem
-            .solutions
-            .iter()
-            .find(runnable)
-            .and_then(|solution| solution.source.clone().ok());
+        let ignored = problem.rules.ignores(&own);
+        if !ignored.is_empty() {
+            problem.report_on(self.workspace.name(&file), FindingKind::IgnoredSettings(ignored));
+        }
+        if let Some(archive) = &place.archive {
+            for solution in &mut problem.solutions {
+                solution.name = format!("{}/{}", place.name, relative(&solution.path, dir));
+            }
+            problem.origin.linked.push(archive.clone());
+            problem.origin.archive = Some(archive.clone());
+        }
         Ok(problem)
     }
+}
 
-    fn unpack(&self, zip: &Path) -> Result<PathBuf> {
-        let unpacked = self.store.folder(Part::Packages)?.join(digest_file(zip).reading(zip)?);
-        if !unpacked.is_dir() {
-            let staged =
-                tempfile::tempdir_in(self.store.path(Part::Packages)).writing(&unpacked)?;
-            archive::unpack(zip, staged.path())?;
-            // Another judge may have got there first, with the same content.
-            if let Err(error) = std::fs::rename(staged.path(), &unpacked)
-                && !unpacked.is_dir()
-            {
-                return Err(Error::judge(format!("cannot unpack {}: {error}", shown(zip)))
-                    .remedy("run `judge clean`"));
-            }
-        }
-        Store::touch(&unpacked);
-        Ok(archive::unwrapped(&unpacked))
+/// A folder to load from.
+struct Place {
+    dir: PathBuf,
+    /// The zip that it was unpacked from.
+    archive: Option<PathBuf>,
+    /// What the user named, as reports name it.
+    name: String,
+}
+
+/// Applies the `problem.toml` that the user added to a package, and picks a reference for `stress`.
+fn adapt(mut package: Problem, own: &Settings) -> Problem {
+    package.rules = package.rules.with(own, &package.name);
+    let ignored = own.keys_for_own_problems();
+    if !ignored.is_empty() {
+        package.report(FindingKind::IgnoredSettings(ignored));
     }
+    let accepted = package.solutions.iter().filter(|solution| solution.is_expected_to_pass());
+    package.stress.reference =
+        accepted.filter_map(|solution| solution.source.clone().ok()).map(Invocation::of).next();
+    package
+}
+
+/// The packages in `dir`, unless it is one itself.
+fn packages_in(dir: &Path) -> Vec<PathBuf> {
+    if package_format(dir).is_some() {
+        return Vec::new();
+    }
+    subfolders(dir).into_iter().filter(|folder| package_format(folder).is_some()).collect()
 }
 
 /// Only the start of a long listing is looked at: a contest has few entries, and a folder of cases

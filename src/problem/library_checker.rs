@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Case, Format, Generator, Invocation, Problem, Recipe, Solution, Tool};
+use super::case::{Case, Generator};
+use super::invocation::{Invocation, Tool};
+use super::rules::{OutputCheck, TimeLimit};
+use super::solution::Solution;
+use super::specification::{Format, Problem};
 use crate::build::Source;
 use crate::config::{Protocol, Workspace, read_toml};
 use crate::error::{Error, OnFile, Result};
 use crate::files::{Digest, Store, read_text, stem_of, write_atomically};
-use crate::model::{Expectation, MIB, Seconds, Severity, Verdict, Verdicts};
+use crate::model::{Expectation, FindingKind, MIB, Seconds, Unusable, Verdict, Verdicts};
 
 #[derive(Deserialize)]
 struct Info {
@@ -53,7 +57,9 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
     // Solutions include files from the problem's folder too, and no answer is kept there.
     let source = |file: &str| {
         let source = Source::at(&dir.join(file), &workspace.languages)?;
-        Ok::<_, String>(source.with_code(|code| code.includes = includes.clone()).trusted_with(dir))
+        Ok::<_, Unusable>(
+            source.with_code(|code| code.includes = includes.clone()).trusted_with(dir),
+        )
     };
     let required = |file: &str| {
         source(file).map_err(|why| {
@@ -66,17 +72,16 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
             .map(|source| Tool { call: Invocation::of(source), protocol: Protocol::LibraryChecker })
     };
 
-    let mut problem = Problem {
-        title: info.title,
-        time_limit: info.timelimit.0,
-        memory_limit: 1024 * MIB,
-        raw: true,
-        checkers: vec![tool(info.checker.as_deref().unwrap_or("checker.cpp"))?],
-        validators: vec![tool(info.verifier.as_deref().unwrap_or("verifier.cpp"))?],
-        ..Problem::new(name, dir, Format::LibraryChecker)
-    };
+    let mut problem = Problem::package(name, dir, Format::LibraryChecker);
+    problem.title = info.title;
+    problem.rules.limits.time = TimeLimit::Given(info.timelimit.0);
+    problem.rules.limits.memory = 1024 * MIB;
+    problem.rules.is_raw = true;
+    problem.rules.check =
+        OutputCheck::Checkers(vec![tool(info.checker.as_deref().unwrap_or("checker.cpp"))?]);
+    problem.rules.validators = vec![tool(info.verifier.as_deref().unwrap_or("verifier.cpp"))?];
     if common.is_none() {
-        problem.report(Severity::Warning, "there is no common/ folder beside it or above it; copy the one with testlib.h and random.h");
+        problem.report(FindingKind::NoCommonFolder);
     }
     let hashes = hashes(&dir.join("hash.json"), &mut problem)?;
     let correct = required("sol/correct.cpp")?;
@@ -87,21 +92,24 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
                 .then(|| required(&format!("gen/{}", test.name)))
                 .transpose()?;
             let mut case = Case::new(name.clone(), dir.join(format!("gen/{name}.in")), None);
-            case.extras_mut().recipe = Recipe {
-                generator: generator.map(|source| Generator {
-                    call: Invocation { source, args: vec![index.to_string()] },
-                    file: None,
-                }),
-                answer_from: Some(correct.clone()),
-                sha256: ["in", "out"]
-                    .map(|extension| hashes.get(&format!("{name}.{extension}")).cloned()),
-            };
+            let extras = case.extras_mut();
+            extras.generator = generator.map(|source| Generator {
+                call: Invocation { source, args: vec![index.to_string()] },
+                file: None,
+            });
+            extras.answer_from = Some(Invocation::of(correct.clone()));
+            extras.input_sha256 = hashes.get(&format!("{name}.in")).cloned();
+            extras.answer_sha256 = hashes.get(&format!("{name}.out")).cloned();
             problem.cases.push(case);
         }
     }
 
-    let main =
-        Solution::submitted(workspace, &correct.path.clone(), Ok(correct), Expectation::accepted());
+    let main = Solution::submission(
+        workspace,
+        &correct.path.clone(),
+        Ok(correct),
+        Expectation::accepted(),
+    );
     problem.solutions.push(Solution { is_main: true, ..main });
     for submission in info.solutions.iter().filter(|submission| submission.name != "correct.cpp") {
         let file = format!("sol/{}", submission.name);
@@ -114,7 +122,7 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
         let expectation = submission
             .expectation()
             .map_err(|why| Error::in_file(&path, why).remedy("correct `expect`"))?;
-        problem.solutions.push(Solution::submitted(
+        problem.solutions.push(Solution::submission(
             workspace,
             &dir.join(&file),
             source(&file).map(with_grader),
@@ -146,10 +154,7 @@ impl Submission {
 
 fn hashes(path: &Path, problem: &mut Problem) -> Result<BTreeMap<String, String>> {
     if !path.exists() {
-        problem.report(
-            Severity::Warning,
-            "there is no hash.json, so the generated cases cannot be verified",
-        );
+        problem.report(FindingKind::NoHashes);
         return Ok(BTreeMap::new());
     }
     serde_json::from_str(&read_text(path)?)

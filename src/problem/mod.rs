@@ -1,18 +1,25 @@
-//! Every package format loads into one [`Problem`].
+//! Every format loads into one [`Problem`], and the flags make a [`Selection`] of it.
 
+mod case;
 mod catalog;
-mod definition;
+mod invocation;
 mod kattis;
 mod library_checker;
+mod listing;
 mod native;
 mod pairing;
 mod polygon;
-mod solutions;
+mod rules;
+mod selection;
+mod solution;
+mod solutions_folder;
+mod specification;
 
-pub use catalog::{Catalog, package_format};
-pub use definition::{
-    Case, CaseExtras, Derivation, Format, Generator, Invocation, Problem, Recipe, State, Tool,
-};
-pub use native::invocation;
+pub use case::{Availability, Case, CaseExtras, Generator};
+pub use catalog::{Catalog, Loaded, package_format};
+pub use invocation::{Invocation, Tool};
 pub use pairing::find_cases;
-pub use solutions::{Solution, Solutions};
+pub use rules::{Derivation, OutputCheck, Rules, Task, TimeLimit};
+pub use selection::Selection;
+pub use solution::Solution;
+pub use specification::{Format, Problem};

@@ -3,213 +3,238 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::pairing::MAX_CASES;
-use super::{Case, Format, Generator, Invocation, Problem, Recipe, Tool, find_cases};
-use crate::build::{Kind, Source, which};
+use toml::Spanned;
+
+use super::case::{Case, Generator};
+use super::invocation::{Invocation, Tool};
+use super::listing::MAX_CASES;
+use super::pairing::find_cases;
+use super::rules::{OutputCheck, Rules, Task};
+use super::specification::{Origin, Problem, StressSettings};
 use crate::compare::Comparison;
 use crate::config::{
-    GenerateTable, GroupTable, Languages, NamedFiles, ScoringRule, Settings, Workspace,
+    GenerateTable, GroupTable, NamedFiles, Protocol, ScoringRule, Settings, Workspace,
 };
-use crate::error::{Error, Result, did_you_mean, shown};
-use crate::files::{entries, name_of, resolve};
-use crate::model::words::shell_word;
-use crate::model::{Aggregate, Group, Pattern, naming, reject_cycles};
+use crate::error::{Error, Result, did_you_mean};
+use crate::files::{read_text, span_in};
+use crate::model::{Aggregate, FindingKind, Group, Pattern, naming, reject_cycles};
 
-/// `settings` are the problem's own over the workspace's.
-pub fn load(name: &str, dir: &Path, settings: Settings, workspace: &Workspace) -> Result<Problem> {
-    let invalid = |key: &str, error: Error| {
-        let files = [dir.join("problem.toml"), workspace.root.join(Workspace::FILE)];
-        let sets_key = |line: &str| line.trim_start_matches([' ', '\t', '[']).starts_with(key);
-        let place = files.iter().find_map(|file| {
-            Some((file, crate::files::read_text(file).ok()?.lines().position(sets_key)? + 1))
-        });
-        let place = place
-            .map_or_else(|| shown(&files[0]), |(file, line)| format!("{}:{line}", shown(file)));
-        error.about(format!("{place}: {key}"))
-    };
-    let call = |key: &str, text: &str| {
-        invocation(text, dir, &workspace.languages).map_err(|error| invalid(key, error))
-    };
-    let tool = |key: &str, text: &Option<String>| {
-        let made = text.as_ref().map(|text| call(key, text)).transpose()?;
-        Result::<_>::Ok(
-            made.map(|call| Tool { call, protocol: settings.protocol.unwrap_or_default() }),
-        )
-    };
+struct Loader<'a> {
+    dir: &'a Path,
+    workspace: &'a Workspace,
+    /// What `problem.toml` sets.
+    own: &'a Settings,
+    /// The same, over the workspace's defaults.
+    settings: Settings,
+}
 
+pub fn load(name: &str, dir: &Path, own: &Settings, workspace: &Workspace) -> Result<Problem> {
+    let loader = Loader { dir, workspace, own, settings: own.clone().or(&workspace.defaults) };
     let found = find_cases(dir)?;
+    let open = if dir.starts_with(workspace.problems()) { Vec::new() } else { found.caseless };
     let mut problem = Problem {
-        title: settings.title.clone(),
-        raw: settings.raw.unwrap_or(false),
-        parts: settings.parts.map(|parts| parts.get().into()),
-        interactor: tool("interactor", &settings.interactor)?,
-        validators: tool("validator", &settings.validator)?.into_iter().collect(),
-        passes: settings.passes.map_or(1, |passes| passes.get().into()),
+        name: name.into(),
+        title: loader.settings.title.clone(),
+        origin: Origin { dir: dir.into(), linked: found.linked, open, ..Origin::default() },
+        rules: loader.rules()?.with(&loader.settings, name),
         cases: found.cases,
-        orphans: found.orphans,
-        linked: found.linked,
-        open: if !dir.starts_with(workspace.problems()) { found.caseless } else { Vec::new() },
-        ..Problem::new(name, dir, Format::Native)
+        stress: loader.stress()?,
+        ..Problem::default()
     };
-    problem.apply(&settings);
-    match &settings.checker {
-        Some(name) if name.starts_with("std::") => {
-            let unknown = || {
-                let all =
-                    || format!("the built-in ones are {}", Comparison::STANDARD_NAMES.join(", "));
-                Error::usage(format!("there is no checker `{name}`"))
-                    .remedy(did_you_mean(name, Comparison::STANDARD_NAMES).unwrap_or_else(all))
-            };
-            problem.comparison =
-                Comparison::standard(name).ok_or_else(|| invalid("checker", unknown()))?;
-            problem.compares_interaction = problem.interactor.is_some();
-        }
-        checker => problem.checkers.extend(tool("checker", checker)?),
+    for orphan in &found.orphans {
+        problem.report_on(workspace.name(orphan), FindingKind::AnswerWithoutInput);
     }
-    if problem.passes > 1 && !problem.needs_no_answers() {
-        return Err(invalid(
-            "passes",
-            Error::usage("nothing could ask for a second pass")
-                .remedy("add a checker or an interactor"),
-        ));
-    }
-
-    for table in &settings.generate {
-        let answer_from =
-            table.answer_from.as_ref().map(|text| call("answer_from", text)).transpose()?;
-        let generator = call("command", &table.command)?;
-        let cases = generated(table, &generator, answer_from.map(|call| call.source));
-        add_generated(&mut problem, cases).map_err(|error| invalid("generate", error))?;
-    }
-    if let Some(stress) = &settings.stress {
-        problem.generator =
-            stress.generator.as_ref().map(|text| call("generator", text)).transpose()?;
-        problem.reference = stress
-            .reference
-            .as_ref()
-            .map(|text| call("reference", text))
-            .transpose()?
-            .map(|call| call.source);
-        problem.max_size = stress.max_size.map(Into::into);
-    }
-    if !settings.group.is_empty() {
-        problem.groups =
-            Some(groups(&settings.group, &problem.cases).map_err(|error| invalid("group", error))?);
-    }
+    loader.add_generated(&mut problem.cases)?;
+    problem.groups = loader.groups(&problem.cases)?;
     Ok(problem)
 }
 
-/// Reads `gen.rs 1 2`: a source or executable from `base`, or a program on the PATH, and its arguments.
-pub fn invocation(text: &str, base: &Path, languages: &Languages) -> Result<Invocation> {
-    let words =
-        if base.join(text).is_file() { Some(vec![text.into()]) } else { shlex::split(text) };
-    let Some((first, args)) = words.as_ref().and_then(|words| words.split_first()) else {
-        return Err(Error::usage(format!("`{text}` is empty, or has an unclosed quote"))
-            .remedy("name a program, then its arguments"));
-    };
-    let path = resolve(&base.join(first));
-    if !path.exists() && which(first, base).is_some() {
-        let fixed = args.iter().take_while(|arg| !arg.contains('{')).count();
-        let command: Vec<_> =
-            [first].into_iter().chain(&args[..fixed]).map(|word| shell_word(word)).collect();
-        let source = Source::new(base, Kind::Command(command.join(" "))).trusted_with(base);
-        return Ok(Invocation { source, args: args[fixed..].to_vec() });
+impl Loader<'_> {
+    /// Points `error` at the value of `key`, which is in `problem.toml` if `is_own`, and else is a default.
+    fn at<T>(&self, key: &str, value: &Spanned<T>, is_own: bool, error: Error) -> Error {
+        let path = if is_own {
+            self.dir.join("problem.toml")
+        } else {
+            self.workspace.root.join(Workspace::FILE)
+        };
+        let text = read_text(&path).unwrap_or_default();
+        error.about(key).at(span_in(&path, &text, value.span()))
     }
-    let source = Source::at(&path, languages).map_err(|why| {
-        let beside: Vec<_> =
-            entries(path.parent().unwrap_or(base)).iter().map(|file| name_of(file)).collect();
-        let guess = did_you_mean(&name_of(&path), beside.iter().map(String::as_str))
-            .filter(|_| !path.exists());
-        let remedy = guess.unwrap_or_else(|| {
-            format!("name a source file or an executable, relative to {}", shown(base))
-        });
-        Error::usage(format!("cannot use {}: {why}", shown(&path))).remedy(remedy)
-    })?;
-    let folder = path.parent().unwrap_or(base).to_path_buf();
-    // A jury program may use whatever is kept beside it among the cases.
-    let among_cases =
-        folder.starts_with(base) || folder.ancestors().any(|step| step.ends_with("problems"));
-    Ok(Invocation {
-        source: if among_cases { source.trusted_with(&folder) } else { source },
-        args: args.to_vec(),
+
+    fn invocation(&self, key: &str, text: &Spanned<String>, is_own: bool) -> Result<Invocation> {
+        let parsed = Invocation::parse(text.get_ref(), self.dir, &self.workspace.languages);
+        parsed.map_err(|error| self.at(key, text, is_own, error))
+    }
+
+    fn tool(&self, key: &str, text: &Spanned<String>, is_own: bool) -> Result<Tool> {
+        let protocol = self.settings.protocol.unwrap_or_default();
+        Ok(Tool { call: self.invocation(key, text, is_own)?, protocol })
+    }
+
+    fn rules(&self) -> Result<Rules> {
+        let settings = &self.settings;
+        let mut rules = Rules::default();
+        rules.is_raw = settings.raw.unwrap_or(false);
+        rules.check = self.check()?;
+        if let Some(text) = &settings.interactor {
+            let is_own = self.own.interactor.is_some();
+            if settings.protocol == Some(Protocol::Cms) {
+                let error = Error::usage("the cms protocol has no interactors")
+                    .remedy("use the testlib or kattis protocol");
+                return Err(self.at("interactor", text, is_own, error));
+            }
+            rules.task = Task::Interactive(self.tool("interactor", text, is_own)?);
+        }
+        if let Some(text) = &settings.validator {
+            rules.validators.push(self.tool("validator", text, self.own.validator.is_some())?);
+        }
+        if let Some(passes) = &settings.passes {
+            rules.passes = passes.get_ref().get().into();
+            if rules.passes > 1 && rules.needs_answers() {
+                let error = Error::usage("nothing could ask for a second pass")
+                    .remedy("add a checker or an interactor");
+                return Err(self.at("passes", passes, self.own.passes.is_some(), error));
+            }
+        }
+        Ok(rules)
+    }
+
+    fn check(&self) -> Result<OutputCheck> {
+        let is_own = self.own.checker.is_some();
+        let comparison = match &self.settings.checker {
+            None if self.settings.interactor.is_some() => return Ok(OutputCheck::None),
+            None => Comparison::default(),
+            Some(name) if name.get_ref().starts_with("std::") => {
+                standard_checker(name.get_ref())
+                    .map_err(|error| self.at("checker", name, is_own, error))?
+            }
+            Some(text) => {
+                return Ok(OutputCheck::Checkers(vec![self.tool("checker", text, is_own)?]));
+            }
+        };
+        Ok(OutputCheck::Compare {
+            comparison,
+            parts: self.settings.parts.map(|parts| parts.get().into()),
+        })
+    }
+
+    fn stress(&self) -> Result<StressSettings> {
+        let Some(table) = &self.settings.stress else { return Ok(StressSettings::default()) };
+        let call = |key, text: &Option<Spanned<String>>| {
+            text.as_ref()
+                .map(|text| self.invocation(key, text, self.own.stress.is_some()))
+                .transpose()
+        };
+        Ok(StressSettings {
+            generator: call("generator", &table.generator)?,
+            reference: call("reference", &table.reference)?,
+            max_size: table.max_size.map(Into::into),
+        })
+    }
+
+    fn add_generated(&self, cases: &mut Vec<Case>) -> Result<()> {
+        if self.settings.generate.is_empty() {
+            return Ok(());
+        }
+        let is_own = !self.own.generate.is_empty();
+        let mut names: HashSet<_> = cases.iter().map(|case| case.name.clone()).collect();
+        for table in &self.settings.generate {
+            let generator = self.invocation("command", &table.command, is_own)?;
+            let reference =
+                table.answer_from.as_ref().map(|text| self.invocation("answer_from", text, is_own));
+            let generated = generated_cases(table, &generator, reference.transpose()?, &mut names);
+            cases.extend(
+                generated.map_err(|error| self.at("generate", &table.name, is_own, error))?,
+            );
+        }
+        cases.sort_by_cached_key(|case| naming::order_key(&case.name));
+        Ok(())
+    }
+
+    fn groups(&self, cases: &[Case]) -> Result<Option<Group>> {
+        let Some(first) = self.settings.group.first() else { return Ok(None) };
+        let is_own = !self.own.group.is_empty();
+        let mut groups = Vec::new();
+        for table in &self.settings.group {
+            let made = group(table, cases, &groups);
+            groups.push(made.map_err(|error| self.at("group", &table.name, is_own, error))?);
+        }
+        let total = Group::total(groups);
+        reject_cycles(&total).map_err(|why| {
+            self.at(
+                "group",
+                &first.name,
+                is_own,
+                Error::usage(why).remedy("correct its `requires`"),
+            )
+        })?;
+        Ok(Some(total))
+    }
+}
+
+fn standard_checker(name: &str) -> Result<Comparison> {
+    Comparison::standard(name).ok_or_else(|| {
+        let all = || format!("the built-in ones are {}", Comparison::STANDARD_NAMES.join(", "));
+        Error::usage(format!("there is no checker `{name}`"))
+            .remedy(did_you_mean(name, Comparison::STANDARD_NAMES).unwrap_or_else(all))
     })
 }
 
-fn generated(
+/// `names` are those in use, and gain the new ones.
+fn generated_cases(
     table: &GenerateTable,
-    call: &Invocation,
-    answer_from: Option<Source>,
-) -> impl Iterator<Item = Case> {
-    (1..=table.count.map_or(1, Into::into)).map(move |seed: u32| {
-        let mut case = Case::new(format!("{}/{seed}", table.name), Default::default(), None);
-        let generator = Some(Generator { call: call.with("seed", seed), file: None });
-        case.extras_mut().recipe =
-            Recipe { generator, answer_from: answer_from.clone(), ..Recipe::default() };
-        case
-    })
-}
-
-fn add_generated(problem: &mut Problem, cases: impl Iterator<Item = Case>) -> Result<()> {
-    if problem.cases.len() + cases.size_hint().0 > MAX_CASES {
+    generator: &Invocation,
+    reference: Option<Invocation>,
+    names: &mut HashSet<String>,
+) -> Result<Vec<Case>> {
+    let count = table.count.map_or(1, u32::from);
+    if names.len() + count as usize > MAX_CASES {
         return Err(
             Error::usage(format!("that makes more than {MAX_CASES} cases")).remedy("lower `count`")
         );
     }
-    let mut names: HashSet<_> = problem.cases.iter().map(|case| case.name.clone()).collect();
-    for case in cases {
-        if case.name.split('/').any(|part| !NamedFiles::is_plain_name(part))
-            || !names.insert(case.name.clone())
-        {
-            return Err(Error::usage(format!(
-                "the case name `{}` is taken, or is not a plain name",
-                case.name
-            ))
-            .remedy("choose another `name`"));
+    let mut cases = Vec::new();
+    for seed in 1..=count {
+        let name = format!("{}/{seed}", table.name.get_ref());
+        if !name.split('/').all(NamedFiles::is_plain_name) || !names.insert(name.clone()) {
+            let message = format!("the case name `{name}` is taken, or is not a plain name");
+            return Err(Error::usage(message).remedy("choose another `name`"));
         }
-        problem.cases.push(case);
+        let mut case = Case::new(name, Default::default(), None);
+        case.extras_mut().generator =
+            Some(Generator { call: generator.with("seed", seed), file: None });
+        case.extras_mut().answer_from = reference.as_ref().map(|call| call.with("seed", seed));
+        cases.push(case);
     }
-    problem.cases.sort_by_cached_key(|case| naming::order_key(&case.name));
-    Ok(())
+    Ok(cases)
 }
 
-fn groups(tables: &[GroupTable], cases: &[Case]) -> Result<Group> {
-    let mut groups: Vec<Group> = Vec::new();
-    for table in tables {
-        let patterns: Vec<_> = table.cases.iter().map(|text| Pattern::new(text)).collect();
-        let idle =
-            patterns.iter().find(|pattern| !cases.iter().any(|case| pattern.matches(&case.name)));
-        if idle.is_some() || patterns.is_empty() {
-            let cause = format!(
-                "`{}` in the group `{}` matches no case",
-                idle.map_or("cases", |pattern| &pattern.text),
-                table.name
-            );
-            return Err(Error::usage(cause)
-                .remedy("cases are named by their path without the extension, as in \"small/*\""));
-        }
-        if table.name.is_empty() || groups.iter().any(|group| group.name == table.name) {
-            return Err(Error::usage(format!(
-                "the group name `{}` is empty, or used twice",
-                table.name
-            ))
-            .remedy("give each group its own name"));
-        }
-        let members =
-            cases.iter().filter(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
-        let aggregate = match table.scoring {
-            ScoringRule::All => Aggregate::AllOrNothing(table.points.0),
-            ScoringRule::Each => Aggregate::Sum,
-            ScoringRule::Min => Aggregate::Min,
-        };
-        let group = Group::worth(
-            &table.name,
-            table.points.0,
-            aggregate,
-            members.map(|case| case.name.clone()).collect(),
-        );
-        groups.push(Group { requires: table.requires.clone(), ..group });
+fn group(table: &GroupTable, cases: &[Case], earlier: &[Group]) -> Result<Group> {
+    let name = table.name.get_ref();
+    let patterns: Vec<_> = table.cases.iter().map(|text| Pattern::new(text)).collect();
+    let idle =
+        patterns.iter().find(|pattern| !cases.iter().any(|case| pattern.matches(&case.name)));
+    if idle.is_some() || patterns.is_empty() {
+        let text = idle.map_or("cases", |pattern| &pattern.text);
+        return Err(Error::usage(format!("`{text}` in the group `{name}` matches no case"))
+            .remedy("cases are named by their path without the extension, as in \"small/*\""));
     }
-    let total = Group::total(groups);
-    reject_cycles(&total).map_err(|why| Error::usage(why).remedy("correct its `requires`"))?;
-    Ok(total)
+    if name.is_empty() || earlier.iter().any(|group| group.name == *name) {
+        return Err(Error::usage(format!("the group name `{name}` is empty, or used twice"))
+            .remedy("give each group its own name"));
+    }
+    let members =
+        cases.iter().filter(|case| patterns.iter().any(|pattern| pattern.matches(&case.name)));
+    let aggregate = match table.scoring {
+        ScoringRule::All => Aggregate::AllOrNothing(table.points.0),
+        ScoringRule::Each => Aggregate::Sum,
+        ScoringRule::Min => Aggregate::Min,
+    };
+    let group = Group::worth(
+        name,
+        table.points.0,
+        aggregate,
+        members.map(|case| case.name.clone()).collect(),
+    );
+    Ok(Group { requires: table.requires.clone(), ..group })
 }

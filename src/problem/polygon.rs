@@ -5,15 +5,20 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
-use super::{Case, Format, Generator, Invocation, Problem, Solution, State, Tool};
+use super::case::{Availability, Case, Generator};
+use super::invocation::{Invocation, Tool};
+use super::rules::{OutputCheck, Task, TimeLimit};
+use super::solution::Solution;
+use super::specification::{Format, Problem};
 use crate::build::Source;
 use crate::compare::Comparison;
 use crate::config::{NamedFiles, Protocol, Workspace};
 use crate::error::{Error, Result};
-use crate::files::{read_text, stem_of};
+use crate::files::{name_of, read_text, stem_of};
 use crate::model::Verdict::{Ac, Mle, Re, Tle, Wa};
 use crate::model::{
-    Aggregate, Bytes, Expectation, Group, Member, Seconds, Severity, Verdicts, reject_cycles,
+    Aggregate, Bytes, Expectation, FindingKind, Group, Member, PointsAre, Seconds, ToolName,
+    ToolRole, Unsupported, Unusable, Verdicts, reject_cycles,
 };
 
 struct Package<'a> {
@@ -73,32 +78,36 @@ impl<'a> Package<'a> {
             .iter()
             .find(|name| name.attribute("language") == Some("english"))
             .or(names.first());
-        let mut problem = Problem {
-            title: title.and_then(|name| name.attribute("value")).map(String::from),
-            time_limit: format!("{}ms", text(testset, "time-limit")?).parse::<Seconds>()?.0,
-            memory_limit: format!("{}b", text(testset, "memory-limit")?).parse::<Bytes>()?.0,
-            io: NamedFiles {
-                input: file("input-file"),
-                output: file("output-file"),
-                required: false,
-            },
-            ..Problem::new(name, self.dir, Format::Polygon)
-        };
-        if judging.attribute("run-count").is_some_and(|count| count != "1") {
-            problem.unsupported = Some("Polygon's run-twice problems are not supported".into());
+        let mut problem = Problem::package(name, self.dir, Format::Polygon);
+        problem.title = title.and_then(|name| name.attribute("value")).map(String::from);
+        let rules = &mut problem.rules;
+        rules.limits.time =
+            TimeLimit::Given(format!("{}ms", text(testset, "time-limit")?).parse::<Seconds>()?.0);
+        rules.limits.memory = format!("{}b", text(testset, "memory-limit")?).parse::<Bytes>()?.0;
+        rules.task = Task::Batch(NamedFiles {
+            input: file("input-file"),
+            output: file("output-file"),
+            required: false,
+        });
+        rules.credit.points_are = Some(PointsAre::Points);
+        if let Err(why) = self.add_tools(&mut problem).and_then(|()| self.is_supported(judging)) {
+            problem.rules.task = Task::Unsupported(why);
         }
-        if all(self.root, "files/resources/file/assets/asset")
-            .iter()
-            .any(|asset| asset.attribute("name") == Some("solution"))
-        {
-            problem.unsupported =
-                Some("graders that are compiled into the solution are not supported".into());
-        }
-        self.add_tools(&mut problem);
         self.add_solutions(&mut problem);
         self.add_cases(testset, &mut problem)?;
         problem.groups = groups(testset, &problem.cases)?;
         Ok(problem)
+    }
+
+    fn is_supported(&self, judging: Node<'a, 'a>) -> Result<(), Unsupported> {
+        let assets = all(self.root, "files/resources/file/assets/asset");
+        if judging.attribute("run-count").is_some_and(|count| count != "1") {
+            Err(Unsupported::RunTwice)
+        } else if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
+            Err(Unsupported::LinkedGrader)
+        } else {
+            Ok(())
+        }
     }
 
     fn path(&self, relative: &str) -> PathBuf {
@@ -106,56 +115,54 @@ impl<'a> Package<'a> {
     }
 
     /// The program in the `<source>` below `node`.
-    fn source(&self, node: Node<'a, 'a>) -> (PathBuf, Result<Source, String>) {
+    fn source(&self, node: Node<'a, 'a>) -> (PathBuf, Result<Source, Unusable>) {
         let attribute = |name| {
             one(node, "source").and_then(|source| source.attribute(name)).unwrap_or_default()
         };
         let path = self.path(attribute("path"));
         let source = match attribute("type") {
             kind @ ("python.2" | "python.pypy2") => {
-                Err(format!("`{kind}` is not a declared language"))
+                Err(Unusable::UnknownLanguage(format!("`{kind}`")))
             }
             _ => Source::at(&path, &self.workspace.languages),
         };
         (path, source)
     }
 
-    fn jury_source(&self, node: Node<'a, 'a>) -> Result<Source, String> {
-        let (path, source) = self.source(node);
-        let source =
-            source.map_err(|why| format!("{}: {why}", crate::files::relative(&path, self.dir)))?;
+    fn jury_source(&self, node: Node<'a, 'a>) -> Result<Source, Unusable> {
+        let source = self.source(node).1?;
         Ok(source.with_code(|code| code.includes.push(self.path("files"))).trusted_with(self.dir))
     }
 
-    fn add_tools(&self, problem: &mut Problem) {
+    fn add_tools(&self, problem: &mut Problem) -> Result<(), Unsupported> {
+        let name = |node| name_of(&self.source(node).0);
         let tool = |node| {
-            self.jury_source(node)
-                .map(|source| Tool { call: Invocation::of(source), protocol: Protocol::Polygon })
+            Ok(Tool { call: Invocation::of(self.jury_source(node)?), protocol: Protocol::Testlib })
         };
-        match one(self.root, "assets/interactor").map(tool).transpose() {
-            Ok(interactor) => problem.interactor = interactor,
-            Err(why) => problem.unsupported = Some(format!("its interactor cannot be run: {why}")),
-        }
-        let checker = one(self.root, "assets/checker");
-        let standard = Comparison::standard(
-            checker.map_or("std::wcmp", |checker| checker.attribute("name").unwrap_or_default()),
-        );
-        if let Some(comparison) = standard {
-            (problem.comparison, problem.compares_interaction) = (comparison, checker.is_some());
-        } else if let Err(why) = checker
-            .into_iter()
-            .try_for_each(|node| tool(node).map(|checker| problem.checkers.push(checker)))
-        {
-            problem.unsupported = Some(format!("its checker cannot be run: {why}"));
-        }
-        for validator in all(self.root, "assets/validators/validator") {
-            match tool(validator) {
-                Ok(validator) => problem.validators.push(validator),
-                Err(why) => {
-                    problem.report(Severity::Note, format!("a validator is skipped: {why}"))
-                }
+        let required = |node, role| {
+            tool(node).map_err(|why| Unsupported::Tool(ToolName { role, name: name(node) }, why))
+        };
+        let validators = all(self.root, "assets/validators/validator");
+        problem.rules.validators = validators.iter().filter_map(|node| tool(*node).ok()).collect();
+        for node in validators {
+            if let Err(why) = tool(node) {
+                let is_alone = problem.rules.validators.is_empty();
+                problem.report(FindingKind::ValidatorSkipped { name: name(node), why, is_alone });
             }
         }
+        let interactor = one(self.root, "assets/interactor");
+        if let Some(node) = interactor {
+            problem.rules.task = Task::Interactive(required(node, ToolRole::Interactor)?);
+        }
+        problem.rules.check = match one(self.root, "assets/checker") {
+            None if interactor.is_some() => OutputCheck::None,
+            None => OutputCheck::by(Comparison::by(crate::compare::Spacing::Tokens)),
+            Some(node) => match node.attribute("name").and_then(Comparison::standard) {
+                Some(comparison) => OutputCheck::by(comparison),
+                None => OutputCheck::Checkers(vec![required(node, ToolRole::Checker)?]),
+            },
+        };
+        Ok(())
     }
 
     fn add_solutions(&self, problem: &mut Problem) {
@@ -171,12 +178,16 @@ impl<'a> Package<'a> {
                 "time-limit-exceeded-or-accepted" => Verdicts::of(&[Tle, Ac]),
                 "time-limit-exceeded-or-memory-limit-exceeded" => Verdicts::of(&[Tle, Mle]),
                 "rejected" => Verdicts::REJECTIONS,
+                "do-not-run" | "failed" => {
+                    source = Err(Unusable::Excluded(tag.into()));
+                    Verdicts::default()
+                }
                 _ => {
-                    source = Err(format!("it is tagged `{tag}`"));
+                    source = Err(Unusable::UnknownTag(tag.into()));
                     Verdicts::default()
                 }
             };
-            let solution = Solution::submitted(
+            let solution = Solution::submission(
                 self.workspace,
                 &path,
                 source,
@@ -193,11 +204,10 @@ impl<'a> Package<'a> {
         let inputs = text(testset, "input-path-pattern")?;
         let answers = text(testset, "answer-path-pattern")
             .map_or_else(|_| format!("{inputs}.a"), String::from);
-        let main = problem
-            .solutions
-            .iter()
-            .find(|solution| solution.is_main)
-            .and_then(|solution| solution.source.clone().ok());
+        let main = match problem.solutions.iter().find(|solution| solution.is_main) {
+            Some(main) => main.source.clone().map_err(|why| (name_of(&main.path), why)),
+            None => Err(("solution".into(), Unusable::NoSuchFile)),
+        };
         for (index, test) in all(testset, "tests/test").into_iter().enumerate() {
             let (input, answer) = (
                 self.path(&numbered(inputs, index + 1)?),
@@ -213,17 +223,21 @@ impl<'a> Package<'a> {
             case.extras_mut().validator_args = BTreeMap::from([(String::new(), args.collect())]);
             if !case.input.exists() {
                 match self.generator(test) {
-                    Ok(generator) => case.extras_mut().recipe.generator = Some(generator),
+                    Ok(generator) => case.extras_mut().generator = Some(generator),
                     Err(why) => {
-                        case.state = State::Broken(format!("the input is missing, and {why}"))
+                        case.availability = Availability::Broken(
+                            Error::judge(format!("the input is missing, and {why}")).into(),
+                        )
                     }
                 }
             }
             if case.answer.is_none() {
-                case.extras_mut().recipe.answer_from = main.clone();
-                if main.is_none() {
-                    problem.unsupported =
-                        Some("it has no answers, and its main solution cannot be run".into());
+                match main.clone() {
+                    Ok(source) => case.extras_mut().answer_from = Some(Invocation::of(source)),
+                    Err((name, why)) => {
+                        let reference = ToolName { role: ToolRole::Reference, name };
+                        problem.rules.task = Task::Unsupported(Unsupported::Tool(reference, why));
+                    }
                 }
             }
             problem.cases.push(case);
@@ -245,7 +259,12 @@ impl<'a> Package<'a> {
             .filter(|file| NamedFiles::is_plain_name(file))
             .map(String::from);
         Ok(Generator {
-            call: Invocation { source: self.jury_source(program)?, args: args.to_vec() },
+            call: Invocation {
+                source: self
+                    .jury_source(program)
+                    .map_err(|why| format!("`{name}` cannot be run: {why}"))?,
+                args: args.to_vec(),
+            },
             file,
         })
     }

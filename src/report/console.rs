@@ -74,6 +74,16 @@ impl Paint {
     }
 }
 
+pub fn label(severity: Severity) -> &'static str {
+    match severity {
+        Severity::JudgeError => "JE",
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Advice => "advice",
+        Severity::Note => "note",
+    }
+}
+
 /// `text` with spaces after it, to fill `width` columns.
 pub fn pad(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
@@ -96,7 +106,9 @@ impl Console {
         let bar = is_watched.then(ProgressBar::no_length);
         let console = Self { bar };
         console.set_style("{spinner} {msg}");
-        console.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(100)));
+        if let Some(bar) = &console.bar {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
         console
     }
 
@@ -107,7 +119,9 @@ impl Console {
     }
 
     pub fn set_total(&self, total: usize) {
-        self.bar.iter().for_each(|bar| bar.set_length(total as u64));
+        if let Some(bar) = &self.bar {
+            bar.set_length(total as u64);
+        }
         self.set_style("{spinner} {bar:24} {pos}/{len} {msg}");
     }
 
@@ -118,17 +132,21 @@ impl Console {
     }
 
     pub fn set_status(&self, status: impl Display) {
-        self.bar
-            .iter()
-            .for_each(|bar| bar.set_message(visible::clip(&visible::line(status.to_string()), 64)));
+        if let Some(bar) = &self.bar {
+            bar.set_message(visible::clip(&visible::line(status.to_string()), 64));
+        }
     }
 
     pub fn advance(&self) {
-        self.bar.iter().for_each(|bar| bar.inc(1));
+        if let Some(bar) = &self.bar {
+            bar.inc(1);
+        }
     }
 
     pub fn end_progress(&mut self) {
-        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
     /// Prints painted `text` and a line feed on standard output.
@@ -153,7 +171,7 @@ impl Console {
     pub fn warn(severity: Severity, text: impl Display) {
         let line = format!(
             "{} {}",
-            Paint::severity(severity).bold().on(format!("{}:", severity.label())),
+            Paint::severity(severity).bold().on(format!("{}:", label(severity))),
             Paint::PLAIN.lines(text, "  ")
         );
         // There is nowhere left to report a failure to.

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::json::Report;
 use super::{html, junit, markdown};
 use crate::error::{Error, ErrorKind, OnFile, Result};
 use crate::files::{extension_of, stage, write_atomically};
-use crate::model::Report;
 
 type Render = fn(&Report) -> Result<String>;
 

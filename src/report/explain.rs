@@ -1,7 +1,8 @@
 //! The text that explains one case.
 
-use super::Paint;
-use crate::model::{CaseResult, Change, Detail, DiffLine};
+use super::console::{Paint, pad};
+use super::json::{CaseResult, Change, Detail, DiffLine};
+use super::summary;
 
 const LABEL: usize = 8;
 
@@ -18,10 +19,7 @@ pub(super) fn excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, &
 
 fn labelled(label: &str, lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
     lines.into_iter().enumerate().map(move |(index, line)| {
-        format!(
-            "    {}{line}",
-            Paint::DIM.on(super::pad(if index == 0 { label } else { "" }, LABEL))
-        )
+        format!("    {}{line}", Paint::DIM.on(pad(if index == 0 { label } else { "" }, LABEL)))
     })
 }
 
@@ -34,36 +32,71 @@ fn quoted(text: &str) -> Vec<String> {
     }
 }
 
-/// Painted lines: the evidence if `in_full`, then the hints and how to see it again.
-pub fn explain(case: &CaseResult, in_full: bool) -> Vec<String> {
+/// Whether a case's input, diff and hints are shown, or only how to see them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evidence {
+    Shown,
+    Omitted,
+}
+
+/// The painted lines that follow a case's row.
+pub fn explain(case: &CaseResult, evidence: Evidence) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some((_, rest)) =
-        case.message.as_ref().and_then(|message| message.split_once('\n')).filter(|_| in_full)
-    {
+    let rest = case.message.as_ref().and_then(|message| message.split_once('\n'));
+    if let (Some((_, rest)), Evidence::Shown) = (rest, evidence) {
         lines.extend(labelled("", quoted(rest)));
     }
     let Some(detail) = &case.detail else { return lines };
-    if in_full {
-        let (errors, others): (Vec<_>, Vec<_>) =
-            excerpts(detail).partition(|(heading, _)| *heading == "stderr");
-        lines
-            .extend(others.into_iter().flat_map(|(heading, text)| labelled(heading, quoted(text))));
+    if evidence == Evidence::Shown {
+        for (heading, text) in excerpts(detail).filter(|(heading, _)| *heading != "stderr") {
+            lines.extend(labelled(heading, quoted(text)));
+        }
         if !detail.diff.is_empty() {
-            let legend = format!("{} {}", Paint::BAD.on("- answer"), Paint::GOOD.on("+ output"));
             let width =
                 detail.diff.iter().map(|line| line.line.to_string().len()).max().unwrap_or(1);
-            lines.extend(labelled(
-                "diff",
-                [legend].into_iter().chain(detail.diff.iter().map(|line| diff_line(line, width))),
-            ));
+            let mut diff =
+                vec![format!("{} {}", Paint::BAD.on("- answer"), Paint::GOOD.on("+ output"))];
+            diff.extend(detail.diff.iter().map(|line| diff_line(line, width)));
+            lines.extend(labelled("diff", diff));
         }
-        lines
-            .extend(errors.into_iter().flat_map(|(heading, text)| labelled(heading, quoted(text))));
-        lines.extend(detail.hints.iter().flat_map(|hint| labelled("hint", [Paint::CALM.on(hint)])));
+        lines.extend(stderr(detail));
+        for hint in &detail.hints {
+            lines.extend(labelled("hint", [Paint::CALM.on(hint)]));
+        }
     }
-    lines.extend(labelled("rerun", detail.rerun.iter().map(|command| Paint::PLAIN.on(command))));
-    lines.extend(labelled("kept in", detail.output_file.iter().map(|path| Paint::PLAIN.on(path))));
+    lines.extend(labelled("rerun", detail.rerun.as_ref().map(|command| Paint::PLAIN.on(command))));
     lines
+        .extend(labelled("kept in", detail.output_file.as_ref().map(|path| Paint::PLAIN.on(path))));
+    lines
+}
+
+pub fn stderr(detail: &Detail) -> impl Iterator<Item = String> {
+    labelled("stderr", detail.stderr.as_deref().map(quoted).unwrap_or_default())
+}
+
+/// A case's row, and then its evidence in full, as one text.
+pub fn with_row(case: &CaseResult) -> String {
+    [vec![row(case, 0)], explain(case, Evidence::Shown)].concat().join("\n")
+}
+
+/// The line that a case gets in the terminal.
+pub fn row(case: &CaseResult, name_width: usize) -> String {
+    let [time, memory] = summary::usage(case);
+    let usage = if case.ran { format!("{time:>8} {memory:>9}  ") } else { String::new() };
+    let paint = if case.verdict.is_failure() {
+        Paint::PLAIN
+    } else if case.borderline {
+        Paint::WARY
+    } else {
+        Paint::DIM
+    };
+    let verdict = Paint::verdict(case.verdict).bold().on(pad(case.verdict.name(), 3));
+    format!(
+        "  {verdict} {} {}{}",
+        Paint::PLAIN.on(pad(&case.name, name_width)),
+        Paint::DIM.on(usage),
+        paint.on(summary::remark(case))
+    )
 }
 
 /// A case's message and explanation, unpainted.
@@ -73,8 +106,10 @@ pub(super) fn plain(case: &CaseResult) -> String {
         .iter()
         .filter_map(|message| message.lines().next())
         .map(|line| Paint::PLAIN.on(line));
-    anstream::adapter::strip_str(&first.chain(explain(case, true)).collect::<Vec<_>>().join("\n"))
-        .to_string()
+    anstream::adapter::strip_str(
+        &first.chain(explain(case, Evidence::Shown)).collect::<Vec<_>>().join("\n"),
+    )
+    .to_string()
 }
 
 fn diff_line(line: &DiffLine, width: usize) -> String {

@@ -3,9 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Console, explain, markdown, summary};
+use super::console::Console;
+use super::json::Report;
+use super::{explain, markdown, summary};
 use crate::files::{relative, visible};
-use crate::model::{Report, Severity};
+use crate::model::Severity;
 
 /// With `stdout_is_taken`, annotations go to standard error, which the runner reads too.
 pub fn publish(report: &Report, root: &Path, stdout_is_taken: bool) {

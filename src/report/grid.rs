@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Paint, pad};
+use super::console::{Paint, pad};
+use super::json::{CaseResult, SolutionResult};
 use crate::files::name_of;
-use crate::model::{CaseResult, SolutionResult, Verdict, words};
+use crate::model::{Verdict, words};
 
 /// A table is cut into several that are each this wide at most.
 const WIDTH: usize = 110;

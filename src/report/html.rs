@@ -2,11 +2,13 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::console::label;
 use super::grid::{self, Row};
+use super::json::{CaseResult, Change, DiffLine, Report, SolutionResult};
 use super::{explain, plot, summary};
 use crate::error::Result;
 use crate::files::visible::{block, line};
-use crate::model::{CaseResult, Change, DiffLine, Report, SolutionResult, Verdict, words};
+use crate::model::{Verdict, words};
 
 /// A longer grid is cut into folded pages of this many cases, which a browser lays out only when opened.
 const PAGE: usize = 500;
@@ -35,7 +37,7 @@ pub fn render(report: &Report) -> Result<String> {
                 @if let Some(error) = &report.error { pre { (block(error)) } }
                 ul {
                     @for finding in &report.findings {
-                        li { b class=(finding.severity.label()) { (finding.severity.label()) } " in " (line(&finding.problem)) ": " (block(&finding.message)) }
+                        li { b class=(label(finding.severity)) { (label(finding.severity)) } " in " (line(&finding.problem)) ": " (block(&finding.message)) }
                     }
                 }
                 @for (number, results) in problems.iter().enumerate() { (problem(number, results)) }
@@ -128,7 +130,7 @@ fn detail(result: &SolutionResult, case: &CaseResult, id: &str) -> Markup {
         article.detail id={ "d" (id) } tabindex="-1" {
             a.close href={ "#c" (id) } { "Close" }
             h3 { span class=(case.verdict) { (case.verdict) } " " (line(&case.name)) " " small { (line(&result.solution)) } }
-            p { @if case.ran() { (summary::usage(case).join(", ")) ". " } (line(summary::remark(case))) }
+            p { @if case.ran { (summary::usage(case).join(", ")) ". " } (line(summary::remark(case))) }
             @if let Some((_, rest)) = case.message.as_ref().and_then(|message| message.split_once('\n')) { pre { (block(rest)) } }
             @if let Some(detail) = &case.detail {
                 @for hint in detail.hints.iter().chain(&case.notes) { p { b { "Hint: " } (line(hint)) } }

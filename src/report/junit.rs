@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::json::{Report, SolutionResult};
 use super::{explain, summary};
 use crate::error::{Error, Result};
 use crate::files::visible::{block, line};
-use crate::model::{Report, Severity, SolutionResult, Verdict};
+use crate::model::{Severity, Verdict};
 
 pub fn render(report: &Report) -> Result<String> {
     let mut document = quick_junit::Report::new("judge");

@@ -1,9 +1,11 @@
 //! Markdown, short enough for a CI job's summary.
 
+use super::console::label;
+use super::json::{Report, SolutionResult};
 use super::{explain, summary};
 use crate::error::Result;
 use crate::files::visible;
-use crate::model::{Report, SolutionResult, words};
+use crate::model::words;
 
 /// The most failures and findings that are spelled out.
 const SHOWN: usize = 50;
@@ -40,7 +42,7 @@ pub fn render(report: &Report) -> Result<String> {
     for finding in report.findings.iter().take(SHOWN) {
         lines.push(format!(
             "- **{}** in {}: {}",
-            finding.severity.label(),
+            label(finding.severity),
             escaped(&finding.problem),
             escaped(&finding.message.replace('\n', " "))
         ));

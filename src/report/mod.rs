@@ -1,19 +1,30 @@
-//! Turns events and reports into the terminal's text, JSON, JUnit XML, Markdown and HTML.
+//! Turns events into a report, and that into the terminal's text, JSON, JUnit XML, Markdown and HTML.
 
+mod advice;
 mod console;
+mod convert;
 mod destination;
 mod explain;
 mod github;
 mod grid;
 mod html;
+mod json;
 mod junit;
 mod markdown;
+mod merge;
 mod plot;
+mod recorder;
+mod rerun;
 mod summary;
 mod terminal;
+pub mod wording;
 
-pub use console::{Console, Paint, pad};
+pub use console::{Console, Paint, label, pad};
 pub use destination::{Destination, to_json};
-pub use explain::explain;
+pub use explain::with_row;
 pub use github::publish as publish_to_github;
-pub use terminal::{Terminal, Verbosity, row};
+pub use json::{CaseResult, Finding, Report, SCHEMA};
+pub use merge::merge;
+pub use recorder::Recorder;
+pub use rerun::Rerun;
+pub use terminal::{Terminal, Verbosity};

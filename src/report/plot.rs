@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 
 use super::grid;
+use super::json::{CaseResult, SolutionResult};
 use crate::files::visible;
-use crate::model::{CaseResult, SolutionResult, Verdict};
+use crate::model::Verdict;
 
 const LEFT: usize = 150;
 const SPAN: f64 = 380.0;
@@ -62,5 +63,5 @@ fn marks(
             (case, figure),
         )
     };
-    result.cases.iter().filter(|case| case.ran()).map(mark).collect()
+    result.cases.iter().filter(|case| case.ran).map(mark).collect()
 }

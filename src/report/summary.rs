@@ -1,6 +1,7 @@
 //! The sentences that every kind of report shares.
 
-use crate::model::{CaseResult, Mode, Report, SolutionResult, Verdict, words};
+use super::json::{CaseResult, Report, SolutionResult};
+use crate::model::{Mode, Verdict, words};
 
 /// `7 of 9 cases passed, 2 skipped`
 pub fn tally(result: &SolutionResult) -> String {
@@ -42,7 +43,7 @@ pub fn limits(result: &SolutionResult) -> String {
 }
 
 pub fn usage(case: &CaseResult) -> [String; 2] {
-    if case.ran() {
+    if case.ran {
         [words::time(case.cpu_ms), words::memory(case.memory_kib)]
     } else {
         Default::default()
@@ -57,11 +58,8 @@ pub fn remark(case: &CaseResult) -> String {
         .enumerate()
         .map(|(index, verdict)| format!("part {} {verdict}", index + 1));
     let parts = Some(parts.collect::<Vec<_>>().join(", ")).filter(|parts| !parts.is_empty());
-    let message = case.message.as_ref().and_then(|message| message.lines().next());
-    let after_part = message
-        .filter(|_| parts.is_some())
-        .and_then(|text| text.strip_prefix("part ")?.split_once(", "));
-    let message = after_part.map(|(_, rest)| rest).or(message).map(String::from);
+    let message = case.difference.as_deref().or(case.message.as_deref());
+    let message = message.and_then(|message| message.lines().next()).map(String::from);
     let marks = [
         (case.borderline && !case.verdict.is_failure(), "close to a limit"),
         (case.cached, "cached"),
@@ -72,20 +70,9 @@ pub fn remark(case: &CaseResult) -> String {
 
 /// The case that shows best why `result` does not hold.
 pub fn culprit(result: &SolutionResult) -> Option<&CaseResult> {
-    let is_named = |case: &&CaseResult| {
-        result
-            .message
-            .as_ref()
-            .is_some_and(|message| message.ends_with(&format!(" on {}", case.name)))
-    };
+    let named = result.cases.iter().find(|case| Some(case.index) == result.culprit);
     let unchecked = || result.cases.iter().find(|case| case.verdict == Verdict::Unchecked);
-    result
-        .cases
-        .iter()
-        .filter(|case| case.verdict.is_failure())
-        .find(is_named)
-        .or(result.first_failure())
-        .or_else(unchecked)
+    named.or(result.first_failure()).or_else(unchecked)
 }
 
 /// `ok`, `FAIL` or `skip`: whether the expectation holds.

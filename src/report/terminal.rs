@@ -5,13 +5,15 @@
 
 use std::collections::HashSet;
 
-use super::{Console, Paint, explain, grid, pad, summary};
+use super::console::{Console, Paint, label, pad};
+use super::explain::{self, Evidence, explain, row};
+use super::json::{CaseResult, Finding, Report, SolutionResult};
+use super::{grid, summary};
 use crate::model::naming::is_private;
-use crate::model::{CaseResult, Finding, Mode, Report, Severity, SolutionResult, Verdict, words};
-use crate::run::{Event, Sink};
+use crate::model::{Mode, Severity, Verdict, words};
 
 /// Rows in a run of passing cases before the rest are folded.
-const PASSES_SHOWN: usize = 16;
+const ACCEPTED_SHOWN: usize = 16;
 /// Failures of one solution that get their evidence, and that get a row at all.
 const FAILURES_EXPLAINED: usize = 3;
 const FAILURES_SHOWN: usize = 20;
@@ -30,18 +32,20 @@ pub struct Terminal {
     failures_so_far: usize,
     /// Printed before the next row; under `--quiet` there may be none.
     heading: Option<String>,
-    rivals: usize,
+    solutions_of_problem: usize,
     /// The finished solutions of a problem that is shown by solution.
     finished: Vec<SolutionResult>,
     rows: Rows,
-    noted: HashSet<String>,
+    /// The problems and notes that have been shown.
+    noted: HashSet<(String, String)>,
 }
 
 #[derive(Default)]
 struct Rows {
     name_width: usize,
-    /// The verdict of the last row, and how many rows in a row have had it.
-    streak: (Verdict, usize),
+    last_verdict: Verdict,
+    /// How many rows in a row have had it.
+    streak: usize,
     folded: usize,
     failures: usize,
     unchecked: usize,
@@ -60,7 +64,7 @@ impl Terminal {
             verbosity,
             failures_so_far: 0,
             heading: None,
-            rivals: 0,
+            solutions_of_problem: 0,
             finished: Vec::new(),
             rows: Rows::default(),
             noted: HashSet::new(),
@@ -68,7 +72,7 @@ impl Terminal {
     }
 
     fn is_by_case(&self) -> bool {
-        self.mode == Mode::Run && self.rivals == 1
+        self.mode == Mode::Run && self.solutions_of_problem == 1
     }
 
     fn say(&mut self, lines: impl IntoIterator<Item = String>) {
@@ -79,9 +83,14 @@ impl Terminal {
         }
     }
 
-    fn begin(&mut self, result: &SolutionResult, rivals: usize, name_width: usize) {
-        (self.rivals, self.rows) =
-            (rivals, Rows { name_width: name_width.min(40), ..Rows::default() });
+    pub(super) fn begin(
+        &mut self,
+        result: &SolutionResult,
+        solutions_of_problem: usize,
+        name_width: usize,
+    ) {
+        self.solutions_of_problem = solutions_of_problem;
+        self.rows = Rows { name_width: name_width.min(40), ..Rows::default() };
         let problem = Paint::BOLD.on(&result.problem);
         if self.is_by_case() {
             self.heading = Some(format!(
@@ -98,82 +107,72 @@ impl Terminal {
         }
     }
 
-    fn case(&mut self, case: &CaseResult) {
-        let (is_verbose, is_failure) =
-            (self.verbosity == Verbosity::Verbose, case.verdict.is_failure());
-        if self.verbosity == Verbosity::Quiet && !is_failure {
+    pub(super) fn case(&mut self, case: &CaseResult) {
+        let is_verbose = self.verbosity == Verbosity::Verbose;
+        let is_failure = case.verdict.is_failure();
+        if !self.is_by_case() || (self.verbosity == Verbosity::Quiet && !is_failure) {
             return;
         }
-        if self.rows.streak.0 != case.verdict {
+        if self.rows.last_verdict != case.verdict {
             self.unfold();
-            self.rows.streak = (case.verdict, 0);
+            self.rows.last_verdict = case.verdict;
+            self.rows.streak = 0;
         }
         let rows = &mut self.rows;
-        rows.streak.1 += 1;
+        rows.streak += 1;
         rows.failures += usize::from(is_failure);
         rows.unchecked += usize::from(case.verdict == Verdict::Unchecked);
         let is_folded = match case.verdict {
             _ if is_failure => rows.failures > FAILURES_SHOWN,
-            Verdict::Skipped => rows.streak.1 > 2,
-            _ => rows.streak.1 > PASSES_SHOWN && !case.borderline,
+            Verdict::Skipped => rows.streak > 2,
+            _ => rows.streak > ACCEPTED_SHOWN && !case.borderline,
         };
         if is_folded && !is_verbose {
             rows.folded += 1;
             return;
         }
-        let in_full = is_verbose
-            || if is_failure {
-                rows.failures <= FAILURES_EXPLAINED
-            } else {
-                rows.unchecked <= PASSES_SHOWN
-            };
+        let is_early = if is_failure {
+            rows.failures <= FAILURES_EXPLAINED
+        } else {
+            rows.unchecked <= ACCEPTED_SHOWN
+        };
         let mut lines = vec![row(case, rows.name_width)];
         match &case.detail {
-            Some(detail) if case.verdict == Verdict::Ac => {
-                let only_stderr = crate::model::Detail {
-                    stderr: detail.stderr.clone().filter(|_| is_verbose),
-                    ..Default::default()
-                };
-                lines.extend(explain(
-                    &CaseResult { detail: Some(only_stderr.into()), ..CaseResult::default() },
-                    true,
-                ));
+            Some(detail) if case.verdict == Verdict::Ac && is_verbose => {
+                lines.extend(explain::stderr(detail))
             }
-            _ => lines.extend(explain(case, in_full)),
+            Some(_) if case.verdict == Verdict::Ac => {}
+            _ if is_verbose || is_early => lines.extend(explain(case, Evidence::Shown)),
+            _ => lines.extend(explain(case, Evidence::Omitted)),
         }
         self.unfold();
         self.say(lines);
     }
 
     fn unfold(&mut self) {
-        let (verdict, folded) = (self.rows.streak.0, std::mem::take(&mut self.rows.folded));
-        let more = Paint::DIM.on(format!("… {}", words::count(folded, "more case")));
-        self.say(
-            (folded > 0).then(|| {
-                format!("  {} {more}", Paint::verdict(verdict).on(pad(verdict.name(), 3)))
-            }),
-        );
+        let folded = std::mem::take(&mut self.rows.folded);
+        if folded > 0 {
+            let verdict = self.rows.last_verdict;
+            let more = Paint::DIM.on(format!("… {}", words::count(folded, "more case")));
+            self.say([format!("  {} {more}", Paint::verdict(verdict).on(pad(verdict.name(), 3)))]);
+        }
     }
 
-    /// Each kind of note once, with the first case that has it.
+    /// Each of a problem's notes once, with the first case that has it.
     fn notes(&mut self, result: &SolutionResult) -> Vec<String> {
-        let notes =
-            result.cases.iter().flat_map(|case| case.notes.iter().map(move |note| (case, note)));
-        let new = notes.filter(|(_, note)| {
-            self.noted.insert(format!(
-                "{} {}",
-                result.problem,
-                note.split([':', '(']).next().unwrap_or(note)
-            ))
-        });
-        let lines = new.map(|(case, note)| {
-            format!(
-                "  {} {}",
-                Paint::CALM.on("note:"),
-                Paint::PLAIN.on(format!("{}: {note}", case.name))
-            )
-        });
-        lines.filter(|_| self.verbosity > Verbosity::Quiet).collect()
+        let mut lines = Vec::new();
+        if self.verbosity == Verbosity::Quiet {
+            return lines;
+        }
+        for case in &result.cases {
+            for note in &case.notes {
+                if self.noted.insert((result.problem.clone(), note.clone())) {
+                    let text = Paint::PLAIN.on(format!("{}: {note}", case.name));
+                    lines.push(format!("  {} {text}", Paint::CALM.on("note:")));
+                }
+            }
+        }
+        lines
     }
 
     fn end_by_case(&mut self, result: &SolutionResult) {
@@ -217,10 +216,11 @@ impl Terminal {
     }
 
     fn end_by_solution(&mut self, result: &SolutionResult) {
-        self.finished.push(result.clone());
         let has_grid = self.verbosity == Verbosity::Verbose
             || (self.mode == Mode::Run && self.verbosity == Verbosity::Normal);
-        let is_last = self.finished.len() == self.rivals;
+        // Only a grid needs the cases again.
+        self.finished.push(if has_grid { result.clone() } else { SolutionResult::default() });
+        let is_last = self.finished.len() == self.solutions_of_problem;
         if !has_grid {
             self.solution(result);
         }
@@ -267,7 +267,9 @@ impl Terminal {
             Paint::DIM.on(aside)
         )];
         lines.extend(groups(result).map(|line| format!("       {line}")));
-        if let Some(why) = result.message.as_ref().filter(|_| !result.ok) {
+        if !result.ok
+            && let Some(why) = &result.message
+        {
             lines.push(format!("       {}", Paint::PLAIN.lines(why, "       ")));
         }
         let absent: Vec<_> = result
@@ -276,18 +278,18 @@ impl Terminal {
             .filter(|case| is_private(&case.name) && case.verdict == Verdict::Skipped)
             .map(|case| &case.name)
             .collect();
-        lines.extend(
-            (!absent.is_empty())
-                .then(|| Paint::DIM.on(format!("       SKIPPED {}", words::some_of(&absent)))),
-        );
-        if let Some(case) =
-            summary::culprit(result).filter(|_| !result.ok || self.mode == Mode::Run)
+        if !absent.is_empty() {
+            lines.push(Paint::DIM.on(format!("       SKIPPED {}", words::some_of(&absent))));
+        }
+        if (!result.ok || self.mode == Mode::Run)
+            && let Some(case) = summary::culprit(result)
         {
-            let in_full = !result.ok || self.verbosity == Verbosity::Verbose;
+            let is_shown = !result.ok || self.verbosity == Verbosity::Verbose;
+            let evidence = if is_shown { Evidence::Shown } else { Evidence::Omitted };
             lines.extend(
                 [row(case, 0)]
                     .into_iter()
-                    .chain(explain(case, in_full))
+                    .chain(explain(case, evidence))
                     .map(|line| format!("     {line}")),
             );
         }
@@ -295,11 +297,11 @@ impl Terminal {
         self.say(lines);
     }
 
-    fn finding(&mut self, finding: &Finding) {
+    pub(super) fn finding(&mut self, finding: &Finding) {
         if self.verbosity > Verbosity::Quiet || finding.severity <= Severity::Warning {
             let label = Paint::severity(finding.severity)
                 .bold()
-                .on(format!("{}:", finding.severity.label()));
+                .on(format!("{}:", label(finding.severity)));
             self.console.say(format!(
                 "{label} {}: {}",
                 Paint::BOLD.on(&finding.problem),
@@ -308,7 +310,7 @@ impl Terminal {
         }
     }
 
-    fn finish(&mut self, report: &Report) {
+    pub(super) fn finish(&mut self, report: &Report) {
         self.console.end_progress();
         let is_worth_saying = self.mode == Mode::Check
             || report.results.len() > 1
@@ -321,50 +323,46 @@ impl Terminal {
             );
         }
     }
-}
 
-impl Sink for Terminal {
-    fn event(&mut self, event: Event<'_>) {
-        match event {
-            Event::Working(status) => self.console.set_status(status),
-            Event::Planned { cases } => self.console.set_total(cases),
-            Event::Progress(verdict) => {
-                self.failures_so_far += usize::from(verdict.is_failure());
-                self.console.advance();
-                self.console.set_status(if self.failures_so_far > 0 {
-                    format!("{} failed", self.failures_so_far)
-                } else {
-                    String::new()
-                });
-            }
-            Event::Finding(finding) => self.finding(finding),
-            Event::Begin { result, rivals, name_width } => self.begin(result, rivals, name_width),
-            Event::Case(case) if self.is_by_case() => self.case(case),
-            Event::Case(_) => {}
-            Event::End(result) if self.is_by_case() => self.end_by_case(result),
-            Event::End(result) => self.end_by_solution(result),
-            Event::Finished(report) => self.finish(report),
+    pub(super) fn working(&self, status: &str) {
+        self.console.set_status(status);
+    }
+
+    pub(super) fn planned(&self, cases: usize) {
+        self.console.set_total(cases);
+    }
+
+    pub(super) fn progress(&mut self, verdict: Verdict) {
+        self.failures_so_far += usize::from(verdict.is_failure());
+        self.console.advance();
+        match self.failures_so_far {
+            0 => self.console.set_status(""),
+            failures => self.console.set_status(format!("{failures} failed")),
         }
     }
-}
 
-pub fn row(case: &CaseResult, name_width: usize) -> String {
-    let [time, memory] = summary::usage(case);
-    let usage = if case.ran() { format!("{time:>8} {memory:>9}  ") } else { String::new() };
-    let paint = if case.verdict.is_failure() {
-        Paint::PLAIN
-    } else if case.borderline {
-        Paint::WARY
-    } else {
-        Paint::DIM
-    };
-    let verdict = Paint::verdict(case.verdict).bold().on(pad(case.verdict.name(), 3));
-    format!(
-        "  {verdict} {} {}{}",
-        Paint::PLAIN.on(pad(&case.name, name_width)),
-        Paint::DIM.on(usage),
-        paint.on(summary::remark(case))
-    )
+    pub(super) fn end(&mut self, result: &SolutionResult) {
+        if self.is_by_case() { self.end_by_case(result) } else { self.end_by_solution(result) }
+    }
+
+    /// Shows a stored report, as if it were being judged.
+    pub fn replay(&mut self, report: &Report) {
+        for results in report.by_problem() {
+            for result in results {
+                let name_width =
+                    result.cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
+                self.begin(result, results.len(), name_width);
+                for case in &result.cases {
+                    self.case(case);
+                }
+                self.end(result);
+            }
+        }
+        for finding in &report.findings {
+            self.finding(finding);
+        }
+        self.finish(report);
+    }
 }
 
 fn groups(result: &SolutionResult) -> impl Iterator<Item = String> {

@@ -2,111 +2,92 @@
 
 use std::collections::HashMap;
 
+use super::prepared::Prepared;
+use crate::cache::Cache;
 use crate::config::Workspace;
-use crate::model::{Finding, Mode, Scoring, Severity, words};
-use crate::problem::{Problem, State};
+use crate::model::{Duplicate, Finding, FindingKind, Scoring};
+use crate::problem::{CaseExtras, Selection};
 
-/// What fails `check` is a warning in `run`.
-pub fn audit(problem: &Problem, workspace: &Workspace, mode: Mode) -> Vec<Finding> {
-    let severity = if mode == Mode::Check { Severity::Error } else { Severity::Warning };
-    let finding = |message: String, file| {
-        Finding::new(&problem.name, severity, message).on(workspace.name(file))
-    };
+/// No answer is so loose that this much error is meant.
+const HUGE_TOLERANCE: f64 = 1000.0;
+
+/// What can be told without running or reading anything more.
+pub fn audit(selection: &Selection, workspace: &Workspace) -> Vec<Finding> {
+    let problem = &selection.problem;
+    let finding = |kind| Finding::new(&problem.name, kind);
     let mut findings = problem.findings.clone();
-    if let Some(why) = &problem.unsupported {
-        findings.push(Finding::new(
-            &problem.name,
-            Severity::Warning,
-            format!("it is skipped: {why}"),
-        ));
+    if let Some(why) = selection.rules.unsupported() {
+        findings.push(finding(FindingKind::Unsupported(why.clone())));
         return findings;
     }
-    for orphan in &problem.orphans {
-        findings.push(finding(
-            format!(
-                "{} is an answer without an input; add the input, or remove it",
-                workspace.name(orphan)
-            ),
-            orphan,
-        ));
+    if selection.is_empty() {
+        findings.push(finding(FindingKind::NoCases).on(workspace.name(&problem.origin.dir)));
     }
-    if problem.cases.is_empty() {
-        findings.push(finding(
-            format!(
-                "there are no cases; put NAME.in and NAME.out in {}",
-                workspace.name(&problem.dir)
-            ),
-            &problem.dir,
-        ));
+    if selection.solutions.is_empty() {
+        findings.push(finding(FindingKind::NoSolutions).on(workspace.name(&problem.origin.dir)));
     }
-    if problem.solutions.is_empty() {
-        findings.push(finding(
-            format!(
-                "there are no solutions; write solutions/{}.EXT, or name one with -s",
-                problem.name
-            ),
-            &problem.dir,
-        ));
+    if !selection.ignored_flags.is_empty() {
+        findings.push(finding(FindingKind::IgnoredSettings(selection.ignored_flags.clone())));
     }
-    for solution in &problem.solutions {
-        if let Some((line, why)) = &solution.bad_expectation {
-            findings.push(finding(
-                format!("{}:{line}: cannot read the expectation: {why}", solution.name),
-                &solution.path,
-            ));
+    let tolerance =
+        selection.rules.comparison(CaseExtras::none()).and_then(|rules| rules.tolerance);
+    if let Some(tolerance) = tolerance.filter(|tolerance| tolerance.relative >= HUGE_TOLERANCE) {
+        findings.push(finding(FindingKind::HugeTolerance(tolerance.relative)));
+    }
+    for solution in &selection.solutions {
+        let mut kinds =
+            Vec::from_iter(solution.bad_expectation.clone().map(FindingKind::BadExpectation));
+        if let Err(why) = &solution.source
+            && !why.is_excusable()
+        {
+            kinds.push(FindingKind::SubmissionSkipped(why.clone()));
         }
-        for pattern in solution.expectation.patterns().filter(|_| !problem.is_filtered) {
+        for pattern in solution.expectation.patterns() {
             if !problem.cases.iter().any(|case| pattern.matches(&case.name)) {
-                findings.push(finding(
-                    format!(
-                        "{}: the expectation names `{}`, which matches no case",
-                        solution.name, pattern.text
-                    ),
-                    &solution.path,
-                ));
+                kinds.push(FindingKind::IdlePattern(pattern.text.clone()));
             }
         }
+        findings.extend(kinds.into_iter().map(|kind| finding(kind).on(solution.name.clone())));
     }
-    if mode == Mode::Check {
-        findings.extend(duplicates(problem));
-        let weakened =
-            "only some cases are judged, so no failure or score that is expected is insisted on";
-        findings.extend(
-            problem.is_filtered.then(|| Finding::new(&problem.name, Severity::Warning, weakened)),
-        );
-    }
-    findings.extend(ungrouped(problem));
+    findings.extend(ungrouped(selection).map(finding));
     findings
 }
 
-fn ungrouped(problem: &Problem) -> Option<Finding> {
-    let scoring = Scoring::new(problem.groups.as_ref()?);
-    let names = problem.cases.iter().map(|case| &case.name);
-    let left_out: Vec<_> =
-        names.filter(|name| scoring.needs(name).is_empty() && !name.contains("sample")).collect();
-    let message = format!(
-        "these cases are in no group, and cannot affect a score: {}",
-        words::some_of(&left_out)
-    );
-    (!left_out.is_empty()).then(|| Finding::new(&problem.name, Severity::Advice, message))
+/// What only `check` looks for.
+pub fn audit_for_check(prepared: &Prepared<'_>, cache: &Cache) -> Vec<Finding> {
+    let mut kinds = Vec::from_iter(duplicates(prepared, cache));
+    if prepared.selection.is_filtered() {
+        kinds.push(FindingKind::Filtered);
+    }
+    kinds.into_iter().map(|kind| Finding::new(prepared.name(), kind)).collect()
 }
 
-fn duplicates(problem: &Problem) -> Option<Finding> {
+fn ungrouped(selection: &Selection) -> Option<FindingKind> {
+    let scoring = Scoring::new(selection.problem.groups.as_ref()?);
+    let names = selection.cases().map(|case| &case.name);
+    let left_out: Vec<_> = names
+        .filter(|name| scoring.needs(name).is_empty() && !name.contains("sample"))
+        .cloned()
+        .collect();
+    if left_out.is_empty() { None } else { Some(FindingKind::Ungrouped(left_out)) }
+}
+
+fn duplicates(prepared: &Prepared<'_>, cache: &Cache) -> Option<FindingKind> {
+    if prepared.jury.is_err() || prepared.selection.rules.unsupported().is_some() {
+        return None;
+    }
     let mut first = HashMap::new();
-    let mut repeats = Vec::new();
-    // Packages share one file between groups on purpose, through links.
-    for case in problem.cases.iter().filter(|case| case.state == State::Ready) {
-        let key = (&case.digests()[0], &case.extras().args);
-        let original = *first.entry(key).or_insert(case);
-        if original.name != case.name && !case.input.is_symlink() && !original.input.is_symlink() {
-            repeats.push(format!("{} = {}", case.name, original.name));
+    let mut duplicates = Vec::new();
+    for case in prepared.cases.iter().filter(|case| case.is_ready()) {
+        let original = *first.entry(case.input_key(cache)).or_insert(case);
+        // Packages share one file between groups on purpose, through links.
+        if original.name() != case.name()
+            && !case.input().is_symlink()
+            && !original.input().is_symlink()
+        {
+            duplicates
+                .push(Duplicate { case: case.name().into(), original: original.name().into() });
         }
     }
-    (!repeats.is_empty()).then(|| {
-        Finding::new(
-            &problem.name,
-            Severity::Advice,
-            format!("duplicate inputs: {}", words::some_of(&repeats)),
-        )
-    })
+    if duplicates.is_empty() { None } else { Some(FindingKind::Duplicates(duplicates)) }
 }

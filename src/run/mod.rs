@@ -1,24 +1,39 @@
 //! Judges solutions on problems. It sends [`Event`]s, and prints nothing.
+//!
+//! Problems are first prepared. Then the `dispatcher`, a pure state machine, says what to build and
+//! run next; the `crew` has workers do it, and brings back what they report.
 
-mod advice;
 mod audit;
+mod case_run;
+mod conclusion;
+mod crew;
+mod dispatcher;
 mod entry;
 mod event;
 mod generated;
-mod judging;
-mod keep;
-mod memo;
-mod merge;
+mod kept_output;
+mod options;
+mod pool;
 mod prepare;
-mod schedule;
+mod prepared;
+mod progress;
+mod result_cache;
 mod session;
 mod shard;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod time_limit;
+mod times;
+mod validation;
 
 pub use audit::audit;
-pub use event::{Event, Sink, replay};
-pub use judging::{Options, judge};
-pub use keep::Rerun;
-pub use merge::merge;
+pub use conclusion::Conclusion;
+pub use event::{Event, Header, Sink, Work};
+pub use options::Options;
+pub use pool::Pool;
 pub use prepare::prepare;
-pub use session::{Pool, Session};
-pub use shard::Share;
+pub use prepared::CaseState;
+pub use session::{Session, SessionOptions};
+pub use shard::Shard;
+pub use stages::judge;

@@ -1,108 +1,115 @@
 //! Splits the work among machines, the same way on each.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::str::FromStr;
 
-use crate::files::Digest;
-use crate::files::source_text;
-use crate::model::Shard;
-use crate::problem::{Problem, Solution};
+use super::prepared::Prepared;
+use crate::cache::Cache;
+use crate::files::{Digest, source_text};
+use crate::problem::{CaseExtras, Solution};
 
 /// Share `index` of `count`, from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Share {
-    index: usize,
-    count: usize,
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
 }
 
-impl FromStr for Share {
+impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        match text
-            .split_once('/')
-            .and_then(|(k, n)| Some((k.trim().parse::<usize>().ok()?, n.trim().parse().ok()?)))
-        {
-            Some((k @ 1.., count @ ..=100_000)) if k <= count => Ok(Self { index: k - 1, count }),
+        let number = |text: &str| text.trim().parse::<usize>().ok();
+        match text.split_once('/').map(|(k, n)| (number(k), number(n))) {
+            Some((Some(k @ 1..), Some(count @ ..=100_000))) if k <= count => {
+                Ok(Self { index: k - 1, count })
+            }
             _ => Err("write K/N with K from 1 to N, such as 2/3".into()),
         }
     }
 }
 
-impl Share {
-    pub const ALL: Self = Self { index: 0, count: 1 };
+/// One solution's cases.
+struct Load {
+    cases: usize,
+    is_divisible: bool,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
 
     pub fn holds(self, item: usize) -> bool {
         item % self.count == self.index
     }
 
-    /// For each solution of each problem, in order, the cases that this share runs; `None` if the
+    /// For each solution of each problem, in order, the cases that this shard runs; `None` if the
     /// solution is left to others.
     ///
     /// A solution that must simply pass is dealt out case by case. Any other expectation, and any
-    /// score, can only be judged whole; those go first, largest first, each to the lightest share.
-    pub fn assign(self, problems: &[Problem]) -> Vec<Option<Vec<usize>>> {
-        let entries: Vec<_> = problems
-            .iter()
-            .flat_map(|problem| problem.solutions.iter().map(move |solution| (problem, solution)))
-            .collect();
-        let mut order: Vec<_> = (0..entries.len()).collect();
-        order.sort_by_key(|at| {
-            (is_divisible(entries[*at]), std::cmp::Reverse(entries[*at].0.cases.len()))
-        });
-        let (mut loads, mut assigned) = (vec![0; self.count], vec![None; entries.len()]);
-        for at in order {
-            let cases: Vec<_> = (0..entries[at].0.cases.len()).collect();
-            let lots = if is_divisible(entries[at]) {
+    /// score, can only be judged whole; those go first, largest first, each to the lightest shard.
+    pub(super) fn assign(self, problems: &[Prepared<'_>]) -> Vec<Option<Vec<usize>>> {
+        let mut loads = Vec::new();
+        for prepared in problems {
+            let load = |solution| Load {
+                cases: prepared.cases.len(),
+                is_divisible: is_divisible(prepared, solution),
+            };
+            loads.extend(prepared.selection.solutions.iter().map(load));
+        }
+        let mut order: Vec<_> = (0..loads.len()).collect();
+        order.sort_by_key(|entry| (loads[*entry].is_divisible, Reverse(loads[*entry].cases)));
+        let mut lightest: BinaryHeap<_> =
+            (0..self.count).map(|shard| Reverse((0, shard))).collect();
+        let mut assigned = vec![None; loads.len()];
+        for entry in order {
+            let cases: Vec<_> = (0..loads[entry].cases).collect();
+            let lots = if loads[entry].is_divisible {
                 cases.chunks(1).collect()
             } else {
                 vec![cases.as_slice()]
             };
             for lot in lots {
-                let lightest = (0..self.count).min_by_key(|share| loads[*share]).unwrap_or(0);
-                loads[lightest] += lot.len();
-                if lightest == self.index {
-                    assigned[at].get_or_insert_with(Vec::new).extend(lot);
+                let Some(Reverse((weight, shard))) = lightest.pop() else { continue };
+                lightest.push(Reverse((weight + lot.len(), shard)));
+                if shard == self.index {
+                    assigned[entry].get_or_insert_with(Vec::new).extend(lot);
                 }
             }
         }
         assigned
     }
 
-    pub fn describe(self, problems: &[Problem]) -> Shard {
+    /// A digest of the work that is split, equal in shards that belong together.
+    pub(super) fn plan(problems: &[Prepared<'_>], cache: &Cache) -> String {
         let mut plan = Digest::default();
         plan.add(&env!("CARGO_PKG_VERSION"));
-        for problem in problems {
-            let time = problem.derivation.is_none().then_some(problem.time_limit);
+        for prepared in problems {
+            let rules = &prepared.selection.rules;
+            let limits = (rules.limits.time.given(), rules.limits.memory, rules.limits.output);
             plan.add(&(
-                &problem.name,
-                time,
-                problem.memory_limit,
-                problem.output_limit,
-                problem.comparison,
-                problem.parts,
+                prepared.name(),
+                limits,
+                rules.comparison(CaseExtras::none()),
+                rules.parts(),
             ));
-            for case in &problem.cases {
-                plan.add(&(&case.name, case.digests(), &case.extras().args));
+            for case in &prepared.cases {
+                plan.add(&(case.name(), case.key(cache)));
             }
-            let tools =
-                problem.checkers.iter().chain(&problem.interactor).map(|tool| &tool.call.source);
-            for source in problem
-                .solutions
-                .iter()
-                .filter_map(|solution| solution.source.as_ref().ok())
-                .chain(tools)
-            {
-                plan.add(&source.main_file().map(source_text));
+            for solution in &prepared.selection.solutions {
+                plan.add(&(&solution.name, source_text(&solution.path)));
             }
-            plan.add(&problem.solutions.iter().map(|solution| &solution.name).collect::<Vec<_>>());
+            for tool in rules.checkers().iter().chain(rules.interactor()) {
+                plan.add(&tool.call.source.main_file().map(source_text));
+            }
         }
-        Shard { index: self.index + 1, count: self.count, plan: plan.finish() }
+        plan.finish()
     }
 }
 
-fn is_divisible((problem, solution): (&Problem, &Solution)) -> bool {
+fn is_divisible(prepared: &Prepared<'_>, solution: &Solution) -> bool {
     solution.is_expected_to_pass()
-        && problem.groups.is_none()
-        && !problem.needs_no_answers()
-        && !problem.cases.is_empty()
+        && prepared.scoring.is_none()
+        && prepared.selection.rules.needs_answers()
+        && !prepared.cases.is_empty()
 }

@@ -4,7 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::platform::Backend;
 use crate::error::{Error, Result};
-use crate::model::Protection;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protection {
+    #[default]
+    Off,
+    Partial,
+    Full,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

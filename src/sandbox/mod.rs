@@ -6,8 +6,10 @@
 //! the socket closes, for any reason, the server kills the program and exits.
 #![allow(unsafe_code)]
 
+mod blame;
 mod capture;
 mod client;
+mod denials;
 mod dialogue;
 #[cfg(test)]
 pub mod fake;
@@ -30,13 +32,15 @@ mod server;
 mod spawn;
 mod worker;
 
+pub use blame::{free_space, rule_out_lost_files};
+pub use denials::denials;
 pub use inherited::InheritedLimits;
-pub use isolation::{Isolation, SandboxMode};
+pub use isolation::{Isolation, Protection, SandboxMode};
 pub use observed::Observed;
 pub use os::own_executable;
 pub use platform::Activity;
 pub use policy::Policy;
-pub use protocol::{Job, MAX_PROCESSES, MAX_THREADS, Reads};
+pub use protocol::{Job, MAX_PROCESSES, MAX_THREADS};
 pub use runner::{Dialogue, Finished, Moment};
 pub use server::serve_if_asked;
 pub use worker::Worker;

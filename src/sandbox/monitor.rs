@@ -106,6 +106,12 @@ impl<'a, P: Platform> Monitor<'a, P> {
     fn ending_signal(&self) -> Option<i32> {
         match self.exit {
             Some(Exit::Signal(signal)) if OUTSIDE_SIGNALS.contains(&signal) => Some(signal),
+            // This is how a shell ends when its child was killed.
+            Some(Exit::Code(code))
+                if code == 128 + libc::SIGKILL && self.tree.has_had_children() =>
+            {
+                Some(libc::SIGKILL)
+            }
             None if self.tree.is_stopped() => Some(libc::SIGSTOP),
             _ => None,
         }

@@ -98,6 +98,9 @@ pub trait ProcessTree {
     /// The sum of each process's CPU time when it was last sampled.
     fn cpu_seen(&self) -> Duration;
 
+    /// Whether any sample found a process besides the main one.
+    fn has_had_children(&self) -> bool;
+
     /// The size of the main thread's stack.
     fn stack(&self) -> u64 {
         0

@@ -75,6 +75,10 @@ impl Policy {
         self.read.iter().chain(&self.reveal).map(Path::new)
     }
 
+    pub fn installed_paths(&self) -> impl Iterator<Item = &Path> {
+        self.installed.iter().map(Path::new)
+    }
+
     /// Whether the canonical `path` is, or lies in, something hidden.
     pub fn hides(&self, path: &Path) -> bool {
         path.ancestors().any(|step| self.hide.contains(step.as_os_str()))
@@ -88,6 +92,11 @@ impl Policy {
             || next.is_some_and(|next| Path::new(next).starts_with(folder))
     }
 
+    /// Whether a run may list the canonical `folder`, even if it may read nothing there.
+    pub fn lists(&self, folder: &Path) -> bool {
+        folder.ancestors().any(|step| self.list.contains(step.as_os_str()))
+    }
+
     /// Whether a run may read the canonical `path`.
     pub fn allows(&self, path: &Path) -> bool {
         if path.ancestors().any(|step| self.reveal.contains(step.as_os_str())) {
@@ -95,6 +104,12 @@ impl Policy {
         }
         if self.hides(path) {
             return false;
+        }
+        if let Ok(inside) = path.strip_prefix("/etc") {
+            let name = inside.as_os_str().as_encoded_bytes();
+            if self.etc.iter().any(|prefix| name.starts_with(prefix.as_encoded_bytes())) {
+                return true;
+            }
         }
         for step in path.ancestors() {
             let name = step.as_os_str();

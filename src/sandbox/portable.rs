@@ -67,6 +67,10 @@ impl ProcessTree for Group {
         }
     }
 
+    fn has_had_children(&self) -> bool {
+        self.cpu_by_process.len() > 1
+    }
+
     fn cpu_seen(&self) -> Duration {
         self.cpu_by_process.values().sum()
     }

@@ -64,6 +64,9 @@ pub struct Job {
     pub is_trusted: bool,
     #[serde(skip)]
     pub(super) is_observed: bool,
+    /// Its executable asks for its own stack, whatever the limit on stacks is.
+    #[serde(skip)]
+    pub has_own_stack: bool,
     /// Files in the cache without which it cannot work.
     #[serde(skip)]
     pub needs: Arc<[PathBuf]>,
@@ -88,6 +91,7 @@ impl Job {
             file_limit: folder_limit(&limits),
             folder_is_shared: false,
             is_trusted: false,
+            has_own_stack: false,
             is_observed: false,
             needs: Arc::default(),
         }

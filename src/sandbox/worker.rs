@@ -4,6 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::blame::{rule_out_lost_files, rule_out_machine};
 use super::isolation::Isolation;
 use super::observed::Observed;
 use super::processes::Processes;
@@ -12,7 +13,7 @@ use super::runner::{Dialogue, Finished, FinishedDialogue, Runner};
 use crate::cancel::Cancel;
 use crate::error::{OnFile, Result};
 use crate::files::{Blob, remove_tree};
-use crate::model::Attempt;
+use crate::model::{Abort, Attempt, Fault, MachineFault};
 
 /// How often work is tried under observation before it is done without.
 const OBSERVED_TRIES: usize = 2;
@@ -23,6 +24,8 @@ pub struct Worker {
     pub solution_folder: Folder,
     pub tool_folder: Folder,
     observation: Option<Observation>,
+    /// A program that dies of this signal is taken to have sent it itself.
+    own_signal: Option<i32>,
 }
 
 /// The state of one call of [`Worker::observe`].
@@ -58,6 +61,7 @@ impl Worker {
             solution_folder: folder("solution"),
             tool_folder: folder("tool"),
             observation: None,
+            own_signal: None,
         }
     }
 
@@ -80,11 +84,35 @@ impl Worker {
         }
     }
 
+    /// Does `work`. Where nothing shows who sent a fatal signal, it is done again, and the same signal
+    /// a second time is the program's own.
+    pub fn confirming_signals<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Attempt<T>,
+    ) -> Attempt<T> {
+        let first = work(self);
+        if let Err(Abort::Fault(fault)) = &first
+            && let Fault::Machine(MachineFault::OutsideSignal(signal)) = **fault
+            && !self.isolation.confines()
+        {
+            self.own_signal = Some(signal);
+            let second = work(self);
+            self.own_signal = None;
+            return second;
+        }
+        first
+    }
+
     /// Runs `job` to its end.
     pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
         job.is_observed = self.is_observing();
-        let finished = self.runner.run(&job, stdin, cancel)?;
-        self.note_reads(&job, &finished);
+        let finished = self.runner.run(&job, stdin, cancel);
+        // A program that could not even be started may have lost its files too.
+        if matches!(finished, Err(Abort::Fault(_))) {
+            rule_out_lost_files(&job.needs, Path::new(&job.folder))?;
+        }
+        let finished = finished?;
+        self.account_for(&job, &finished)?;
         Ok(finished)
     }
 
@@ -100,13 +128,22 @@ impl Worker {
         let mut dialogue = self.runner.connect(&solution, &interactor)?;
         let value = follow(dialogue.as_mut())?;
         let finished = dialogue.finish()?;
-        self.note_reads(&solution, &finished.solution);
-        self.note_reads(&interactor, &finished.interactor);
+        self.account_for(&solution, &finished.solution)?;
+        self.account_for(&interactor, &finished.interactor)?;
         Ok((value, finished))
     }
 
     fn is_observing(&self) -> bool {
         self.observation.as_ref().is_some_and(|observation| observation.is_active)
+    }
+
+    fn account_for(&mut self, job: &Job, finished: &Finished) -> Attempt<()> {
+        tracing::debug!("ran {:?}: {:?}", job.argv, finished.run);
+        self.note_reads(job, finished);
+        match rule_out_machine(job, finished) {
+            Err(MachineFault::OutsideSignal(signal)) if self.own_signal == Some(signal) => Ok(()),
+            verdict => Ok(verdict?),
+        }
     }
 
     fn note_reads(&mut self, job: &Job, finished: &Finished) {

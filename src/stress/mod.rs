@@ -6,4 +6,4 @@ mod search;
 mod shape;
 mod shrink;
 
-pub use search::{Failure, Hunt, Plan};
+pub use search::{Counterexample, Plan, Searched, Shrunk, StressSearch};

@@ -1,18 +1,18 @@
 //! Runs a generator, a reference and a solution until the solution fails.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use super::shrink::shrink;
-use crate::build::{Program, Source};
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::evaluate::{Contestant, Jury, Trial, Validity, Worker, build_trusted, generate};
+use crate::evaluate::{BuiltGenerator, Contestant, Reference, Trial, Validators, decide, explain};
 use crate::files::Blob;
-use crate::model::{CaseResult, Verdict};
-use crate::problem::{Case, Generator, Invocation, Problem};
+use crate::model::{Abort, Attempt, Breach, CaseOutcome, Fault, Reason, Verdict};
+use crate::problem::{CaseExtras, Generator, Invocation};
 use crate::run::Session;
+use crate::sandbox::Worker;
 
 /// `{size}` grows by one after this many inputs.
 const INPUTS_PER_SIZE: u64 = 4;
@@ -22,7 +22,7 @@ const VALIDATED_FIRST: u64 = 16;
 
 pub struct Plan {
     pub generator: Invocation,
-    pub reference: Option<Source>,
+    pub reference: Option<Invocation>,
     /// Input number i, from 0, gets `seed + i`.
     pub seed: u64,
     pub iterations: u64,
@@ -30,20 +30,35 @@ pub struct Plan {
     pub max_size: u64,
 }
 
+/// An input that the solution fails on.
 #[derive(Clone)]
-pub struct Failure {
+pub struct Counterexample {
     pub input: Blob,
     pub answer: Option<Blob>,
-    pub result: CaseResult,
+    pub outcome: CaseOutcome,
 }
 
-pub struct Hunt<'a> {
-    session: &'a Session<'a>,
-    plan: &'a Plan,
-    generator: Arc<Program>,
-    reference: Option<Contestant<'a>>,
-    solution: Contestant<'a>,
-    case: Case,
+pub struct StressSearch<'a> {
+    pub session: &'a Session<'a>,
+    pub plan: &'a Plan,
+    pub generator: BuiltGenerator,
+    pub reference: Option<Reference<'a>>,
+    pub solution: Contestant<'a>,
+    pub validators: Validators,
+    /// What every input is judged with.
+    pub extras: CaseExtras,
+}
+
+pub struct Searched {
+    /// How many inputs passed before the search ended.
+    pub passed: u64,
+    pub found: Option<Counterexample>,
+}
+
+pub struct Shrunk {
+    pub best: Counterexample,
+    /// No single step keeps it failing. Otherwise the shrinking was cut short.
+    pub is_minimal: bool,
 }
 
 impl Plan {
@@ -55,71 +70,36 @@ impl Plan {
     }
 }
 
-impl<'a> Hunt<'a> {
-    pub fn new(
-        session: &'a Session<'a>,
-        problem: &'a Problem,
-        jury: &'a Jury,
-        plan: &'a Plan,
-        solution: Contestant<'a>,
-    ) -> Result<Self> {
-        let build = |role, source| {
-            build_trusted(&session.builder, role, source, &mut session.pool.first(), session.cancel)
-        };
-        let reference = plan.reference.as_ref().map(|source| {
-            build("reference", source)
-                .map(|program| Contestant::trusted(problem, jury, source, program))
-        });
-        let mut case = Case::default();
-        // A package sets its comparison and its checker's flags by case.
-        if let Some(model) = problem.cases.last().map(Case::extras) {
-            (case.extras_mut().comparison, case.extras_mut().checker_args) =
-                (model.comparison, model.checker_args.clone());
-        }
-        Ok(Self {
-            session,
-            plan,
-            generator: build("generator", &plan.generator.source)?,
-            reference: reference.transpose()?,
-            solution,
-            case,
-        })
-    }
-
-    /// Returns how many inputs passed, and the next one's failure. Whatever the number of workers,
-    /// that is the first failure in the generator's order. `tick` is called for each input.
-    pub fn search(&self, tick: &(dyn Fn() + Sync)) -> Result<(u64, Option<Failure>)> {
-        let (next, passed, earliest) =
-            (AtomicU64::new(0), AtomicU64::new(0), AtomicU64::new(self.plan.iterations));
-        let (found, started) = (Mutex::new(Vec::new()), Instant::now());
+impl StressSearch<'_> {
+    /// Whatever the number of workers, it finds the first failure in the generator's order. `tick` is
+    /// called for each input.
+    pub fn search(&self, tick: &(dyn Fn() + Sync)) -> Attempt<Searched> {
+        let next = AtomicU64::new(0);
+        let passed = AtomicU64::new(0);
+        let earliest = AtomicU64::new(self.plan.iterations);
+        let found = Mutex::new(Vec::new());
+        let started = Instant::now();
         self.session.pool.together(usize::MAX, |worker| {
-            while !(self.session.cancel)()
-                && self.plan.duration.is_none_or(|duration| started.elapsed() < duration)
-            {
+            while self.plan.duration.is_none_or(|duration| started.elapsed() < duration) {
                 let index = next.fetch_add(1, Relaxed);
-                let is_moot = || index >= earliest.load(Relaxed) || (self.session.cancel)();
-                if is_moot() {
+                let is_unneeded = || index >= earliest.load(Relaxed) || (self.session.cancel)();
+                if is_unneeded() {
                     break;
                 }
-                match self.try_generated(index, worker, &is_moot).transpose() {
+                match self.try_generated(index, worker, &is_unneeded).transpose() {
                     None => _ = passed.fetch_add(1, Relaxed),
-                    Some(Err(error)) if error.is_interrupt() => break,
-                    Some(outcome) => {
+                    Some(Err(Abort::Cancelled)) => break,
+                    Some(ending) => {
                         earliest.fetch_min(index, Relaxed);
-                        found.lock().unwrap_or_else(PoisonError::into_inner).push((index, outcome));
+                        found.lock().push((index, ending));
                     }
                 }
                 tick();
             }
         });
-        match found
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .into_iter()
-            .min_by_key(|(index, _)| *index)
-        {
-            Some((index, outcome)) => Ok((index, Some(outcome?))),
-            None => Ok((passed.into_inner(), None)),
+        match found.into_inner().into_iter().min_by_key(|(index, _)| *index) {
+            Some((index, ending)) => Ok(Searched { passed: index, found: Some(ending?) }),
+            None => Ok(Searched { passed: passed.into_inner(), found: None }),
         }
     }
 
@@ -128,27 +108,22 @@ impl<'a> Hunt<'a> {
         index: u64,
         worker: &mut Worker,
         cancel: Cancel<'_>,
-    ) -> Result<Option<Failure>> {
+    ) -> Attempt<Option<Counterexample>> {
         let generator = Generator { call: self.plan.call(index), file: None };
-        let input = generate(&self.generator, &generator, self.solution.problem, worker, cancel)?;
-        let mut outcome = self.try_input(input.clone(), worker, cancel);
-        if matches!(&outcome, Ok(Some(failure)) if failure.result.borderline && failure.result.verdict == Verdict::Tle)
+        let input = self.generator.generate(&generator, worker, cancel)?;
+        let mut ending = self.try_input(input.clone(), worker, cancel);
+        if matches!(&ending, Ok(Some(found)) if found.outcome.is_borderline && found.outcome.verdict == Verdict::Tle)
         {
-            outcome = self.try_input(input.clone(), worker, cancel);
+            ending = self.try_input(input.clone(), worker, cancel);
         }
-        if (index < VALIDATED_FIRST || !matches!(outcome, Ok(None)))
-            && let Validity::Invalid(said) = self.validate(&input, worker, cancel)?
+        if (index < VALIDATED_FIRST || !matches!(ending, Ok(None)))
+            && let Some(rejection) = self.validators.reject(&input, &self.extras, worker, cancel)?
         {
-            outcome = Err(Error::judge(format!("the generator made an invalid input: {said}")));
+            ending = Err(Fault::InvalidInput { case: None, rejection }.into());
         }
-        let arguments = generator.call.args.join(" ");
-        outcome.map_err(|error| {
-            error.about(format!("on the input from the generator's arguments: {arguments}"))
+        ending.map_err(|abort| {
+            abort.map_fault(|fault| Fault::OnGeneratedInput(generator.call.args, fault))
         })
-    }
-
-    fn validate(&self, input: &Blob, worker: &mut Worker, cancel: Cancel<'_>) -> Result<Validity> {
-        self.solution.jury.validate(self.solution.problem, &self.case, input, worker, cancel)
     }
 
     fn try_input(
@@ -156,56 +131,71 @@ impl<'a> Hunt<'a> {
         input: Blob,
         worker: &mut Worker,
         cancel: Cancel<'_>,
-    ) -> Result<Option<Failure>> {
-        let mut trial = Trial { case: &self.case, input: input.clone().into(), answer: None };
+    ) -> Attempt<Option<Counterexample>> {
+        let mut trial = Trial::of(&self.extras, input.clone());
         let answer = self
             .reference
             .as_ref()
             .map(|reference| reference.answer(&trial, worker, cancel))
             .transpose()?;
         trial.answer = answer.clone().map(Into::into);
-        let result = self.solution.judge(&trial, worker, cancel)?.result;
-        if result.verdict == Verdict::Je {
-            return Err(Error::judge(result.message.unwrap_or_default()));
+        let execution = self.solution.execute(&trial, worker, cancel)?;
+        let mut outcome = decide(&execution);
+        if let Some(Reason::Fault(fault)) = outcome.reason.as_deref() {
+            return Err(fault.clone().into());
         }
-        Ok(result.verdict.is_failure().then_some(Failure { input, answer, result }))
+        if !outcome.verdict.is_failure() {
+            return Ok(None);
+        }
+        outcome.explanation =
+            Some(explain(&self.solution, &trial, &execution, &outcome, &[])?.into());
+        Ok(Some(Counterexample { input, answer, outcome }))
     }
 
-    /// Returns the smallest failure of the same kind found within `patience`, and whether it is a
-    /// local minimum. `tick` is called with each improvement.
+    /// The smallest failure of the same kind that is found within `patience`. `tick` is called with
+    /// each improvement.
     pub fn shrink(
         &self,
-        mut best: Failure,
+        mut best: Counterexample,
         patience: Duration,
-        tick: &dyn Fn(&Failure),
-    ) -> (Failure, bool) {
+        tick: &dyn Fn(&Counterexample),
+    ) -> Shrunk {
         let Some(text) = best.input.to_vec().ok().and_then(|bytes| String::from_utf8(bytes).ok())
         else {
-            return (best, false);
+            return Shrunk { best, is_minimal: false };
         };
-        let (worker, started) = (&mut *self.session.pool.first(), Instant::now());
+        let worker = &mut *self.session.pool.first();
+        let started = Instant::now();
         let cancel = || (self.session.cancel)() || started.elapsed() > patience;
-        let kind = |result: &CaseResult| {
-            (result.verdict, result.message.clone().filter(|_| result.verdict == Verdict::Re))
-        };
-        let is_minimal =
-            shrink(&text, self.solution.jury.validators_identity().is_some(), &mut |candidate| {
-                let input = Blob::from(candidate);
-                let is_valid =
-                    matches!(self.validate(&input, worker, &cancel), Ok(Validity::Valid));
-                let failure = is_valid
-                    .then(|| self.try_input(input, worker, &cancel).ok().flatten())
-                    .flatten();
+        let is_minimal = shrink(&text, !self.validators.is_empty(), &mut |candidate| {
+            let input = Blob::from(candidate);
+            let is_valid =
+                matches!(self.validators.reject(&input, &self.extras, worker, &cancel), Ok(None));
+            let found =
+                if is_valid { self.try_input(input, worker, &cancel).ok().flatten() } else { None };
+            match found {
                 // A case that only just fails would not fail every time.
-                let Some(failure) = failure.filter(|failure| {
-                    kind(&failure.result) == kind(&best.result) && !failure.result.borderline
-                }) else {
-                    return (!cancel()).then_some(false);
-                };
-                tick(&failure);
-                best = failure;
-                Some(true)
-            });
-        (best, is_minimal)
+                Some(found)
+                    if fails_alike(&found.outcome, &best.outcome)
+                        && !found.outcome.is_borderline =>
+                {
+                    tick(&found);
+                    best = found;
+                    Some(true)
+                }
+                _ if cancel() => None,
+                _ => Some(false),
+            }
+        });
+        Shrunk { best, is_minimal }
     }
+}
+
+/// Whether they have one verdict and, if they crashed, crashed in one way.
+fn fails_alike(first: &CaseOutcome, second: &CaseOutcome) -> bool {
+    let crash = |outcome: &CaseOutcome| match outcome.reason.as_deref() {
+        Some(Reason::Breach(Breach::Crash(exit))) => Some(*exit),
+        _ => None,
+    };
+    first.verdict == second.verdict && crash(first) == crash(second)
 }

@@ -29,7 +29,12 @@ pub struct Dimension {
 }
 
 /// Which header token counts which kind of axis. It outlives edits, which places do not.
-pub type Binding = (bool, usize, std::mem::Discriminant<Axis>);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Binding {
+    is_on_first_line: bool,
+    token: usize,
+    axis: std::mem::Discriminant<Axis>,
+}
 
 impl Axis {
     fn rows(lines: Range<usize>) -> Self {
@@ -65,7 +70,11 @@ impl Axis {
     }
 
     fn binding(&self, counter: Place) -> Binding {
-        (counter.0 == 0, counter.1, std::mem::discriminant(self))
+        Binding {
+            is_on_first_line: counter.0 == 0,
+            token: counter.1,
+            axis: std::mem::discriminant(self),
+        }
     }
 }
 

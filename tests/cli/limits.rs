@@ -94,8 +94,8 @@ fn peak_memory_agrees_with_gnu_time_whatever_ran_before() {
     needs!("gcc", "time");
     // An unoptimised judge's supervisor is itself larger than the smallest programs.
     let is_optimised = !cfg!(debug_assertions) || std::env::var_os("JUDGE_TEST_BINARY").is_some();
-    let least = if is_optimised { "touch 0" } else { "touch 8" };
-    let modes = [least, "touch 100", least, least, least, "touch 10"];
+    let least = if is_optimised { "touch 0" } else { "touch 16" };
+    let modes = [least, "touch 100", least, least, least, "touch 20"];
     let w = Workspace::misbehaving(&modes);
     w.shell("gcc -O2 -pthread solutions/p.c -o p").exits(0);
     for (index, case) in w.judge("run p -s p -j 1 --json").cases().iter().enumerate() {

@@ -10,9 +10,9 @@ use super::yaml::{Yaml, words_of};
 use super::{flags, programs};
 use crate::error::{Error, Result};
 use crate::files::{extension_of, stem_of};
-use crate::model::Severity;
-use crate::problem::pairing::Listing;
-use crate::problem::{Case, CaseExtras, Problem, State};
+use crate::model::FindingKind;
+use crate::problem::listing::Listing;
+use crate::problem::{Availability, Case, CaseExtras, OutputCheck, Problem};
 
 /// A folder under `data/`.
 #[derive(Debug, Default)]
@@ -50,7 +50,7 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
     } else {
         Listing::default()
     };
-    problem.linked = listing
+    problem.origin.linked = listing
         .links
         .into_iter()
         .map(|(_, target)| target)
@@ -75,13 +75,13 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
             && extension_of(file) == "ans"
             && !loader.files.contains(&file.with_extension("in"))
     };
-    problem.orphans =
-        loader.files.iter().filter(is_orphan).map(|file| loader.data.join(file)).collect();
-    problem.orphans.sort();
-    if package.dir.join("generators/generators.yaml").exists()
-        && !problem.cases.iter().any(|case| case.name.starts_with("secret/"))
-    {
-        problem.report(Severity::Warning, "data/secret is empty, and generators.yaml is not supported; make the cases with BAPCtools first");
+    let mut orphans: Vec<_> = loader.files.iter().filter(is_orphan).collect();
+    orphans.sort();
+    for orphan in orphans {
+        problem.report_on(
+            package.workspace.name(&loader.data.join(orphan)),
+            FindingKind::AnswerWithoutInput,
+        );
     }
     Ok(folder)
 }
@@ -149,14 +149,16 @@ impl Loader<'_> {
             words_of(&words(&["output_validator_args", "output_validator_flags"])),
         ]
         .concat();
-        let comparison = (!problem.needs_no_answers() && problem.unsupported.is_none())
+        let comparison = (problem.rules.needs_answers() && problem.rules.unsupported().is_none())
             .then(|| flags::comparison(&checker_args))
             .transpose();
         let comparison = comparison.map_err(|why| {
             Error::judge(format!("{}: {why}", crate::error::shown(self.package.dir)))
                 .remedy("correct the flags in problem.yaml or the group's file")
         })?;
-        problem.comparison = comparison.unwrap_or_default();
+        if let Some(comparison) = comparison {
+            problem.rules.check = OutputCheck::by(comparison);
+        }
         let args = words_of(&words(&["args"]));
         let validator_args =
             validator_args(&words(&["input_validator_args", "input_validator_flags"]));
@@ -168,7 +170,9 @@ impl Loader<'_> {
             has_answer.then(|| self.data.join(&answer)),
         );
         if self.broken.contains(&input) {
-            case.state = State::Broken(format!("data/{} is a broken link", input.display()));
+            case.availability = Availability::Broken(
+                Error::judge(format!("data/{} is a broken link", input.display())).into(),
+            );
         }
         let files =
             Some(self.data.join(files)).filter(|files| !self.package.is_legacy && files.is_dir());

@@ -13,8 +13,8 @@ use crate::build::Overlay;
 use crate::config::{Protocol, Workspace};
 use crate::error::{Error, Result};
 use crate::files::{name_of, read_text};
-use crate::model::{Bytes, MIB, Seconds, Severity};
-use crate::problem::{Derivation, Format, Invocation, Problem, Tool};
+use crate::model::{Bytes, FindingKind, MIB, Seconds, ToolName, ToolRole, Unsupported};
+use crate::problem::{Derivation, Format, Invocation, OutputCheck, Problem, Task, TimeLimit, Tool};
 
 pub struct Package<'a> {
     pub dir: &'a Path,
@@ -31,7 +31,9 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     let package =
         Package { dir, workspace, is_legacy: version.starts_with("legacy"), yaml, constants };
     let yaml = &package.yaml;
-    let mut problem = Problem { raw: true, ..Problem::new(name, dir, Format::Kattis) };
+    let mut problem = Problem::package(name, dir, Format::Kattis);
+    problem.rules.is_raw = true;
+    problem.rules.credit.accepts_partial = true;
     problem.title = yaml
         .text("name.en")
         .or_else(|| yaml.get("name").filter(|name| !name.is_object()).map(text_of));
@@ -50,14 +52,14 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
         "custom",
     ];
     if let Some(kind) = kinds.iter().find(|kind| !known.contains(&kind.as_str())) {
-        problem.unsupported = Some(format!("problems of type `{kind}` are not supported"));
+        problem.rules.task = Task::Unsupported(Unsupported::ProblemType(kind.clone()));
     }
     if !package.is_legacy && !["2023-07", "2025-09"].iter().any(|known| version.starts_with(known))
     {
-        problem.unsupported = Some(format!("the package format `{version}` is not supported"));
+        problem.rules.task = Task::Unsupported(Unsupported::FormatVersion(version.clone()));
     }
     if is("multi-pass") || is("multipass") {
-        problem.passes = yaml
+        problem.rules.passes = yaml
             .number("limits.validation_passes")?
             .map_or(2, |passes| passes.clamp(2.0, 255.0) as usize);
     }
@@ -69,7 +71,7 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     for folder in
         ["static_validator", "static_validators"].iter().filter(|folder| dir.join(folder).exists())
     {
-        problem.report(Severity::Warning, format!("{folder}/ is not supported, and is not run"));
+        problem.report(FindingKind::PartNotRun(format!("{folder}/")));
     }
 
     set_output_validators(
@@ -78,18 +80,21 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
         is("custom") || is("interactive"),
         is("interactive"),
     )?;
-    for path in ["input_validators", "input_format_validators"]
-        .iter()
-        .flat_map(|folder| programs::listed(&dir.join(folder)))
-    {
+    let folders = ["input_validators", "input_format_validators"];
+    let paths: Vec<_> =
+        folders.iter().flat_map(|folder| programs::listed(&dir.join(folder))).collect();
+    let is_alone = paths.iter().all(|path| package.validator(path).is_err());
+    for path in paths {
         match package.validator(&path) {
             Ok(source) => problem
+                .rules
                 .validators
                 .push(Tool { call: Invocation::of(source), protocol: Protocol::Kattis }),
-            Err(why) => problem.report(
-                Severity::Note,
-                format!("the input validator {} is skipped: {why}", name_of(&path)),
-            ),
+            Err(why) => problem.report(FindingKind::ValidatorSkipped {
+                name: name_of(&path),
+                why,
+                is_alone,
+            }),
         }
     }
     let tree = data::load(&package, &mut problem)?;
@@ -118,17 +123,18 @@ fn constants(yaml: &Yaml) -> BTreeMap<String, String> {
 
 fn set_limits(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
     let yaml = &package.yaml;
-    problem.memory_limit = yaml.amount("limits.memory")?.map_or(2048 * MIB, |Bytes(bytes)| bytes);
-    problem.output_limit =
+    problem.rules.limits.memory =
+        yaml.amount("limits.memory")?.map_or(2048 * MIB, |Bytes(bytes)| bytes);
+    problem.rules.limits.output =
         Some(yaml.amount("limits.output")?.map_or(8 * MIB, |Bytes(bytes)| bytes));
-    problem.tool_time_limit = yaml
+    problem.rules.limits.tool_time = yaml
         .amount("limits.validation_time")?
-        .map_or(problem.tool_time_limit, |Seconds(time)| time);
+        .map_or(problem.rules.limits.tool_time, |Seconds(time)| time);
     match yaml
         .amount("limits.time_limit")?
         .map_or_else(|| domjudge_time_limit(package.dir), |limit| Ok(Some(limit)))?
     {
-        Some(Seconds(limit)) => problem.time_limit = limit,
+        Some(Seconds(limit)) => problem.rules.limits.time = TimeLimit::Given(limit),
         None => {
             let (key, usual) = if package.is_legacy {
                 ("limits.time_multiplier", 5.0)
@@ -139,8 +145,7 @@ fn set_limits(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
                 .amount("limits.time_resolution")?
                 .map_or(Duration::from_secs(1), |Seconds(time)| time);
             let multiplier = yaml.number(key)?.unwrap_or(usual).clamp(0.01, 1000.0);
-            problem.derivation =
-                Some(Derivation { multiplier, resolution: resolution.as_secs_f64() });
+            problem.rules.limits.time = TimeLimit::Derived(Derivation { multiplier, resolution });
         }
     }
     Ok(())
@@ -180,28 +185,39 @@ fn set_output_validators(
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
     };
-    if paths.is_empty() && (declared || problem.passes > 1) {
+    if paths.is_empty() && (declared || problem.rules.passes > 1) {
         return Err(package
             .yaml
             .invalid("validation", "it calls for an output validator, and the package has none"));
     }
-    let mut obstacles = Vec::new();
+    let mut checkers = Vec::new();
+    let mut unusable = Vec::new();
     for path in &paths {
         match package.validator(path) {
-            Ok(source) => problem
-                .checkers
-                .push(Tool { call: Invocation::of(source), protocol: Protocol::Kattis }),
-            Err(why) => obstacles
-                .push(format!("the output validator {} cannot be run: {why}", name_of(path))),
+            Ok(source) => {
+                checkers.push(Tool { call: Invocation::of(source), protocol: Protocol::Kattis })
+            }
+            Err(why) => unusable.push((name_of(path), why)),
         }
     }
     // Beside a working validator, such a file is usually a left-over template.
-    if problem.checkers.is_empty() && !obstacles.is_empty() {
-        problem.unsupported = obstacles.pop();
+    if checkers.is_empty()
+        && let Some((name, why)) = unusable.pop()
+    {
+        problem.rules.task =
+            Task::Unsupported(Unsupported::Tool(ToolName { role: ToolRole::Checker, name }, why));
     }
-    obstacles.into_iter().for_each(|obstacle| problem.report(Severity::Warning, obstacle));
+    for (name, why) in unusable {
+        problem.report(FindingKind::CheckerSkipped { name, why });
+    }
+    if problem.rules.unsupported().is_some() || checkers.is_empty() {
+        return Ok(());
+    }
     if interactive {
-        problem.interactor = std::mem::take(&mut problem.checkers).into_iter().next();
+        problem.rules.task = Task::Interactive(checkers.remove(0));
+        problem.rules.check = OutputCheck::None;
+    } else {
+        problem.rules.check = OutputCheck::Checkers(checkers);
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use crate::build::{Kind, Overlay, Source, which};
 use crate::config::Language;
 use crate::files::source_text;
 use crate::files::{entries, extension_of, is_clutter, name_of};
+use crate::model::Unusable;
 
 pub fn is_skipped(name: &str) -> bool {
     name.starts_with('-') || is_clutter(name)
@@ -18,7 +19,7 @@ pub fn listed(folder: &Path) -> Vec<PathBuf> {
 }
 
 impl Package<'_> {
-    pub fn program(&self, path: &Path) -> Result<Source, String> {
+    pub fn program(&self, path: &Path) -> Result<Source, Unusable> {
         let source = Source::at(path, &self.workspace.languages)?;
         let Some(code) = source.code().filter(|code| code.language.name == "python") else {
             return Ok(source);
@@ -42,7 +43,7 @@ impl Package<'_> {
                 .workspace
                 .languages
                 .named("py2")
-                .ok_or("it is Python 2, and no language is declared for .py2 files")?;
+                .ok_or(Unusable::UnknownLanguage("Python 2".into()))?;
             return Ok(source.with_code(|code| code.language = language.clone()));
         }
         Ok(source)
@@ -50,7 +51,7 @@ impl Package<'_> {
 
     /// Juries time Python under PyPy, so their submissions get it where it is installed, unless they
     /// ask for CPython or the user has chosen an interpreter.
-    pub fn submission(&self, path: &Path) -> Result<Source, String> {
+    pub fn submission(&self, path: &Path) -> Result<Source, Unusable> {
         Ok(self.program(path)?.with_code(|code| {
             let wants_cpython = || {
                 ["cpython", "numpy", "scipy"]
@@ -67,7 +68,7 @@ impl Package<'_> {
         }))
     }
 
-    pub fn validator(&self, path: &Path) -> Result<Source, String> {
+    pub fn validator(&self, path: &Path) -> Result<Source, Unusable> {
         let constants = self.constants.constants.clone();
         let overlay = Arc::new(Overlay { constants, ..Overlay::default() });
         if path.is_dir() && (path.join("build").is_file() || path.join("run").is_file()) {

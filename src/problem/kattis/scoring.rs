@@ -3,7 +3,7 @@
 use super::data::{Child, Folder, nearest};
 use super::package::Package;
 use crate::error::{Error, Result};
-use crate::model::{Aggregate, Group, Member, reject_cycles};
+use crate::model::{Aggregate, Group, Leniency, Member, reject_cycles};
 use crate::problem::Problem;
 
 pub fn load(package: &Package<'_>, data: &Folder, problem: &mut Problem) -> Result<()> {
@@ -69,7 +69,8 @@ fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
             .map(|number| number.unwrap_or(usual))
     };
     if words("grading") == ["custom"] {
-        problem.unsupported = Some("custom graders are not supported".into());
+        problem.rules.task =
+            crate::problem::Task::Unsupported(crate::model::Unsupported::CustomGrader);
     }
     let flags = words("grader_flags");
     let has = |flag: &str| flags.iter().any(|set| set == flag);
@@ -103,7 +104,13 @@ fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
         reject_score: number("reject_score", 0.0)?,
         capped: false,
         stops_at_rejection: words("on_reject") != ["continue"],
-        forgiving: has("accept_if_any_accepted") || has("always_accept"),
+        leniency: if has("always_accept") {
+            Leniency::Always
+        } else if has("accept_if_any_accepted") {
+            Leniency::WhenAnyIsAccepted
+        } else {
+            Leniency::Strict
+        },
         ..Group::new(&folder.name, aggregate, members)
     })
 }

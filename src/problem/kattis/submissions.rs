@@ -54,8 +54,7 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
         let declared =
             comment.or_else(|| by_folder(folder, package.is_legacy, problem.groups.is_some()));
         if declared.is_none() && entries.is_empty() {
-            source =
-                source.and(Err(format!("nothing says what a submission in {folder}/ should get")));
+            source = source.and(Err(crate::model::Unusable::UnknownFolder(folder.into())));
         }
         let mut expectation =
             declared.unwrap_or_else(|| Expectation::of(Verdicts::default(), Verdicts::REJECTIONS));
@@ -70,9 +69,8 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
         let usual = if package.is_legacy { expectation.is_accepted() } else { never_slow };
         let sets_time_limit = setting("use_for_time_limit")
             .map_or(usual, |value| text_of(value) == "lower" || (value == true && usual));
-        let solution = Solution::submitted(package.workspace, &path, source, expectation);
-        problem.timekeepers.extend(sets_time_limit.then(|| solution.clone()));
-        problem.solutions.push(solution);
+        let solution = Solution::submission(package.workspace, &path, source, expectation);
+        problem.solutions.push(Solution { sets_time_limit, ..solution });
     }
     problem.solutions.sort_by_key(|solution| !solution.is_expected_to_pass());
     Ok(())
@@ -180,7 +178,11 @@ fn refine(
             _ => None,
         };
         match group {
-            Some(group) => expectation.group_scores.push((group, *low, *high)),
+            Some(group) => expectation.group_scores.push(crate::model::GroupGoal {
+                pattern: group,
+                low: *low,
+                high: *high,
+            }),
             None => {
                 (expectation.score, expectation.text) =
                     (Some(ScoreGoal::Between(*low, *high)), format!("score {low}..{high}"))

@@ -176,6 +176,10 @@ impl ProcessTree for Tree {
         distinct.into_iter().map(|(_, bytes)| bytes).sum()
     }
 
+    fn has_had_children(&self) -> bool {
+        self.seen.len() > 1
+    }
+
     fn is_stopped(&self) -> bool {
         Stat::read(&folder(self.main)).is_some_and(|stat| stat.state == 'T')
     }

@@ -1,0 +1,181 @@
+//! What `run` and `check` were asked to judge, and one judging of it.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::args::{Global, Judging};
+use super::context::Context;
+use super::outlets::Outlets;
+use super::select::{self, Variants};
+use crate::cancel::Cancel;
+use crate::error::{Error, Result, shown};
+use crate::files::Sighting;
+use crate::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity};
+use crate::problem::{Catalog, Loaded, Problem, Selection};
+use crate::report::{Console, Recorder, Report, Rerun, wording};
+use crate::run::{self, Event, Options, Session, SessionOptions, Sink};
+
+pub struct Request<'a> {
+    pub global: &'a Global,
+    pub args: &'a Judging,
+    pub variants: Variants,
+    pub options: Options,
+    pub session_options: SessionOptions,
+    pub outlets: Outlets<'a>,
+}
+
+/// One judging of everything that was asked for.
+#[derive(Default)]
+pub struct Judgement {
+    pub report: Report,
+    pub root: PathBuf,
+    /// The problems' folders, and the places that their links lead to.
+    pub problem_paths: Vec<PathBuf>,
+    /// What the programs and their builds read, if the session collected that.
+    pub dependencies: Vec<Sighting>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        global: &'a Global,
+        args: &'a Judging,
+        variants: Variants,
+        mut options: Options,
+    ) -> Result<Self> {
+        let outlets = Outlets::open(global, &args.output)?;
+        options.explains_accepted = outlets.show_accepted_cases();
+        let session_options =
+            SessionOptions { profile: args.solutions.profile(), ..SessionOptions::default() };
+        Ok(Self { global, args, variants, options, session_options, outlets })
+    }
+
+    /// A failure ends up in the report, so that every outlet hears of it.
+    pub fn judge(&self, cancel: Cancel<'_>) -> Judgement {
+        let mode = self.options.mode;
+        let mut recorder = Recorder::new(mode, self.outlets.terminal(mode), self.rerun());
+        let mut judgement = Judgement::default();
+        let ended = self.try_to_judge(&mut judgement, &mut recorder, cancel);
+        judgement.report = recorder.finish(ended);
+        if !cancel()
+            && let Some(error) = &judgement.report.error
+        {
+            Console::warn(Severity::Error, error);
+        }
+        judgement
+    }
+
+    fn try_to_judge(
+        &self,
+        judgement: &mut Judgement,
+        recorder: &mut Recorder,
+        cancel: Cancel<'_>,
+    ) -> Attempt<()> {
+        let context = Context::open(self.global)?;
+        let workspace = &context.workspace;
+        judgement.root.clone_from(&workspace.root);
+        let pool = context.pool()?;
+        recorder.report.sandbox = pool.isolation.protection();
+        let catalog = Catalog::open(workspace, &context.store, self.session_options.reuse)?;
+        let loaded = select::problems(&catalog, &self.args.problems, &self.args.solutions)?;
+        for problem in &loaded.problems {
+            judgement.problem_paths.push(problem.origin.dir.clone());
+            judgement.problem_paths.extend_from_slice(&problem.origin.linked);
+        }
+        let session = Session::new(
+            workspace,
+            &context.store,
+            pool,
+            &loaded.problems,
+            self.session_options,
+            cancel,
+        )?;
+        let selections = self.select(&catalog, &loaded)?;
+        let mut findings = loaded.findings();
+        if self.options.mode == Mode::Check
+            && select::is_whole_workspace(&catalog, &self.args.problems, &self.args.solutions)
+        {
+            findings.extend(catalog.unowned_findings());
+        }
+        for finding in findings {
+            recorder.event(Event::Finding(finding));
+        }
+        let ended = run::judge(&session, &selections, &self.options, recorder);
+        judgement.dependencies = session.cache.dependencies();
+        ended
+    }
+
+    fn select(&self, catalog: &Catalog<'_>, loaded: &Loaded) -> Result<Vec<Selection>> {
+        let args = self.args;
+        let flags = args.overrides.settings();
+        let is_one = loaded.problems.len() == 1 && loaded.failures.is_empty();
+        let insists = self.options.mode == Mode::Run && (is_one || !args.problems.names.is_empty());
+        let mut selections = Vec::new();
+        for problem in &loaded.problems {
+            let solutions = select::solutions(catalog, problem, &args.solutions, self.variants)?;
+            if insists && problem.rules.unsupported().is_none() {
+                require_cases(problem)?;
+                if solutions.is_empty() {
+                    return Err(select::no_solution(catalog, problem));
+                }
+            }
+            selections.push(Selection::new(problem.clone(), &flags, solutions));
+        }
+        select::cases(selections, &args.cases)
+    }
+
+    /// The flags that a rerun needs to get the same verdict.
+    fn rerun(&self) -> Rerun {
+        fn name(value: impl ValueEnum) -> String {
+            value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+        }
+        let size = |Bytes(bytes)| {
+            if bytes % MIB == 0 { (bytes / MIB).to_string() } else { format!("{bytes}B") }
+        };
+        let set = &self.args.overrides;
+        let valued = [
+            ("-t", set.time_limit.map(|time| time.0.as_secs_f64().to_string())),
+            ("--memory-limit", set.memory_limit.map(size)),
+            ("--output-limit", set.output_limit.map(size)),
+            ("--compare", set.compare.map(name)),
+            ("-e", set.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
+            ("--io", set.io.as_ref().and_then(|io| io.input.clone())),
+            ("--sandbox", self.global.sandbox.map(name)),
+        ];
+        let mut rerun = Rerun { by_folder: self.args.problems.dir.is_some(), ..Rerun::default() };
+        for dir in &self.global.directory {
+            rerun.before.extend(["-C".into(), dir.to_string_lossy().into()]);
+        }
+        for (flag, value) in valued {
+            if let Some(value) = value {
+                rerun.flags.extend([flag.into(), value]);
+            }
+        }
+        for (flag, is_set) in
+            [("--ignore-case", set.ignore_case), ("--debug", self.args.solutions.debug)]
+        {
+            if is_set {
+                rerun.flags.push(flag.into());
+            }
+        }
+        rerun
+    }
+}
+
+fn require_cases(problem: &Problem) -> Result<()> {
+    if !problem.cases.is_empty() {
+        return Ok(());
+    }
+    let mut findings = problem.findings.iter();
+    let about_cases = findings.find(|finding| {
+        matches!(
+            finding.kind,
+            FindingKind::AnswerWithoutInput
+                | FindingKind::Unpaired(_)
+                | FindingKind::MissingCases(_)
+        )
+    });
+    let usual = || "a case is two files, such as 1.in and 1.out; `judge add` makes one".into();
+    let message = format!("there are no cases in {}", shown(&problem.origin.dir));
+    Err(Error::usage(message).remedy(about_cases.map_or_else(usual, wording::finding)))
+}

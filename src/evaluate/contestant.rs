@@ -1,0 +1,81 @@
+//! A built solution, and a case to try it on.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::jury::Jury;
+use crate::build::Program;
+use crate::error::{OnFile, Result};
+use crate::files::{Blob, Decoded, copy_tree};
+use crate::model::Limits;
+use crate::problem::{CaseExtras, Rules};
+use crate::sandbox::{Job, Worker};
+
+/// A built solution, with the rules and the jury that it is judged by.
+pub struct Contestant<'a> {
+    pub rules: &'a Rules,
+    pub jury: &'a Jury,
+    pub program: Arc<Program>,
+    /// Its own arguments, which come before a case's.
+    pub args: &'a [String],
+    pub limits: Limits,
+    /// It may run to this many times the time limit, to show how slow it is.
+    pub overrun: f64,
+}
+
+/// A case with its files read.
+pub struct Trial<'a> {
+    pub extras: &'a CaseExtras,
+    pub input: Decoded,
+    pub answer: Option<Decoded>,
+    /// The points for full credit, if it is in a group that gives any.
+    pub worth: Option<f64>,
+}
+
+impl<'a> Contestant<'a> {
+    pub fn new(rules: &'a Rules, jury: &'a Jury, program: Arc<Program>, limits: Limits) -> Self {
+        Self { rules, jury, program, args: &[], limits, overrun: 1.0 }
+    }
+
+    /// With no output limit set, a large answer raises the usual one.
+    pub(super) fn limits_for(&self, trial: &Trial<'_>) -> Limits {
+        match &trial.answer {
+            Some(answer) if self.rules.limits.output.is_none() => {
+                Limits { output: self.limits.output.max(2 * answer.blob.len()), ..self.limits }
+            }
+            _ => self.limits,
+        }
+    }
+
+    /// The solution's job, in a fresh folder that holds the case's extra files.
+    pub(super) fn job(&self, trial: &Trial<'_>, limits: Limits, worker: &Worker) -> Result<Job> {
+        let folder = worker.solution_folder.fresh()?;
+        if let Some(files) = &trial.extras.files {
+            copy_tree(files, &folder).writing(&folder)?;
+        }
+        let mut job = self.program.job(self.args.iter().chain(&trial.extras.args), &folder, limits);
+        job.cpu_cutoff = job.cpu_cutoff.max(limits.cpu.mul_f64(self.overrun));
+        Ok(job)
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub fn open(
+        extras: &'a CaseExtras,
+        input: &Path,
+        answer: Option<&Path>,
+        rules: &Rules,
+    ) -> Result<Self> {
+        let open = |path| Decoded::open(path, rules.is_raw);
+        Ok(Self { extras, input: open(input)?, answer: answer.map(open).transpose()?, worth: None })
+    }
+
+    /// An input that has no answer.
+    pub fn of(extras: &'a CaseExtras, input: Blob) -> Self {
+        Self { extras, input: input.into(), answer: None, worth: None }
+    }
+
+    pub(super) fn answer_or_empty(&self) -> Blob {
+        self.answer.as_ref().map(|answer| answer.blob.clone()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,161 @@
+//! The first step: runs a solution on a case, and has its output looked at.
+
+use super::contestant::{Contestant, Trial};
+use super::execution::{Assessment, Delivery, Execution, Pass};
+use super::protocol::ToolFiles;
+use super::{batch, interactive};
+use crate::cancel::Cancel;
+use crate::compare::{Compared, compare, compare_parts, mismatch};
+use crate::error::Result;
+use crate::files::Blob;
+use crate::model::naming::Role;
+use crate::model::{Attempt, Fault, Limits, Note, breach_of};
+use crate::problem::OutputCheck;
+use crate::sandbox::{Worker, rule_out_lost_files};
+
+impl Contestant<'_> {
+    /// It fails only if the machine does, or the work is cancelled.
+    pub fn execute(
+        &self,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Execution> {
+        let limits = self.limits_for(trial);
+        if self.jury.has_a_say() {
+            worker.tool_folder.fresh()?;
+        }
+        let mut earlier = Vec::new();
+        let mut input = trial.input.blob.clone();
+        loop {
+            let pass = self.run_pass(trial, input, limits, worker, cancel)?;
+            let mut assessment = self.assess(&pass, trial, &limits, worker, cancel)?;
+            let is_accepted = match &assessment {
+                Assessment::Ruled(ruling) => {
+                    ruling.decision.lets_it_go_on(&self.rules.credit, trial.worth)
+                }
+                Assessment::Compared { difference, .. } => difference.is_none(),
+                _ => false,
+            };
+            if !is_accepted {
+                // A program that lost its files can exit cleanly and be wrong.
+                rule_out_lost_files(&self.program.files, worker.solution_folder.path())?;
+            } else if let Some(next) = self.next_input(worker)? {
+                if earlier.len() + 1 < self.rules.passes {
+                    earlier.push(pass.run);
+                    input = next;
+                    continue;
+                }
+                assessment = Assessment::Failed(Fault::TooManyPasses(self.rules.passes));
+            }
+            return Ok(Execution {
+                limits,
+                earlier,
+                last: pass,
+                has_passes: self.rules.passes > 1,
+                assessment,
+                credit: self.rules.credit,
+                worth: trial.worth,
+                notes: Vec::from_iter(conversion_note(trial)),
+            });
+        }
+    }
+
+    pub(super) fn run_pass(
+        &self,
+        trial: &Trial<'_>,
+        input: Blob,
+        limits: Limits,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Pass> {
+        let mut pass = worker.confirming_signals(|worker| match &self.jury.interactor {
+            Some(interactor) => {
+                interactive::run(self, interactor, trial, input.clone(), limits, worker, cancel)
+            }
+            None => batch::run(self, trial, input.clone(), limits, worker, cancel),
+        })?;
+        pass.run.out_of_memory = self.program.ran_out_of_memory(&pass.stderr);
+        Ok(pass)
+    }
+
+    fn assess(
+        &self,
+        pass: &Pass,
+        trial: &Trial<'_>,
+        limits: &Limits,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Assessment> {
+        let interactors_ruling = match &pass.delivery {
+            _ if breach_of(&pass.run, limits).is_some() => return Ok(Assessment::NotNeeded),
+            Delivery::AsAsked | Delivery::InPlaceOf(_) => None,
+            Delivery::Dialogue { ruling: Some(Ok(ruling)), .. }
+                if ruling.decision.lets_it_go_on(&self.rules.credit, trial.worth) =>
+            {
+                Some(ruling)
+            }
+            Delivery::Failed(_) | Delivery::Dialogue { .. } => return Ok(Assessment::NotNeeded),
+        };
+        match &self.rules.check {
+            OutputCheck::None => {
+                Ok(interactors_ruling.cloned().map_or(Assessment::NotNeeded, Assessment::Ruled))
+            }
+            OutputCheck::Compare { parts, .. } => Ok(self.compare(&pass.output, trial, *parts)?),
+            OutputCheck::Checkers(_) => {
+                let files = ToolFiles::write(
+                    worker.tool_folder.path(),
+                    &pass.input,
+                    &trial.answer_or_empty(),
+                )?;
+                Ok(match self.jury.check(&files, &pass.output, trial.extras, worker, cancel) {
+                    Ok(ruling) => Assessment::Ruled(ruling),
+                    Err(abort) => match abort.into_fault()? {
+                        fault @ Fault::ToolFailed { .. } if trial.answer.is_none() => {
+                            Assessment::Failed(Fault::WithoutAnswer(fault.into()))
+                        }
+                        fault => Assessment::Failed(fault),
+                    },
+                })
+            }
+        }
+    }
+
+    fn compare(
+        &self,
+        output: &Blob,
+        trial: &Trial<'_>,
+        parts: Option<usize>,
+    ) -> Result<Assessment> {
+        let (Some(answer), Some(rules)) = (&trial.answer, self.rules.comparison(trial.extras))
+        else {
+            return Ok(Assessment::NoAnswer { parts: parts.unwrap_or(0) });
+        };
+        let answer = &answer.blob;
+        let compared = match parts {
+            Some(parts) => compare_parts(output, answer, parts, &rules)?,
+            None => Compared { parts: Vec::new(), difference: compare(output, answer, &rules)? },
+        };
+        let difference = match compared.difference {
+            Some(at) => Some((at, mismatch(output, answer, at, &rules)?)),
+            None => None,
+        };
+        Ok(Assessment::Compared { parts: compared.parts, difference })
+    }
+
+    /// The input for another pass, if the jury left one.
+    fn next_input(&self, worker: &Worker) -> Result<Option<Blob>> {
+        if self.rules.passes == 1 {
+            return Ok(None);
+        }
+        let path = ToolFiles::feedback_in(worker.tool_folder.path()).join("nextpass.in");
+        let Ok(next) = Blob::open(&path) else { return Ok(None) };
+        std::fs::remove_file(&path)?;
+        Ok(Some(next))
+    }
+}
+
+fn conversion_note(trial: &Trial<'_>) -> Option<Note> {
+    let of_input = trial.input.from.map(|conversion| Note::Converted(Role::Input, conversion));
+    of_input.or_else(|| Some(Note::Converted(Role::Answer, trial.answer.as_ref()?.from?)))
+}

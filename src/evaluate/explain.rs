@@ -1,0 +1,63 @@
+//! The third step: gathers the evidence for a verdict.
+
+use super::contestant::{Contestant, Trial};
+use super::execution::{Assessment, Decision, Delivery, Execution};
+use crate::compare::{FailedComparison, diff};
+use crate::error::Result;
+use crate::files::{Blob, visible};
+use crate::model::naming::Role;
+use crate::model::{Breach, CaseOutcome, Explanation, Hint, Reason, Verdict};
+
+/// `causes` are what was learnt by watching the solution.
+pub fn explain(
+    contestant: &Contestant<'_>,
+    trial: &Trial<'_>,
+    execution: &Execution,
+    outcome: &CaseOutcome,
+    causes: &[Hint],
+) -> Result<Explanation> {
+    let pass = &execution.last;
+    let answer = trial.answer_or_empty();
+    let mut explanation = Explanation {
+        input: Some(visible::head(&pass.input, Explanation::INPUT_LINES)?),
+        stderr: Some(visible::ends(&pass.stderr, 8, 16)).filter(|text| !text.is_empty()),
+        hints: causes.to_vec(),
+        ..Explanation::default()
+    };
+    if let Assessment::Compared { difference: Some((at, _)), .. } = execution.assessment
+        && let Some(rules) = contestant.rules.comparison(trial.extras)
+    {
+        explanation.diff = diff(&pass.output, &answer, at, &rules)?;
+        let parts = contestant.rules.parts();
+        let cause =
+            FailedComparison { output: &pass.output, answer: &answer, at, rules, parts }.cause()?;
+        // With a cause in hand, a remark on an empty output would only mislead.
+        if causes.is_empty() || !pass.output.is_empty() {
+            explanation.hints.extend(cause);
+        }
+    }
+    if let Delivery::Dialogue { transcript, .. } = &pass.delivery {
+        explanation.transcript = Some(transcript.clone());
+        if matches!(outcome.reason.as_deref(), Some(Reason::Breach(Breach::Idle { .. }))) {
+            explanation.hints.push(Hint::Deadlock);
+        }
+    } else if explanation.diff.is_empty() && !pass.output.is_empty() {
+        let lines = if outcome.verdict == Verdict::Unchecked { 20 } else { 6 };
+        explanation.output = Some(visible::head(&pass.output, lines)?);
+    }
+    let is_rejected_by_checker = !contestant.rules.checkers().is_empty()
+        && matches!(&execution.assessment, Assessment::Ruled(ruling) if ruling.decision == Decision::Rejected);
+    if is_rejected_by_checker && trial.answer.is_none() {
+        explanation.hints.push(Hint::CheckerHadNoAnswer);
+    }
+    if outcome.verdict.is_failure() {
+        let files = [(Role::Input, &pass.input), (Role::Answer, &answer)];
+        let odd = files.into_iter().find(|(_, text)| has_bare_carriage_returns(text));
+        explanation.hints.extend(odd.map(|(role, _)| Hint::BareCarriageReturns(role)));
+    }
+    Ok(explanation)
+}
+
+fn has_bare_carriage_returns(text: &Blob) -> bool {
+    text.head(4096).is_ok_and(|head| head.contains(&b'\r') && !head.contains(&b'\n'))
+}

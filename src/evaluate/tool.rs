@@ -1,0 +1,121 @@
+//! One of a problem's own programs, built, and how its ending is read.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::execution::{Decision, Ruling};
+use super::protocol::{self, Ending, ToolFiles, ToolProtocol};
+use crate::build::{Builder, Program, Source};
+use crate::cancel::Cancel;
+use crate::files::visible;
+use crate::model::{
+    Attempt, Award, Breach, Exit, Fault, Limits, PointsAre, ToolFailure, ToolName, ToolRole,
+    breach_of,
+};
+use crate::problem::{CaseExtras, Rules, Tool};
+use crate::sandbox::{Finished, Job, Worker};
+
+/// A checker, an interactor or a validator.
+#[derive(Clone, Debug)]
+pub struct BuiltTool {
+    pub name: ToolName,
+    pub program: Arc<Program>,
+    pub tool: Tool,
+    pub limits: Limits,
+    pub points_are: Option<PointsAre>,
+}
+
+/// Builds a program whose failure is never the solution's.
+pub fn build_tool(
+    builder: &Builder,
+    role: ToolRole,
+    source: &Source,
+    worker: &mut Worker,
+    cancel: Cancel<'_>,
+) -> Attempt<Arc<Program>> {
+    builder.build_shared(source, worker, cancel).map_err(|failure| {
+        let name = ToolName { role, name: source.label() };
+        match failure.into_compile_error() {
+            Ok(error) => Fault::ToolDoesNotBuild(name, error).into(),
+            Err(abort) => abort.map_fault(|fault| Fault::ToolUnavailable(name, fault)),
+        }
+    })
+}
+
+/// What a jury program printed: on stderr, or else on stdout.
+pub fn printed(finished: &Finished) -> String {
+    let bytes = if finished.stderr.trim_ascii().is_empty() {
+        finished.stdout.head(4096).unwrap_or_default()
+    } else {
+        finished.stderr.clone()
+    };
+    String::from_utf8_lossy(bytes.trim_ascii()).into_owned()
+}
+
+pub fn failed(tool: ToolName, failure: ToolFailure, finished: &Finished) -> Fault {
+    Fault::ToolFailed { tool, failure, said: visible::ends(printed(finished).as_bytes(), 6, 4) }
+}
+
+impl BuiltTool {
+    pub fn new(role: ToolRole, tool: &Tool, program: Arc<Program>, rules: &Rules) -> Self {
+        Self {
+            name: ToolName { role, name: tool.call.source.label() },
+            program,
+            tool: tool.clone(),
+            limits: rules.limits.for_tool(),
+            points_are: rules.credit.points_are,
+        }
+    }
+
+    pub fn protocol(&self) -> &'static dyn ToolProtocol {
+        protocol::named(self.tool.protocol)
+    }
+
+    /// `files` are the protocol's arguments. The tool's own come next, and the case's last.
+    pub fn job(&self, files: Vec<OsString>, case_args: &[String], folder: &Path) -> Job {
+        let own = self.tool.call.args.iter().chain(case_args).map(OsString::from);
+        let mut job = self.program.job(files.into_iter().chain(own), folder, self.limits);
+        job.folder_is_shared = true;
+        job
+    }
+
+    /// How it ended, if that was within its limits and by itself.
+    pub fn ending<'a>(&'a self, finished: &'a Finished) -> Result<Ending<'a>, Fault> {
+        let code = match breach_of(&finished.run, &self.limits) {
+            None => 0,
+            Some(Breach::Crash(Exit::Code(code))) => code,
+            Some(breach) => {
+                return Err(failed(self.name.clone(), ToolFailure::Breach(breach), finished));
+            }
+        };
+        Ok(Ending { code, finished, printed: printed(finished), runtime: &self.program.runtime })
+    }
+
+    /// What it decided, as a checker or an interactor.
+    pub fn ruling(
+        &self,
+        finished: &Finished,
+        files: &ToolFiles,
+        case: &CaseExtras,
+    ) -> Result<Ruling, Fault> {
+        let fail = |failure| failed(self.name.clone(), failure, finished);
+        let (decision, message) =
+            self.protocol().decision(&self.ending(finished)?, files).map_err(fail)?;
+        match decision {
+            Decision::Awarded(Award::Number(number))
+                if self.points_are.is_some_and(|meaning| number > meaning.most()) =>
+            {
+                Err(fail(ToolFailure::NumberTooLarge(number)))
+            }
+            Decision::Accepted | Decision::Awarded(Award::Share(_)) if case.needs_score => {
+                Err(fail(ToolFailure::NoScore))
+            }
+            _ => Ok(Ruling {
+                tool: self.name.clone(),
+                decision,
+                message: message.filter(|text| !text.is_empty()),
+            }),
+        }
+    }
+}

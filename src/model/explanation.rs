@@ -1,0 +1,111 @@
+//! The evidence that explains a verdict. Every text is an excerpt with its control characters made
+//! visible.
+
+use serde::{Deserialize, Serialize};
+
+use super::naming::Role;
+use super::transcript::Transcript;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Explanation {
+    pub input: Option<String>,
+    pub output: Option<String>,
+    pub diff: Vec<DiffLine>,
+    pub transcript: Option<Transcript>,
+    pub stderr: Option<String>,
+    pub hints: Vec<Hint>,
+    /// Where the whole output is kept.
+    pub output_file: Option<String>,
+}
+
+impl Explanation {
+    /// How much of the input is shown.
+    pub const INPUT_LINES: usize = 8;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub change: Change,
+    pub line: u64,
+    pub spans: Vec<DiffSpan>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Same,
+    /// Only in the answer.
+    Answer,
+    /// Only in the output.
+    Output,
+    /// Lines were left out here.
+    Gap,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DiffSpan {
+    pub text: String,
+    pub is_changed: bool,
+}
+
+/// A likely cause of a failure. Each is something that was seen or tried, and never a guess.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Hint {
+    EmptyOutput,
+    /// The output passes when it is compared by tokens.
+    OnlySpacing,
+    /// It passes when letter case is ignored.
+    OnlyLetterCase,
+    /// It passes with a tolerance of ten to this power.
+    OnlyRounding(i32),
+    /// The answer has this many more bytes.
+    CutShort(u64),
+    GoesOn,
+    BareCarriageReturns(Role),
+    /// The answer ends in the byte with which DOS ended files.
+    EndsInCtrlZ,
+    /// Both sides of an interaction were waiting.
+    Deadlock,
+    /// The checker was given an empty answer, because the case has none.
+    CheckerHadNoAnswer,
+    /// The solution tried to open a named file that it was not offered.
+    NamedFiles {
+        input: Option<String>,
+        output: Option<String>,
+        /// The input file that the problem does offer.
+        offered: Option<String>,
+        /// The `problem.toml` to set `io` in.
+        settings: String,
+    },
+    Denied {
+        path: String,
+        denial: Denial,
+    },
+    /// A file beside the script was imported in place of the library's module of that name.
+    HidesLibrary {
+        file: String,
+    },
+    PastedCharacter {
+        file: String,
+        line: usize,
+        character: Pasted,
+    },
+}
+
+/// What the sandbox kept a program from doing with a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Denial {
+    /// Reading a path that the configuration can open.
+    Read,
+    /// Reading cases, or something else that is never opened.
+    ReadHidden,
+    Write,
+}
+
+/// Characters that come along when code is pasted from a web page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pasted {
+    NonBreakingSpace,
+    CurlyQuote,
+    ZeroWidthSpace,
+    Minus,
+}

@@ -1,0 +1,19 @@
+//! The names of a problem's own programs.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolName {
+    pub role: ToolRole,
+    /// Its file's name or its command, as the user wrote it.
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ToolRole {
+    Checker,
+    Interactor,
+    Validator,
+    Generator,
+    Reference,
+}

@@ -1,0 +1,98 @@
+//! One case of a problem, as its loader found it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use super::invocation::Invocation;
+use crate::compare::Comparison;
+use crate::error::Error;
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub name: String,
+    /// It need not exist if the case has a generator.
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub availability: Availability,
+    /// Boxed, because most cases have none and there can be very many.
+    extras: Option<Box<CaseExtras>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Availability {
+    #[default]
+    Present,
+    /// Its input is private, and is not here.
+    Absent,
+    Broken(Box<Error>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CaseExtras {
+    /// For the solution.
+    pub args: Vec<String>,
+    /// For the checker and the interactor.
+    pub checker_args: Vec<String>,
+    /// By the validator's name; those under "" go to every validator.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    /// Replaces the problem's.
+    pub comparison: Option<Comparison>,
+    /// A folder whose files are put beside the solution and the validators.
+    pub files: Option<PathBuf>,
+    /// It has no maximum score, so a checker that accepts must give one.
+    pub needs_score: bool,
+    pub generator: Option<Generator>,
+    /// The reference whose output is the answer.
+    pub answer_from: Option<Invocation>,
+    /// The SHA-256 that a generated input must have.
+    pub input_sha256: Option<String>,
+    pub answer_sha256: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub call: Invocation,
+    /// The input is this file that it writes, and not its standard output.
+    pub file: Option<String>,
+}
+
+impl CaseExtras {
+    /// Those of a case that sets nothing.
+    pub fn none() -> &'static Self {
+        static NONE: LazyLock<CaseExtras> = LazyLock::new(CaseExtras::default);
+        &NONE
+    }
+}
+
+impl Case {
+    pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
+        Self { name, input, answer, ..Self::default() }
+    }
+
+    pub fn extras(&self) -> &CaseExtras {
+        self.extras.as_deref().unwrap_or(CaseExtras::none())
+    }
+
+    pub(super) fn extras_mut(&mut self) -> &mut CaseExtras {
+        self.extras.get_or_insert_default()
+    }
+
+    pub fn is_present(&self) -> bool {
+        matches!(self.availability, Availability::Present)
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.availability, Availability::Absent)
+    }
+
+    /// Whether a generator makes its input.
+    pub fn is_generated(&self) -> bool {
+        self.extras().generator.is_some()
+    }
+
+    /// Whether a program makes its input or its answer.
+    pub fn is_made(&self) -> bool {
+        self.is_generated() || self.extras().answer_from.is_some()
+    }
+}

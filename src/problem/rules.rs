@@ -1,0 +1,255 @@
+//! How a problem's solutions are run and judged.
+
+use std::time::Duration;
+
+use super::case::CaseExtras;
+use super::invocation::Tool;
+use crate::build::Source;
+use crate::compare::{Comparison, Spacing, Tolerance};
+use crate::config::{NamedFiles, Settings};
+use crate::model::{CreditRules, Limits, MIB, Unsupported};
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub limits: LimitRules,
+    pub task: Task,
+    pub check: OutputCheck,
+    pub validators: Vec<Tool>,
+    /// How many times a checker or interactor may have the solution run on one case.
+    pub passes: usize,
+    pub credit: CreditRules,
+    /// Files are used byte for byte, even if Windows saved them.
+    pub is_raw: bool,
+    adjustments: Adjustments,
+}
+
+#[derive(Clone, Debug)]
+pub struct LimitRules {
+    pub time: TimeLimit,
+    /// A language's `time_factor` applies.
+    pub stretches_by_language: bool,
+    pub memory: u64,
+    /// With none set, a large answer raises the usual limit for its case.
+    pub output: Option<u64>,
+    /// What a solution prints on stderr counts towards its output.
+    pub counts_stderr: bool,
+    /// For each run of a checker, interactor or validator.
+    pub tool_time: Duration,
+    pub tool_memory: Option<u64>,
+    pub tool_output: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TimeLimit {
+    Given(Duration),
+    /// From the times of the solutions that are marked as setting it.
+    Derived(Derivation),
+}
+
+/// The time limit is the slowest case times `multiplier`, rounded up to `resolution`.
+#[derive(Clone, Copy, Debug)]
+pub struct Derivation {
+    pub multiplier: f64,
+    pub resolution: Duration,
+}
+
+/// How a solution gets its input.
+#[derive(Clone, Debug)]
+pub enum Task {
+    /// All at once, on the standard streams or in named files.
+    Batch(NamedFiles),
+    /// From this interactor.
+    Interactive(Tool),
+    Unsupported(Unsupported),
+}
+
+/// What decides whether an output is right. In an interactive task, the output is what the
+/// interactor wrote down.
+#[derive(Clone, Debug)]
+pub enum OutputCheck {
+    Compare {
+        comparison: Comparison,
+        parts: Option<usize>,
+    },
+    /// All must accept.
+    Checkers(Vec<Tool>),
+    /// The interactor's word is final.
+    None,
+}
+
+/// What the user changes in every comparison, even one that a package sets for a single case.
+#[derive(Clone, Copy, Debug, Default)]
+struct Adjustments {
+    spacing: Option<Spacing>,
+    ignore_case: Option<bool>,
+    tolerance: Option<f64>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            limits: LimitRules {
+                time: TimeLimit::Given(TimeLimit::USUAL),
+                stretches_by_language: true,
+                memory: 256 * MIB,
+                output: None,
+                counts_stderr: false,
+                tool_time: Duration::from_secs(10),
+                tool_memory: None,
+                tool_output: None,
+            },
+            task: Task::Batch(NamedFiles::default()),
+            check: OutputCheck::by(Comparison::default()),
+            validators: Vec::new(),
+            passes: 1,
+            credit: CreditRules::default(),
+            is_raw: false,
+            adjustments: Adjustments::default(),
+        }
+    }
+}
+
+impl TimeLimit {
+    pub const USUAL: Duration = Duration::from_secs(2);
+
+    pub fn given(self) -> Option<Duration> {
+        match self {
+            Self::Given(time) => Some(time),
+            Self::Derived(_) => None,
+        }
+    }
+}
+
+impl OutputCheck {
+    pub(super) fn by(comparison: Comparison) -> Self {
+        Self::Compare { comparison, parts: None }
+    }
+}
+
+impl Rules {
+    /// A package's limits are its own, whatever the language.
+    pub(super) fn for_package() -> Self {
+        let mut rules = Self::default();
+        rules.limits.stretches_by_language = false;
+        rules.limits.tool_time = Duration::from_secs(60);
+        rules
+    }
+
+    /// These rules with the limits, files and comparison that `settings` sets for `problem`.
+    pub(super) fn with(mut self, settings: &Settings, problem: &str) -> Self {
+        let limits = &mut self.limits;
+        limits.time = settings.time_limit.map_or(limits.time, |time| TimeLimit::Given(time.0));
+        limits.memory = settings.memory_limit.map_or(limits.memory, |size| size.0);
+        limits.output = settings.output_limit.map(|size| size.0).or(limits.output);
+        limits.tool_time = settings.tool_time_limit.map_or(limits.tool_time, |time| time.0);
+        if let (Task::Batch(files), Some(io)) = (&mut self.task, &settings.io) {
+            *files = io.for_problem(problem);
+        }
+        self.credit.points_are = settings.points_are.or(self.credit.points_are);
+        self.adjustments = Adjustments {
+            spacing: settings.compare.or(self.adjustments.spacing),
+            ignore_case: settings.ignore_case.or(self.adjustments.ignore_case),
+            tolerance: settings.tolerance.map(|error| error.0).or(self.adjustments.tolerance),
+        };
+        self
+    }
+
+    /// The keys in `settings` that have no effect under these rules.
+    pub(super) fn ignores(&self, settings: &Settings) -> Vec<&'static str> {
+        let compares = matches!(self.check, OutputCheck::Compare { .. });
+        let is_interactive = self.interactor().is_some();
+        let keys = [
+            ("compare", settings.compare.is_some() && !compares),
+            ("tolerance", settings.tolerance.is_some() && !compares),
+            ("ignore_case", settings.ignore_case.is_some() && !compares),
+            ("parts", settings.parts.is_some() && !compares),
+            ("io", settings.io.is_some() && is_interactive),
+        ];
+        keys.into_iter().filter(|(_, is_ignored)| *is_ignored).map(|(key, _)| key).collect()
+    }
+
+    /// How a case's output is compared with its answer, if it is.
+    pub fn comparison(&self, case: &CaseExtras) -> Option<Comparison> {
+        let OutputCheck::Compare { comparison, .. } = self.check else { return None };
+        let own = case.comparison.unwrap_or(comparison);
+        Some(Comparison {
+            spacing: self.adjustments.spacing.unwrap_or(own.spacing),
+            ignore_case: self.adjustments.ignore_case.unwrap_or(own.ignore_case),
+            tolerance: self.adjustments.tolerance.map(Tolerance::new).or(own.tolerance),
+            ..own
+        })
+    }
+
+    pub fn parts(&self) -> Option<usize> {
+        match self.check {
+            OutputCheck::Compare { parts, .. } => parts,
+            _ => None,
+        }
+    }
+
+    pub fn named_files(&self) -> Option<&NamedFiles> {
+        match &self.task {
+            Task::Batch(files) => Some(files),
+            _ => None,
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&Tool> {
+        match &self.task {
+            Task::Interactive(interactor) => Some(interactor),
+            _ => None,
+        }
+    }
+
+    pub fn unsupported(&self) -> Option<&Unsupported> {
+        match &self.task {
+            Task::Unsupported(why) => Some(why),
+            _ => None,
+        }
+    }
+
+    pub fn checkers(&self) -> &[Tool] {
+        match &self.check {
+            OutputCheck::Checkers(checkers) => checkers,
+            _ => &[],
+        }
+    }
+
+    /// Whether an output can be judged only by comparing it with an answer.
+    pub fn needs_answers(&self) -> bool {
+        matches!(self.check, OutputCheck::Compare { .. })
+    }
+}
+
+impl LimitRules {
+    pub fn time_factor(&self, source: &Source) -> f64 {
+        match source.code() {
+            Some(code) if self.stretches_by_language => code.language.time_factor,
+            _ => 1.0,
+        }
+    }
+
+    /// The limits for a solution that has `time`.
+    pub fn for_solution(&self, time: Duration) -> Limits {
+        Limits::new(time, self.memory, self.output.unwrap_or(64 * MIB))
+    }
+
+    /// The limits for a checker, interactor or validator.
+    pub fn for_tool(&self) -> Limits {
+        let generous = self.generous(self.tool_time);
+        Limits {
+            memory: self.tool_memory.unwrap_or(generous.memory),
+            output: self.tool_output.unwrap_or(generous.output),
+            ..generous
+        }
+    }
+
+    /// The limits for a generator or a reference.
+    pub fn for_maker(&self) -> Limits {
+        self.generous(self.tool_time.max(self.time.given().unwrap_or_default()) * 3)
+    }
+
+    fn generous(&self, time: Duration) -> Limits {
+        Limits { cpu: time, wall: time, memory: self.memory.max(2048 * MIB), output: 1024 * MIB }
+    }
+}

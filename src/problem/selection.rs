@@ -1,0 +1,53 @@
+//! The part of a problem that a command is about, under the rules that its flags make.
+
+use std::sync::Arc;
+
+use super::case::Case;
+use super::rules::Rules;
+use super::solution::Solution;
+use super::specification::Problem;
+use crate::config::Settings;
+
+#[derive(Debug)]
+pub struct Selection {
+    pub problem: Arc<Problem>,
+    /// The problem's, with the flags applied.
+    pub rules: Rules,
+    /// The flags that have no effect on this problem, by their keys.
+    pub ignored_flags: Vec<&'static str>,
+    pub solutions: Vec<Solution>,
+    /// Indices into the problem's cases, in order.
+    cases: Vec<usize>,
+}
+
+impl Selection {
+    /// Every case of `problem`, for `solutions`.
+    pub fn new(problem: Arc<Problem>, flags: &Settings, solutions: Vec<Solution>) -> Self {
+        Self {
+            rules: problem.rules.clone().with(flags, &problem.name),
+            ignored_flags: problem.rules.ignores(flags),
+            solutions,
+            cases: (0..problem.cases.len()).collect(),
+            problem,
+        }
+    }
+
+    /// Narrows it to the cases that are `wanted`.
+    pub fn only(mut self, wanted: impl Fn(&Case) -> bool) -> Self {
+        self.cases.retain(|index| wanted(&self.problem.cases[*index]));
+        self
+    }
+
+    pub fn cases(&self) -> impl ExactSizeIterator<Item = &Case> + Clone {
+        self.cases.iter().map(|index| &self.problem.cases[*index])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cases.is_empty()
+    }
+
+    /// Whether some cases were left out on purpose, so that what did not happen proves nothing.
+    pub fn is_filtered(&self) -> bool {
+        self.cases.len() < self.problem.cases.len()
+    }
+}

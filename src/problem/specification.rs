@@ -1,0 +1,84 @@
+//! A problem, whatever format it came in.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::case::Case;
+use super::invocation::Invocation;
+use super::rules::Rules;
+use super::solution::Solution;
+use crate::build::Overlay;
+use crate::model::{Finding, FindingKind, Group};
+
+/// Only its loader changes a problem. Everything else gets it behind an `Arc`.
+#[derive(Debug, Default)]
+pub struct Problem {
+    pub name: String,
+    pub title: Option<String>,
+    pub origin: Origin,
+    pub rules: Rules,
+    pub cases: Vec<Case>,
+    pub groups: Option<Group>,
+    pub solutions: Vec<Solution>,
+    /// What the package does to every solution, the user's too.
+    pub overlay: Option<Arc<Overlay>>,
+    pub stress: StressSettings,
+    /// What the loader noticed.
+    pub findings: Vec<Finding>,
+}
+
+/// Where a problem's files are.
+#[derive(Debug, Default)]
+pub struct Origin {
+    pub dir: PathBuf,
+    /// The zip that `dir` was unpacked from.
+    pub archive: Option<PathBuf>,
+    /// Only for `list` to show.
+    pub format: Format,
+    /// Judge adds no file to it.
+    pub is_read_only: bool,
+    /// Where the cases are that are reached through links.
+    pub linked: Vec<PathBuf>,
+    /// Parts of `dir` that programs may read: a folder given with `-d` can hold code as well as cases.
+    pub open: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    #[default]
+    Native,
+    Kattis,
+    Polygon,
+    LibraryChecker,
+}
+
+#[derive(Debug, Default)]
+pub struct StressSettings {
+    pub generator: Option<Invocation>,
+    pub reference: Option<Invocation>,
+    pub max_size: Option<u32>,
+}
+
+impl Problem {
+    /// Another tool's package, with nothing in it yet.
+    pub(super) fn package(name: &str, dir: &Path, format: Format) -> Self {
+        Self {
+            name: name.into(),
+            origin: Origin { dir: dir.into(), format, is_read_only: true, ..Origin::default() },
+            rules: Rules::for_package(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn report(&mut self, kind: FindingKind) {
+        self.findings.push(Finding::new(&self.name, kind));
+    }
+
+    /// `file` is as reports name it.
+    pub(super) fn report_on(&mut self, file: String, kind: FindingKind) {
+        self.findings.push(Finding::new(&self.name, kind).on(file));
+    }
+}

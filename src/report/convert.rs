@@ -1,0 +1,118 @@
+//! From the domain's outcomes to the JSON documents, which every report is made from.
+
+use std::time::Duration;
+
+use super::json::{
+    CaseResult, Change, Credit, Detail, DiffLine, Finding, GroupResult, SolutionResult, Span,
+};
+use super::wording;
+use crate::model::{self, CaseOutcome, Explanation, Mode};
+use crate::run::{Conclusion, Header};
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+impl SolutionResult {
+    /// With no cases and no verdict yet.
+    pub(super) fn begun(header: &Header) -> Self {
+        let expectation = &header.solution.expectation;
+        Self {
+            index: header.index,
+            problem: header.problem.name.clone(),
+            solution: header.solution.name.clone(),
+            expected: expectation.verdicts().iter().collect(),
+            expectation: expectation.text.clone(),
+            time_limit_ms: milliseconds(header.limits.cpu),
+            time_factor: header.time_factor,
+            memory_limit_kib: header.limits.memory / 1024,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn conclude(&mut self, conclusion: Conclusion) {
+        self.verdict = conclusion.verdict;
+        self.ok = conclusion.objection.is_none();
+        self.culprit = conclusion.objection.as_ref().and_then(|objection| objection.case());
+        self.message = match (&conclusion.obstacle, &conclusion.objection) {
+            (Some(obstacle), _) => Some(wording::obstacle(obstacle)),
+            (None, objection) => {
+                objection.as_ref().map(|why| wording::objection(why, &self.expectation))
+            }
+        };
+        let Some(score) = conclusion.score else { return };
+        self.score = Some(score.points);
+        self.max_score = score.max;
+        for group in score.groups {
+            let result = GroupResult {
+                name: group.name,
+                verdict: group.verdict,
+                score: group.points,
+                max_score: group.max,
+            };
+            self.groups.push(result);
+        }
+    }
+}
+
+impl CaseResult {
+    pub fn new(index: usize, name: String, outcome: CaseOutcome) -> Self {
+        let usage = outcome.usage.unwrap_or_default();
+        Self {
+            name,
+            index,
+            verdict: outcome.verdict,
+            ran: outcome.usage.is_some(),
+            cpu_ms: milliseconds(usage.cpu),
+            wall_ms: milliseconds(usage.wall),
+            memory_kib: usage.memory / 1024,
+            cached: outcome.is_cached,
+            message: wording::case_message(&outcome),
+            difference: wording::difference(&outcome).map(Into::into),
+            borderline: outcome.is_borderline,
+            notes: outcome.notes.iter().map(wording::note).collect(),
+            credit: outcome.credit.map(|credit| match credit {
+                model::Credit::Share(share) => Credit::Fraction(share),
+                model::Credit::Points(points) => Credit::Points(points),
+            }),
+            parts: outcome.parts,
+            detail: outcome.explanation.map(|explanation| Box::new(detail(*explanation))),
+        }
+    }
+}
+
+fn detail(explanation: Explanation) -> Detail {
+    Detail {
+        input: explanation.input,
+        output: explanation.output,
+        diff: explanation.diff.into_iter().map(diff_line).collect(),
+        transcript: explanation.transcript.as_ref().map(wording::transcript),
+        stderr: explanation.stderr,
+        hints: explanation.hints.iter().map(wording::hint).collect(),
+        rerun: None,
+        output_file: explanation.output_file,
+    }
+}
+
+fn diff_line(line: model::DiffLine) -> DiffLine {
+    let change = match line.change {
+        model::Change::Same => Change::Same,
+        model::Change::Answer => Change::Answer,
+        model::Change::Output => Change::Output,
+        model::Change::Gap => Change::Gap,
+    };
+    let spans =
+        line.spans.into_iter().map(|span| Span { text: span.text, changed: span.is_changed });
+    DiffLine { change, line: line.line, spans: spans.collect() }
+}
+
+impl Finding {
+    pub fn new(finding: &model::Finding, mode: Mode) -> Self {
+        Self {
+            problem: finding.problem.clone(),
+            severity: finding.severity(mode),
+            file: finding.file.clone(),
+            message: wording::finding(finding),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Hears a run's events, writes them into its report, and shows them as they come.
+
+use super::json::{CaseResult, Finding, Report, ShardResult, SolutionResult};
+use super::merge;
+use super::rerun::Rerun;
+use super::terminal::Terminal;
+use crate::model::{self, Attempt, FindingKind, Mode, Severity};
+use crate::run::{Event, Header, Sink, Work};
+
+pub struct Recorder {
+    pub report: Report,
+    terminal: Option<Terminal>,
+    rerun: Rerun,
+    /// The solution that is being reported.
+    current: Option<(Box<Header>, SolutionResult)>,
+    has_every_case: bool,
+}
+
+impl Recorder {
+    pub fn new(mode: Mode, terminal: Option<Terminal>, rerun: Rerun) -> Self {
+        Self { report: Report::new(mode), terminal, rerun, current: None, has_every_case: true }
+    }
+
+    fn show(&mut self, show: impl FnOnce(&mut Terminal)) {
+        if let Some(terminal) = &mut self.terminal {
+            show(terminal);
+        }
+    }
+
+    fn finding(&mut self, finding: &model::Finding) {
+        self.has_every_case &= !matches!(finding.kind, FindingKind::Filtered);
+        let is_for_check = matches!(finding.kind, FindingKind::NotJudged { .. });
+        let finding = Finding::new(finding, self.report.command);
+        // Someone who is running one solution need not hear of every helper.
+        if is_for_check && self.report.command == Mode::Run && finding.severity == Severity::Note {
+            return;
+        }
+        self.show(|terminal| terminal.finding(&finding));
+        self.report.findings.push(finding);
+    }
+
+    /// The whole report of a run that `ended` so.
+    pub fn finish(mut self, ended: Attempt<()>) -> Report {
+        let advice = merge::finish(&mut self.report, self.has_every_case);
+        match ended {
+            Ok(()) => {
+                self.show(|terminal| advice.iter().for_each(|finding| terminal.finding(finding)))
+            }
+            Err(abort) => self.report.fail(&abort),
+        }
+        if let Some(terminal) = &mut self.terminal {
+            terminal.finish(&self.report);
+        }
+        self.report
+    }
+}
+
+impl Sink for Recorder {
+    fn event(&mut self, event: Event) {
+        match event {
+            Event::Working(work) => self.show(|terminal| terminal.working(&status(&work))),
+            Event::Sharded { shard, plan } => {
+                self.report.shard =
+                    Some(ShardResult { index: shard.index + 1, count: shard.count, plan });
+            }
+            Event::Planned { cases } => self.show(|terminal| terminal.planned(cases)),
+            Event::Progress(verdict) => self.show(|terminal| terminal.progress(verdict)),
+            Event::Finding(finding) => self.finding(&finding),
+            Event::Begin(header) => {
+                let result = SolutionResult::begun(&header);
+                self.show(|terminal| {
+                    terminal.begin(&result, header.solutions_of_problem, header.name_width)
+                });
+                self.current = Some((header, result));
+            }
+            Event::Case { index, name, outcome } => {
+                let Some((header, result)) = &mut self.current else { return };
+                let mut case = CaseResult::new(index, name, outcome);
+                if case.verdict.is_failure() {
+                    case.detail.get_or_insert_default().rerun =
+                        Some(self.rerun.command(header, &case.name));
+                }
+                if let Some(terminal) = &mut self.terminal {
+                    terminal.case(&case);
+                }
+                result.cases.push(case);
+            }
+            Event::End(conclusion) => {
+                let Some((_, mut result)) = self.current.take() else { return };
+                result.conclude(conclusion);
+                self.show(|terminal| terminal.end(&result));
+                self.report.results.push(result);
+            }
+        }
+    }
+}
+
+fn status(work: &Work) -> String {
+    match work {
+        Work::Building(solution) => format!("building {solution}"),
+        Work::BuildingTools => "building the jury's programs".into(),
+        Work::MakingCases(problem) => format!("making the cases of {problem}"),
+        Work::Validating(problem) => format!("validating the inputs of {problem}"),
+        Work::DerivingTimeLimit(problem) => format!("deriving the time limit of {problem}"),
+    }
+}

@@ -1,0 +1,100 @@
+//! What is wrong with a problem, or worth knowing about it.
+
+use super::fault::{fault, rejection};
+use super::run::tool;
+use crate::model::{Finding, FindingKind, Stray, Unsupported, words};
+
+const SET_POINTS_ARE: &str =
+    "set `points_are` in problem.toml to \"share\", \"points\" or \"percent\"";
+
+pub fn finding(finding: &Finding) -> String {
+    use FindingKind as Kind;
+    let file = finding.file.as_deref().unwrap_or_default();
+    match &finding.kind {
+        Kind::Unloadable(error) => error.to_string(),
+        Kind::Unsupported(why) => format!("it is skipped: {}", unsupported(why)),
+        Kind::NoCases => format!("there are no cases; put NAME.in and NAME.out in {file}"),
+        Kind::NoSolutions => {
+            format!("there are no solutions; write solutions/{}.EXT, or name one with -s", finding.problem)
+        }
+        Kind::MissingCases(cases) => format!(
+            "{file} calls for cases that are not here: {}; make them with the package's own tool",
+            words::some_of(cases)
+        ),
+        Kind::AnswerWithoutInput => format!("{file} is an answer without an input; add the input, or remove it"),
+        Kind::Unpaired(files) => format!(
+            "these files look like case data, but belong to no case: {}; name them as NAME.in and NAME.out, or move them",
+            words::some_of(files)
+        ),
+        Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", rejection(why)),
+        Kind::CannotValidate { case, fault: why } => format!("cannot validate {case}: {}", fault(why)),
+        Kind::ValidatorSkipped { name, why, is_alone: false } => format!("the input validator {name} is skipped: {why}"),
+        Kind::ValidatorSkipped { name, why, is_alone: true } => {
+            format!("the input validator {name} is skipped, so nothing validates the inputs: {why}")
+        }
+        Kind::CheckerSkipped { name, why } => format!("the output validator {name} cannot be run: {why}"),
+        Kind::PartNotRun(part) => format!("{part} is not supported, and is not run"),
+        Kind::PartIgnored(part) => format!("{part} is not used"),
+        Kind::IgnoredSettings(keys) => format!("these settings have no effect on this problem: {}", keys.join(", ")),
+        Kind::SubmissionSkipped(why) => format!("{file} is not judged: {why}"),
+        Kind::NotJudged { why, .. } => format!("{file} is not judged: {}", stray(why)),
+        Kind::BadExpectation(mistake) => format!("{file}:{}: cannot read the expectation: {}", mistake.line, mistake.why),
+        Kind::IdlePattern(pattern) => format!("{file}: the expectation names `{pattern}`, which matches no case"),
+        Kind::Filtered => "only some cases are judged, so no failure or score that is expected is insisted on".into(),
+        Kind::Ungrouped(cases) => {
+            format!("these cases are in no group, and cannot affect a score: {}", words::some_of(cases))
+        }
+        Kind::Duplicates(pairs) => {
+            let pairs: Vec<_> = pairs.iter().map(|pair| format!("{} = {}", pair.case, pair.original)).collect();
+            format!("duplicate inputs: {}", words::some_of(&pairs))
+        }
+        Kind::AmbiguousPoints => format!(
+            "the checker's `points X` is ambiguous, and was read as points if some X was above 1, else as a share; {SET_POINTS_ARE}"
+        ),
+        Kind::InconsistentPoints => format!(
+            "the checker's `points X` was read as a share for one solution and as points for another; {SET_POINTS_ARE}"
+        ),
+        Kind::HugeTolerance(tolerance) => {
+            format!("a tolerance of {tolerance:e} accepts almost any number; did you mean {:.0e}?", 1.0 / tolerance)
+        }
+        Kind::NoCommonFolder => {
+            "there is no common/ folder beside it or above it; copy the one with testlib.h and random.h".into()
+        }
+        Kind::NoHashes => "there is no hash.json, so the generated cases cannot be verified".into(),
+        Kind::DerivedTimeLimit(limit) => format!(
+            "the package gives no time limit; {} is derived from its submissions' times",
+            words::duration(*limit)
+        ),
+        Kind::AssumedTimeLimit(limit) => format!(
+            "the package gives no time limit, and no accepted submission ran; {} is used unless you pass -t",
+            words::duration(*limit)
+        ),
+    }
+}
+
+pub fn unsupported(why: &Unsupported) -> String {
+    match why {
+        Unsupported::ProblemType(kind) => format!("problems of type `{kind}` are not supported"),
+        Unsupported::FormatVersion(version) => {
+            format!("the package format `{version}` is not supported")
+        }
+        Unsupported::CustomGrader => "custom graders are not supported".into(),
+        Unsupported::RunTwice => "Polygon's run-twice problems are not supported".into(),
+        Unsupported::LinkedGrader => {
+            "graders that are compiled into the solution are not supported".into()
+        }
+        Unsupported::Tool(name, why) => format!("{} cannot be run: {why}", tool(name)),
+    }
+}
+
+pub fn stray(why: &Stray) -> String {
+    match why {
+        Stray::Unusable(why) => why.to_string(),
+        Stray::Helper => "it is a helper for the solutions beside it".into(),
+        Stray::TooDeep => "it is in a folder below the problem's variants".into(),
+        Stray::NoProblem(None) => "it belongs to no problem".into(),
+        Stray::NoProblem(Some(guess)) => {
+            format!("it belongs to no problem; did you mean `{guess}`?")
+        }
+    }
+}

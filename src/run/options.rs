@@ -1,0 +1,20 @@
+//! How a command wants its solutions judged.
+
+use super::shard::Shard;
+use crate::model::Mode;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub mode: Mode,
+    pub fail_fast: bool,
+    pub repeat: usize,
+    /// Results are kept, and reused.
+    pub caches_results: bool,
+    /// What the programs read is wanted even if no result is kept.
+    pub observes: bool,
+    pub shard: Option<Shard>,
+    /// An accepted case is explained too.
+    pub explains_accepted: bool,
+    /// Cases to judge and show before the others.
+    pub first: Vec<String>,
+}
