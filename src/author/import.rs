@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::file_set::{FileSet, Overwrite};
 use crate::cancel::{Cancel, stop_if};
 use crate::error::{Error, OnFile, Result};
-use crate::files::{Scratch, archive, is_clutter};
+use crate::files::{Scratch, archive, is_clutter, relative};
 use crate::model::{Attempt, words};
 use crate::problem::{Format, find_cases, package_format};
 
@@ -59,8 +59,17 @@ pub fn import(
         let mut found = find_cases(&dir)?;
         found.cases.retain(|case| case.is_present());
         if found.cases.is_empty() {
-            let remedy =
-                "cases are named like 1.in and 1.out, I.1 and O.1, or input0.txt and output0.txt";
+            let lone: Vec<_> = found
+                .orphans
+                .iter()
+                .chain(&found.unpaired)
+                .map(|file| relative(file, &dir))
+                .collect();
+            let mut remedy =
+                "an input and its answer are named alike, as 1.in and 1.out are".to_owned();
+            if !lone.is_empty() {
+                remedy += &format!("; these have no partner: {}", words::some_of(&lone));
+            }
             return Err(Error::in_file(source, "it holds no cases and no package")
                 .remedy(remedy)
                 .into());
@@ -77,12 +86,18 @@ pub fn import(
             }
             file_set.copy(&case.input, to("in"));
         }
-        warnings.extend(found.orphans.iter().map(|file| {
-            format!(
+        for file in &found.orphans {
+            warnings.push(format!(
                 "{} is an answer without an input, and was left out",
-                crate::files::relative(file, &dir)
-            )
-        }));
+                relative(file, &dir)
+            ));
+        }
+        for file in &found.unpaired {
+            warnings.push(format!(
+                "{} looks like case data, but has no partner, and was left out",
+                relative(file, &dir)
+            ));
+        }
         words::count(found.cases.len(), "case")
     };
     let written = file_set.write_unless_cancelled(overwrite, cancel)?;

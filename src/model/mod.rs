@@ -12,6 +12,7 @@ pub mod naming;
 mod objection;
 mod outcome;
 mod pattern;
+pub mod role_words;
 mod score;
 mod tool;
 mod transcript;

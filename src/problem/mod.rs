@@ -6,6 +6,7 @@ mod invocation;
 mod kattis;
 mod library_checker;
 mod listing;
+mod matching;
 mod native;
 mod pairing;
 mod polygon;

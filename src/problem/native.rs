@@ -44,6 +44,11 @@ pub fn load(name: &str, dir: &Path, own: &Settings, workspace: &Workspace) -> Re
     for orphan in &found.orphans {
         problem.report_on(workspace.name(orphan), FindingKind::AnswerWithoutInput);
     }
+    if !found.unpaired.is_empty() {
+        problem.report(FindingKind::Unpaired(
+            found.unpaired.iter().map(|file| workspace.name(file)).collect(),
+        ));
+    }
     loader.add_generated(&mut problem.cases)?;
     problem.groups = loader.groups(&problem.cases)?;
     Ok(problem)
