@@ -202,9 +202,13 @@ pub fn shown(path: &Path) -> String {
 /// The candidate closest to `typed`, if one is close.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let scored = candidates
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    let likeness = |name: &str| {
+        // Two swapped letters leave little of a short name in place.
+        let is_swap =
+            strsim::osa_distance(&typed, name) == 1 && strsim::levenshtein(&typed, name) == 2;
+        if is_swap { 1.0 } else { strsim::jaro_winkler(&typed, name) }
+    };
+    let scored = candidates.into_iter().map(|name| (likeness(&name.to_lowercase()), name));
     let (likeness, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     (likeness > 0.78).then_some(best)
 }

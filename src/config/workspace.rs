@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::language::LanguageTable;
-use super::{Languages, Settings, read_toml};
+use super::language::Languages;
+use super::parse::read_toml;
+use super::settings::Settings;
 use crate::error::{Error, Result};
 use crate::files::{home, relative};
 use crate::sandbox::SandboxMode;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::Blob;
+use super::blob::Blob;
 use crate::error::{OnFile, Result};
 use crate::model::Conversion;
 

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::Blob;
+use super::blob::Blob;
 
 pub type Hash = [u8; 16];
 

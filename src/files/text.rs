@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Blob, visible};
+use super::blob::Blob;
+use super::visible;
 use crate::error::{Error, OnFile, Result, Span, shown};
 use crate::model::{MIB, words};
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::io;
 
-use super::Blob;
+use super::blob::Blob;
 use crate::model::words;
 
 /// The characters of a line that an excerpt shows.
