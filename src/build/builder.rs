@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::context::{BuildContext, Profile};
+use super::cargo_run::CargoRun;
+use super::context::BuildContext;
 use super::diagnose::BuildFailure;
 use super::environment::{ProgramEnvironment, Secrets};
+use super::profile::Profile;
 use super::program::Program;
 use super::source::{Kind, Source};
 use super::{cargo, command, compile, staging};
@@ -67,7 +69,10 @@ impl Builder {
             Kind::Code(code) if code.overlay.is_some() => staging::overlaid(context, source, code)?,
             Kind::Code(code) => compile::program(context, source, code, None)?,
             Kind::Executable => command::executable(context, &source.path),
-            Kind::Command(text) => command::program(context, text, &source.path)?,
+            Kind::Command(text) => match CargoRun::parse(text) {
+                Some(cargo_run) => cargo_run.program(context, &source.path)?,
+                None => command::program(context, text, &source.path)?,
+            },
             Kind::Cargo { manifest, target } => cargo::program(context, source, manifest, target)?,
             Kind::Scripted(overlay) => staging::scripted(context, &source.path, overlay)?,
         };

@@ -12,8 +12,9 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::artifact::{Inputs, Shelf};
-use super::context::{BUILD_LIMITS, BuildContext, Profile};
+use super::context::{BUILD_LIMITS, BuildContext};
 use super::diagnose::BuildFailure;
+use super::profile::Profile;
 use super::program::{Program, make_runnable};
 use super::source::Source;
 use super::toolchain::{Toolchain, home_folder};

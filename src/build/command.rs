@@ -9,7 +9,7 @@ use super::program::Program;
 use super::template;
 use super::toolchain::{installation, which};
 use crate::error::Error;
-use crate::files::{Blob, is_executable, resolve};
+use crate::files::{Blob, is_executable, name_of, resolve};
 use crate::model::words::shell_word;
 use crate::sandbox::Policy;
 
@@ -78,7 +78,7 @@ pub fn program(
         policy = if path.is_dir() {
             policy.read([path])
         } else {
-            policy.join(&environment.around(path))
+            policy.join(&environment.for_script(path))
         };
     }
     let choices: Vec<_> =
@@ -125,7 +125,7 @@ fn find_program(
     if word.contains('/') && is_executable(&local) {
         let mut policy = executable_policy(context, &local).installed(installation(&local));
         // An interpreter in a virtual environment needs the installation that it was made from.
-        if context.workspace.languages.runtime().probe(&crate::files::name_of(&local)).is_some() {
+        if context.workspace.languages.runtime().probe(&name_of(&local)).is_some() {
             policy = policy.installed(context.toolchain(&local.to_string_lossy())?.reads);
         }
         return Ok(Command { argv: vec![local.clone().into()], named: vec![local], policy });

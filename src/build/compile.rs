@@ -9,10 +9,10 @@ use super::diagnose::BuildFailure;
 use super::plan::BuildPlan;
 use super::program::{Program, make_runnable};
 use super::source::{Code, Source};
-use super::{depfile, header};
+use super::{depfile, header, stand_in};
 use crate::error::OnFile;
 use crate::files::{Access, Decoded, extension_of};
-use crate::sandbox::Observed;
+use crate::sandbox::{Job, Observed};
 
 /// `copy` is the artifact that `code` lies in, if the judge copied it there.
 pub fn program(
@@ -54,9 +54,12 @@ pub fn program(
         copy_identity,
         &plan.classes.main,
         &code.language.out_of_memory,
+        code.language.memory_allowance,
     );
     let mut program = context.program(argv, policy, artifact.as_ref(), &choices);
     program.out_of_memory.clone_from(&code.language.out_of_memory);
+    program.memory_allowance = code.language.memory_allowance;
+    program.has_own_stack = !plan.stack_flags().is_empty();
     if let Some(copy) = copy {
         program.files = program.files.iter().chain(copy.files.iter()).cloned().collect();
     }
@@ -81,7 +84,8 @@ fn compile(
     }
     let header = header::precompiled(context, plan)?;
     let header_folder = header.as_ref().map(|header| &header.folder);
-    let mut flags = Vec::new();
+    let mut flags: Vec<_> = plan.stack_flags().iter().map(OsString::from).collect();
+    flags.extend(stand_in::header_flags(plan, folder)?);
     if header.is_some() {
         flags.push(header::SPARE_COLLECTIONS.into());
     }
@@ -94,7 +98,35 @@ fn compile(
         context.environment.for_build(&code.main).reveal(&plan.revealed).reveal(header_folder);
     let mut job = plan.job(context, &values, flags, policy);
     job.needs = header_folder.into_iter().chain([&code.main]).cloned().collect();
-    observed.add(context.run(job, std::slice::from_ref(&code.main))?);
+    observed.add(run_in_either_standard(context, job, code)?);
     depfile::add_listed(&mut observed, folder);
     Ok(Inputs { observed, artifacts: Vec::from_iter(header) })
+}
+
+/// Runs the build, and again in the language's fallback standard if the source does not compile.
+fn run_in_either_standard(
+    context: &mut BuildContext<'_>,
+    mut job: Job,
+    code: &Code,
+) -> Result<Observed, BuildFailure> {
+    let sources = std::slice::from_ref(&code.main);
+    let first = context.run(job.clone(), sources);
+    let (Err(BuildFailure::Compile(error)), Some(flag), Some(standard)) =
+        (&first, &code.language.standard_flag, &code.language.fallback_standard)
+    else {
+        return first;
+    };
+    if error.limit.is_some() {
+        return first;
+    }
+    for word in
+        job.argv.iter_mut().filter(|word| word.as_encoded_bytes().starts_with(flag.as_bytes()))
+    {
+        *word = format!("{flag}{standard}").into();
+    }
+    match context.run(job, sources) {
+        // Of two lists of errors, the shorter is from the standard that the source was written in.
+        Err(BuildFailure::Compile(second)) if second.log.len() >= error.log.len() => first,
+        second => second,
+    }
 }

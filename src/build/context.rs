@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::artifact::Artifact;
 use super::diagnose::{self, BuildFailure};
 use super::environment::ProgramEnvironment;
+use super::profile::Profile;
 use super::program::Program;
 use super::toolchain::Toolchain;
 use crate::cache::Cache;
@@ -23,14 +24,6 @@ pub const BUILD_LIMITS: Limits = Limits {
     memory: 2048 * MIB,
     output: 16 * MIB,
 };
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub enum Profile {
-    #[default]
-    Release,
-    /// With overflow checks, backtraces and sanitizers.
-    Debug,
-}
 
 pub struct BuildContext<'a> {
     pub workspace: &'a Workspace,
@@ -104,6 +97,9 @@ impl BuildContext<'_> {
             identity: self.key(&(built, choices)),
             files: artifact.map(|artifact| artifact.files.clone()).unwrap_or_default(),
             out_of_memory: languages.flat_map(|language| language.out_of_memory.clone()).collect(),
+            memory_allowance: 0,
+            has_own_stack: false,
+            companions: None,
             runtime: self.workspace.languages.shared_runtime(),
         }
     }

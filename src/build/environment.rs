@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::context::Profile;
+use super::profile::Profile;
 use super::template::variable;
 use super::toolchain::{home_folder, search_path};
 use crate::cache::Cache;

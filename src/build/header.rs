@@ -27,7 +27,7 @@ pub fn precompiled(
     let Some(header) = &plan.code.language.precompile else { return Ok(None) };
     let is_gcc =
         plan.build.toolchain.as_ref().is_some_and(|toolchain| toolchain.version.starts_with("g++"));
-    let text = java::without_comments(&source_text(&plan.code.main), true);
+    let text = java::without_comments(&source_text(&plan.code.main), java::Literals::Keep);
     let first_line = text.trim_start().lines().next().unwrap_or_default().replace([' ', '\t'], "");
     let comes_first =
         [format!("#include<{header}>"), format!("#include\"{header}\"")].contains(&first_line);

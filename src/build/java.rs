@@ -14,7 +14,8 @@ pub struct Classes {
 
 impl Classes {
     pub fn of(source: &str, path: &Path) -> Self {
-        let code = without_comments(source, false).replace('{', " { ").replace('}', " } ");
+        let code =
+            without_comments(source, Literals::Blank).replace('{', " { ").replace('}', " } ");
         let is_part = |c: char| c.is_alphanumeric() || "_$.{}".contains(c);
         let words: Vec<_> = code.split(|c| !is_part(c)).filter(|word| !word.is_empty()).collect();
         let takes_arguments = |at: usize| {
@@ -23,28 +24,53 @@ impl Classes {
                 .find(|word| **word != "final")
                 .is_some_and(|word| word.contains("String") || *word == "{")
         };
-        let (mut depth, mut is_public) = (0usize, false);
-        let (mut package, mut current, mut public, mut with_main) = (None, None, None, Vec::new());
+        // `record` can also name a variable, which no body follows.
+        let is_declaration = |at: usize| {
+            words[at] != "record" || code.contains(&format!("record {}(", words[at + 1]))
+        };
+        let mut depth = 0usize;
+        let mut is_public = false;
+        let mut package = None;
+        let mut public = None;
+        // The classes that are open, each with the depth at which it was declared.
+        let mut open: Vec<(&str, usize)> = Vec::new();
+        let mut with_main = Vec::new();
         for (at, pair) in words.windows(2).enumerate() {
-            match (pair[0], depth) {
-                ("{", _) => depth += 1,
-                ("}", _) => depth = depth.saturating_sub(1),
-                ("package", 0) => package = Some(pair[1]),
-                ("public", 0) => is_public = true,
-                ("class" | "enum" | "interface" | "record", 0) => {
-                    current = Some(pair[1]);
-                    public = public.or(current.filter(|_| is_public));
+            match pair[0] {
+                "{" => depth += 1,
+                "}" => {
+                    depth = depth.saturating_sub(1);
+                    open.retain(|(_, declared)| *declared < depth);
                 }
-                ("void", 1) if pair[1] == "main" && takes_arguments(at) => {
-                    with_main.extend(current)
+                "package" if depth == 0 => package = Some(pair[1]),
+                "public" if depth == 0 => is_public = true,
+                "class" | "enum" | "interface" | "record"
+                    if depth == open.len() && is_declaration(at) =>
+                {
+                    open.push((pair[1], depth));
+                    if depth == 0 && is_public {
+                        public = public.or(Some(pair[1]));
+                    }
+                }
+                "void"
+                    if pair[1] == "main"
+                        && depth == open.len()
+                        && depth > 0
+                        && takes_arguments(at) =>
+                {
+                    with_main
+                        .push(open.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("$"));
                 }
                 _ => {}
             }
         }
+        with_main.sort_by_key(|class| class.matches('$').count());
         let stem = stem_of(path);
-        let preferred =
-            public.into_iter().chain(["Main", &stem]).find(|class| with_main.contains(class));
-        let main = preferred.or(with_main.first().copied()).or(public);
+        let preferred = public
+            .into_iter()
+            .chain(["Main", &stem])
+            .find(|class| with_main.iter().any(|own| own == class));
+        let main = preferred.or(with_main.first().map(String::as_str)).or(public);
         let main = main.unwrap_or(&stem).to_owned();
         Self {
             file_stem: public.map_or_else(|| main.clone(), String::from),
@@ -53,9 +79,17 @@ impl Classes {
     }
 }
 
-/// C-like source with its comments, and unless `keep_strings` its literals, turned into spaces.
-pub fn without_comments(source: &str, keep_strings: bool) -> String {
-    let (mut code, mut rest) = (String::new(), source);
+#[derive(Clone, Copy, PartialEq)]
+pub enum Literals {
+    Keep,
+    Blank,
+}
+
+/// C-like source with its comments turned into spaces.
+pub fn without_comments(source: &str, literals: Literals) -> String {
+    let keep_strings = literals == Literals::Keep;
+    let mut code = String::new();
+    let mut rest = source;
     while let Some(first) = rest.chars().next() {
         let through = |opening: usize, close: &str| {
             rest[opening..].find(close).map_or(rest.len(), |at| opening + at + close.len())
@@ -93,6 +127,8 @@ mod tests {
         assert_eq!(classes(tricky), Classes { file_stem: "Yes".into(), main: "a.b.Yes".into() });
         let decoys = "class T { static void main(int x) {} } class Gen { static void main(String[] a) {} } class Main { static void main(final String a[]) {} }";
         assert_eq!(classes(decoys).main, "Main");
+        let nested = "public class A { int record; void f() {} static class B { static void main(String[] a) {} } }";
+        assert_eq!(classes(nested), Classes { file_stem: "A".into(), main: "A$B".into() });
         let split = "public class Lib {} class Go { static public void main(String... a) {} }";
         assert_eq!(classes(split), Classes { file_stem: "Lib".into(), main: "Go".into() });
     }

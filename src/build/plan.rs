@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::command_line::{CommandLine, Placeholders};
-use super::context::{BUILD_LIMITS, BuildContext, Profile};
+use super::context::{BUILD_LIMITS, BuildContext};
 use super::diagnose::BuildFailure;
 use super::java::Classes;
+use super::profile::Profile;
 use super::program::with_folder;
 use super::source::{Code, Source};
 use super::template;
 use crate::files::source_text;
+use crate::model::Limits;
 use crate::sandbox::{Job, Policy};
 
 const BINARY: &str = "main";
@@ -69,9 +71,16 @@ impl<'a> BuildPlan<'a> {
         // The read set has the main file too. Here it gives each version a place of its own, so that
         // undoing an edit needs no build.
         let version = context.cache.digest(&code.main).map(|digest| digest.hash);
-        let extras = (&language.include_flag, &language.precompile, &classes.main);
+        let flags =
+            (&language.include_flag, &language.fallback_standard, &language.macos_stack_flags);
+        let extras = (flags, &language.precompile, &classes.main, code.build_limits);
         let key = context.key(&(&build.identity, &sources, folders, copy, version, extras));
         Ok(Self { code, build, run, classes, revealed, key, sources, root: context.root().into() })
+    }
+
+    /// The flags that give the program a stack of its own, on a system that needs them.
+    pub fn stack_flags(&self) -> &[String] {
+        if cfg!(target_os = "macos") { &self.code.language.macos_stack_flags } else { &[] }
     }
 
     /// The placeholders' values for a build into `dir`.
@@ -100,6 +109,13 @@ impl<'a> BuildPlan<'a> {
         let mut argv: Vec<_> = argv.iter().map(|word| template::fill(word, &memory)).collect();
         argv.splice(1..1, flags);
         let env = with_folder(&context.environment.variables, values.dir);
-        Job::new(argv, env, values.dir, Arc::new(self.build.allow(policy)), BUILD_LIMITS)
+        let given = self.code.build_limits;
+        let limits = Limits {
+            cpu: given.time.unwrap_or(BUILD_LIMITS.cpu),
+            wall: given.time.map_or(BUILD_LIMITS.wall, |time| time.max(BUILD_LIMITS.wall)),
+            memory: given.memory.unwrap_or(BUILD_LIMITS.memory),
+            ..BUILD_LIMITS
+        };
+        Job::new(argv, env, values.dir, Arc::new(self.build.allow(policy)), limits)
     }
 }

@@ -13,6 +13,9 @@ use crate::files::{Digest, is_executable, name_of};
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Job, Policy};
 
+/// A JVM needs about this much besides its heap, and all of it counts.
+const JVM_OVERHEAD_MIB: u64 = 40;
+
 #[derive(Clone, Debug)]
 pub struct Program {
     /// `{cwd}` and the sizes are still to be filled in.
@@ -25,6 +28,11 @@ pub struct Program {
     /// What its build left in the cache.
     pub files: Arc<[PathBuf]>,
     pub(super) out_of_memory: Vec<String>,
+    /// The part of its memory limit that was added for its runtime.
+    pub(super) memory_allowance: u64,
+    pub(super) has_own_stack: bool,
+    /// A folder whose files a solution finds in its working folder.
+    pub companions: Option<PathBuf>,
     pub runtime: Arc<Runtime>,
 }
 
@@ -36,11 +44,14 @@ impl Program {
         limits: Limits,
     ) -> Job {
         let mib = (limits.memory / MIB).max(8);
+        let heap_mib = match self.memory_allowance {
+            0 => mib.saturating_sub(JVM_OVERHEAD_MIB).max(mib / 2),
+            allowance => mib.saturating_sub(allowance / MIB).max(8),
+        };
         let value = |name: &str| match name {
             "cwd" => Some(folder.into()),
             "memory_mib" => Some(mib.to_string().into()),
-            // A JVM needs about this much besides its heap, and all of it counts.
-            "heap_mib" => Some(mib.saturating_sub(40).max(mib / 2).to_string().into()),
+            "heap_mib" => Some(heap_mib.to_string().into()),
             // The most that a JVM accepts.
             "stack_mib" => Some(mib.min(1024).to_string().into()),
             _ => None,
@@ -50,6 +61,7 @@ impl Program {
         let mut job =
             Job::new(argv, with_folder(&self.env, folder), folder, self.policy.clone(), limits);
         job.needs = self.files.clone();
+        job.has_own_stack = self.has_own_stack;
         job
     }
 
@@ -79,6 +91,9 @@ impl Program {
             identity: String::new(),
             files: Arc::default(),
             out_of_memory: Vec::new(),
+            memory_allowance: 0,
+            has_own_stack: false,
+            companions: None,
             runtime: Arc::default(),
         }
     }

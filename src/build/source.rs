@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::config::{Language, Languages};
 use crate::files::{
@@ -41,6 +42,14 @@ pub struct Code {
     /// Folders for a C or C++ compiler to search for headers.
     pub includes: Vec<PathBuf>,
     pub overlay: Option<Arc<Overlay>>,
+    pub build_limits: BuildLimits,
+}
+
+/// What a package allows a build, in place of the usual limits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+pub struct BuildLimits {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
 }
 
 /// What a package does to a program before it is built.
@@ -84,6 +93,7 @@ impl Source {
                 others,
                 includes: Vec::new(),
                 overlay: None,
+                build_limits: BuildLimits::default(),
             })
         };
         if !path.is_dir() {

@@ -40,7 +40,8 @@ pub fn overlaid(
     let main = files.remove(main_of_copy(&files, &code.main, included.is_some()));
     let code = Code { main, others: files, overlay: None, ..code.clone() };
     let source = Source { path: copy.folder.clone(), ..source.clone() };
-    compile::program(context, &source, &code, Some(&copy))
+    let program = compile::program(context, &source, &code, Some(&copy))?;
+    Ok(Program { companions: included.map(|_| copy.folder), ..program })
 }
 
 /// The index of the entry point among `files`. An included driver comes before the program's own.

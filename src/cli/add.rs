@@ -120,7 +120,10 @@ fn case_name(catalog: &Catalog<'_>, problem: &Problem, typed: &[String]) -> Resu
         [] => free_name(problem, ""),
         [name] => name.strip_suffix(".in").unwrap_or(name).into(),
         [first, ..] => {
-            return Err(catalog.find(first).err().unwrap_or_else(|| Error::usage("too many names")));
+            return Err(catalog
+                .find(first)
+                .err()
+                .unwrap_or_else(|| Error::usage("too many names")));
         }
     };
     let private = format!("private/{name}");

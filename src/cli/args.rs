@@ -175,6 +175,9 @@ pub struct Overrides {
     /// Accept numbers within this absolute or relative error
     #[arg(short = 'e', long, value_name = "ERROR")]
     pub tolerance: Option<NonNegative>,
+    /// Apply the tolerance to integers too
+    #[arg(long)]
+    pub tolerate_integers: bool,
     /// Accept any letter case
     #[arg(long)]
     pub ignore_case: bool,
@@ -191,23 +194,15 @@ impl Solutions {
 
 impl Overrides {
     pub fn settings(&self) -> Settings {
-        let Self {
-            time_limit,
-            memory_limit,
-            output_limit,
-            compare,
-            tolerance,
-            ignore_case,
-            ref io,
-        } = *self;
         Settings {
-            time_limit,
-            memory_limit,
-            output_limit,
-            compare,
-            tolerance,
-            ignore_case: ignore_case.then_some(true),
-            io: io.clone(),
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            tolerate_integers: self.tolerate_integers.then_some(true),
+            ignore_case: self.ignore_case.then_some(true),
+            io: self.io.clone(),
             ..Settings::default()
         }
     }

@@ -72,7 +72,7 @@ pub fn contestant<'a>(
         .given()
         .unwrap_or(TimeLimit::USUAL)
         .mul_f64(rules.limits.time_factor(source));
-    Ok(Contestant::new(rules, jury, program, rules.limits.for_solution(time)))
+    Ok(Contestant::new(rules, jury, program, rules.limits.for_solution(time, Some(source))))
 }
 
 pub fn quoted(label: &str, text: &Blob) -> Result<String> {

@@ -3,13 +3,11 @@
 use serde_json::json;
 
 use super::context::Context;
-use super::signals::interrupted;
-use crate::build::{Kind, Source, Toolchain};
+use super::trials;
+use crate::build::Toolchain;
 use crate::error::{Error, Result, exit, shown};
-use crate::files::Blob;
-use crate::model::{Attempt, Exit, Limits, MIB};
+use crate::model::Attempt;
 use crate::report::{Paint, pad, wording};
-use crate::run::{Pool, Session};
 use crate::sandbox::{Isolation, SandboxMode};
 
 struct Row {
@@ -21,7 +19,8 @@ struct Row {
 /// A missing compiler is only reported: nobody needs them all. A sandbox that cannot run anything,
 /// or that is required and incomplete, is a failure.
 pub fn doctor(context: &Context<'_>) -> Attempt<u8> {
-    let (workspace, available) = (&context.workspace, Isolation::available());
+    let workspace = &context.workspace;
+    let available = Isolation::available();
     let toolchain = |name: &str| {
         let found = Toolchain::resolve(name, workspace, &context.store)?;
         Ok(if found.version.is_empty() { found.path.display().to_string() } else { found.version })
@@ -54,15 +53,25 @@ pub fn doctor(context: &Context<'_>) -> Attempt<u8> {
                 .ok_or_else(|| lacking(defence.needs)),
         })
         .collect();
-    let trial = match trial_run(context, available) {
-        Ok(found) => Ok(found),
-        Err(abort) => Err(Error::judge(wording::fault(&abort.into_fault()?))),
-    };
-    let is_broken = trial.is_err()
-        || (context.sandbox_mode() == SandboxMode::Required && available.shortfall().is_some());
-    protections.push(Row { name: "a trial run".into(), state: trial });
+    if available.confines() {
+        protections
+            .push(Row { name: "temporary files and file modes".into(), state: broker(available) });
+    }
+    let mut is_broken =
+        context.sandbox_mode() == SandboxMode::Required && available.shortfall().is_some();
+    for (name, trial) in trials::ALL {
+        let state = match trial(context, available) {
+            Ok(found) => Ok(found),
+            Err(abort) => Err(Error::judge(wording::fault(&abort.into_fault()?))),
+        };
+        is_broken |= state.is_err();
+        protections.push(Row { name: name.into(), state });
+    }
 
-    let level = format!("{:?}", available.protection()).to_lowercase();
+    let mut level = format!("{:?}", available.protection()).to_lowercase();
+    if available.confines() && !available.has_broker() {
+        level += ", but with no broker, so some harmless calls fail";
+    }
     for (heading, rows) in
         [("toolchains".to_owned(), &toolchains), (format!("sandbox: {level}"), &protections)]
     {
@@ -95,32 +104,12 @@ pub fn doctor(context: &Context<'_>) -> Attempt<u8> {
     context.global.conclude(if is_broken { exit::JUDGE_ERROR } else { exit::OK }, fields)
 }
 
-fn trial_run(context: &Context<'_>, isolation: Isolation) -> Attempt<String> {
-    let pool = Pool::new(isolation, 1)?;
-    let session = Session::new(
-        &context.workspace,
-        &context.store,
-        pool,
-        &[],
-        Default::default(),
-        &interrupted,
-    )?;
-    let worker = &mut session.pool.first();
-    let source = Source::new(&context.workspace.root, Kind::Command("exit 7".into()));
-    let program = crate::evaluate::build_tool(
-        &session.builder,
-        crate::model::ToolRole::Reference,
-        &source,
-        worker,
-        &interrupted,
-    )?;
-    let limits = Limits::new(std::time::Duration::from_secs(5), 256 * MIB, MIB);
-    let job = program.job([""; 0], &worker.tool_folder.fresh()?, limits);
-    let finished = worker.run(job, &Blob::default(), &interrupted)?;
-    if finished.run.exit != Exit::Code(7) {
-        return Err(Error::judge(format!("/bin/sh did not run properly: {:?}", finished.run.exit))
-            .remedy("open the system's folders with `[sandbox] read`, or pass --sandbox off")
-            .into());
+fn broker(isolation: Isolation) -> Result<String> {
+    if isolation.has_broker() {
+        return Ok("allowed in a run's own folder".into());
     }
-    Ok("/bin/sh ran under these protections".into())
+    Err(Error::judge(
+        "the sandbox has no seccomp listener, so `tmpfile` and `chmod` fail in programs",
+    )
+    .remedy("on WSL, turn mirrored networking off in .wslconfig; or pass --sandbox off"))
 }

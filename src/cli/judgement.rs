@@ -151,9 +151,11 @@ impl<'a> Request<'a> {
                 rerun.flags.extend([flag.into(), value]);
             }
         }
-        for (flag, is_set) in
-            [("--ignore-case", set.ignore_case), ("--debug", self.args.solutions.debug)]
-        {
+        for (flag, is_set) in [
+            ("--tolerate-integers", set.tolerate_integers),
+            ("--ignore-case", set.ignore_case),
+            ("--debug", self.args.solutions.debug),
+        ] {
             if is_set {
                 rerun.flags.push(flag.into());
             }

@@ -19,6 +19,7 @@ mod select;
 mod setup;
 mod signals;
 mod stress;
+mod trials;
 mod watch;
 
 pub use dispatch::main;

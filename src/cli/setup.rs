@@ -60,6 +60,15 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
             "\nyour own input stays out of git as private/real.in: judge add {word} private/real --input FILE"
         );
     }
+    if language.is_shadowed_by(&solution) {
+        Console::warn(
+            Severity::Warning,
+            format!(
+                "{} hides the standard module `{name}` from the solutions beside it; choose another name",
+                shown(&solution)
+            ),
+        );
+    }
     context.global.wrote(&written, &next)
 }
 

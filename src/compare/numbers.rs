@@ -1,6 +1,6 @@
 //! Numeric tokens.
 
-use super::Tolerance;
+use super::rules::Tolerance;
 
 /// A longer token is text, however numeric it looks.
 pub const LONGEST: usize = 4096;
@@ -13,13 +13,40 @@ impl Tolerance {
         }
         let parse =
             |token| decimal(token).or_else(|| hexadecimal(token).filter(|_| self.hexadecimal));
-        let (Some(output), Some(answer)) = (parse(output), parse(answer)) else { return false };
+        match (parse(output), parse(answer)) {
+            (Some(output), Some(answer)) => self.is_close(output, answer),
+            // Other judges read numbers as doubles, so for them these are text.
+            _ if self.integers_too => false,
+            _ => scaled_down(output, answer).is_some_and(|[output, answer]| {
+                Self { absolute: 0.0, ..*self }.is_close(output, answer)
+            }),
+        }
+    }
+
+    fn is_close(&self, output: f64, answer: f64) -> bool {
         // Reading rounds both numbers, and that must not turn a difference of exactly the
         // tolerance into a failure.
         let allowed = self.absolute.max(self.relative * answer.abs());
         let rounding = (2.0 * f64::EPSILON * answer.abs().max(allowed)).min(allowed * 1e-3);
         (output - answer).abs() <= allowed + rounding
     }
+}
+
+/// Two numbers that are too large for a double, both divided by the answer's power of ten.
+fn scaled_down(output: &[u8], answer: &[u8]) -> Option<[f64; 2]> {
+    fn split(token: &[u8]) -> Option<(&str, i64)> {
+        let text = str::from_utf8(token).ok().filter(|text| text.len() <= LONGEST)?;
+        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        Some((digits, exponent.parse::<i32>().ok()?.into()))
+    }
+    let (digits, exponent) = split(answer)?;
+    let whole_digits = digits.trim_start_matches(['+', '-', '0']).split('.').next()?.len();
+    let power = exponent + whole_digits as i64;
+    let scaled = |token| {
+        let (digits, exponent) = split(token)?;
+        decimal(format!("{digits}e{}", exponent - power).as_bytes())
+    };
+    Some([scaled(output)?, scaled(answer).filter(|answer| answer.is_normal())?])
 }
 
 fn is_integer(token: &[u8]) -> bool {
@@ -79,6 +106,12 @@ mod tests {
             !close("1.0000011", "1") && !close("1000000001", "1000000000") && !close("0x1", "1.0")
         );
         assert!(!close("nan", "1.0") && !close("inf", "Infinity") && !close("1e999", "2e999"));
+        let huge = "7".repeat(400);
+        assert!(
+            close(&huge, &format!("{huge}.5"))
+                && close("7.7777777e399", &huge)
+                && !close(&huge, &format!("{huge}7.0"))
+        );
         let scanf = Tolerance { integers_too: true, hexadecimal: true, ..Tolerance::new(1e-6) };
         assert!(scanf.accepts(b"1000000001", b"1000000000") && scanf.accepts(b"-0x1.8p1", b"-3"));
     }

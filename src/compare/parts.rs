@@ -3,7 +3,8 @@
 use std::io;
 
 use super::cursor::Position;
-use super::{Comparison, Difference, compare};
+use super::rules::Comparison;
+use super::stream::{Difference, compare};
 use crate::files::Blob;
 use crate::model::Verdict;
 

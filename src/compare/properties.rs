@@ -5,9 +5,11 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 
 use super::cursor::Cursor;
+use super::diff::diff;
 use super::rules::is_space;
+use super::rules::{Comparison, Spacing, Tolerance};
+use super::stream::compare;
 use super::stream::first_difference;
-use super::{Comparison, Spacing, Tolerance, compare, diff};
 use crate::files::Blob;
 
 /// The text with everything that `spacing` forgives taken out.
@@ -23,6 +25,7 @@ fn canonical(text: &str, spacing: Spacing) -> String {
         Spacing::Exact => text.into(),
         Spacing::Strict if text.ends_with('\n') => text.replace("\r\n", "\n"),
         Spacing::Strict => text.replace("\r\n", "\n") + "\n",
+        Spacing::Verbatim => text.replace("\r\n", "\n").trim_end_matches('\n').into(),
         Spacing::Lines => by_line(&|line| line.trim_end_matches(space).into()),
         Spacing::Words => by_line(&words),
         Spacing::Tokens => words(text),
@@ -70,7 +73,7 @@ fn rules() -> impl Strategy<Value = Comparison> {
             spacing,
             ignore_case,
             tolerance: tolerant.then(|| Tolerance::new(0.05)),
-            unordered: false,
+            ..Comparison::default()
         }
     })
 }

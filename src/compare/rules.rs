@@ -14,10 +14,12 @@ pub enum Spacing {
     Lines,
     /// Forgive any amount and kind of whitespace
     Tokens,
-    /// As `Lines`, and any spacing within a line.
+    /// As lines, and any spacing within a line
+    Words,
+    /// As `Strict`, and blank lines at the end.
     #[serde(skip_deserializing)]
     #[value(skip)]
-    Words,
+    Verbatim,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -44,6 +46,10 @@ pub struct Comparison {
     pub ignore_case: bool,
     /// The tokens may come in any order.
     pub unordered: bool,
+    /// The output may start with a byte-order mark.
+    pub skips_mark: bool,
+    /// The output may also be just the answer's first token.
+    pub first_token_suffices: bool,
 }
 
 impl Comparison {
@@ -68,17 +74,19 @@ impl Comparison {
 
     /// The equivalent of one of testlib's standard checkers: `std::wcmp`, or `std::wcmp.cpp`.
     pub fn standard(name: &str) -> Option<Self> {
-        let tokens = Self::by(Spacing::Tokens);
+        let tokens = Self { skips_mark: true, ..Self::by(Spacing::Tokens) };
         let doubles = |epsilon: f64| {
             let tolerance = Tolerance { integers_too: true, ..Tolerance::new(epsilon + 1e-15) };
             Self { tolerance: Some(tolerance), ..tokens }
         };
         Some(match name.strip_prefix("std::")?.trim_end_matches(".cpp") {
-            "wcmp" | "ncmp" | "hcmp" | "icmp" => tokens,
-            "lcmp" => Self::by(Spacing::Words),
-            "fcmp" => Self::by(Spacing::Strict),
+            "wcmp" | "ncmp" | "hcmp" => tokens,
+            "icmp" => Self { first_token_suffices: true, ..tokens },
+            "lcmp" => Self { spacing: Spacing::Words, ..tokens },
+            "fcmp" => Self { spacing: Spacing::Verbatim, ..tokens },
             "uncmp" => Self { unordered: true, ..tokens },
-            "yesno" | "nyesno" => Self { ignore_case: true, ..tokens },
+            "yesno" => Self { ignore_case: true, first_token_suffices: true, ..tokens },
+            "nyesno" => Self { ignore_case: true, ..tokens },
             "rcmp4" => doubles(1e-4),
             "rcmp6" => doubles(1e-6),
             "rcmp9" => doubles(1e-9),

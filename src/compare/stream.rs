@@ -6,9 +6,10 @@
 use std::io::{self, Read};
 
 use super::cursor::{Cursor, Position};
-use super::rules::{is_blank, is_space};
-use super::{Comparison, Spacing};
+use super::rules::{Comparison, Spacing, is_blank, is_space};
 use crate::files::Blob;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The first place that the rules do not forgive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,12 +20,32 @@ pub struct Difference {
 
 pub fn compare(output: &Blob, answer: &Blob, rules: &Comparison) -> io::Result<Option<Difference>> {
     let cursor = |blob: &Blob| Cursor::new(blob.clone(), blob.len().min(1 << 17) as usize);
-    let difference = first_difference(cursor(output), cursor(answer), rules)?;
-    if difference.is_some() && rules.unordered {
-        return Ok(difference
-            .filter(|_| !matches!((tally(output), tally(answer)), (Ok(a), Ok(b)) if a == b)));
+    let has_mark = rules.skips_mark && output.head(BYTE_ORDER_MARK.len() as _)? == BYTE_ORDER_MARK;
+    let skipped = if has_mark { BYTE_ORDER_MARK.len() as u64 } else { 0 };
+    let output = output.slice(skipped, u64::MAX);
+    let Some(mut difference) = first_difference(cursor(&output), cursor(answer), rules)? else {
+        return Ok(None);
+    };
+    if rules.unordered && tally(&output)? == tally(answer)? {
+        return Ok(None);
     }
-    Ok(difference)
+    if rules.first_token_suffices
+        && first_difference(cursor(&output), cursor(&through_first_token(answer)?), rules)?
+            .is_none()
+    {
+        return Ok(None);
+    }
+    difference.output.offset += skipped;
+    difference.output.line_start += skipped;
+    Ok(Some(difference))
+}
+
+fn through_first_token(text: &Blob) -> io::Result<Blob> {
+    let mut cursor = Cursor::new(text.clone(), 256);
+    cursor.skip(is_space)?;
+    cursor.skip(|byte| !is_space(byte))?;
+    cursor.mark();
+    Ok(text.slice(0, cursor.marked().offset))
 }
 
 /// The sum of the tokens' hashes, which is the same in any order and needs no memory.
@@ -109,6 +130,7 @@ impl<R: Read> Pair<'_, R> {
         match self.rules.spacing {
             Spacing::Exact => Ok(false),
             Spacing::Strict => self.skip_line_ends(),
+            Spacing::Verbatim => self.skip_line_ends_or_last_lines(),
             Spacing::Lines => self.skip_trailing_blanks(),
             Spacing::Words => {
                 let skipped = self.output.skip(is_blank)? | self.answer.skip(is_blank)?;
@@ -155,6 +177,23 @@ impl<R: Read> Pair<'_, R> {
         self.answer.advance(answer);
         Ok(output.min(answer) > 0
             || (self.output.peek()?.is_none() && self.answer.peek()?.is_none()))
+    }
+
+    fn skip_line_ends_or_last_lines(&mut self) -> io::Result<bool> {
+        let is_line_end = |byte| byte == b'\r' || byte == b'\n';
+        if self.output.peek()?.is_none() {
+            self.answer.skip(is_line_end)?;
+            return Ok(self.answer.peek()?.is_none());
+        }
+        if self.answer.peek()?.is_none() {
+            let is_mid_line = self.answer.previous().is_some_and(|byte| byte != b'\n');
+            if is_mid_line && !self.output.peek()?.is_some_and(is_line_end) {
+                return Ok(false);
+            }
+            self.output.skip(is_space)?;
+            return Ok(self.output.peek()?.is_none());
+        }
+        self.skip_line_ends()
     }
 
     fn skip_trailing_blanks(&mut self) -> io::Result<bool> {

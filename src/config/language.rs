@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::parse::parse_toml;
 use super::runtime::Runtime;
 use super::settings::NonNegative;
-use crate::error::{Result, did_you_mean};
-use crate::files::extension_of;
+use crate::error::{Error, Result, did_you_mean};
+use crate::files::{extension_of, stem_of};
 
 const PLACEHOLDERS: [&str; 14] = [
     "source",
@@ -48,6 +48,16 @@ pub struct Language {
     pub include_flag: Option<String>,
     /// What its runtime prints on dying for lack of memory.
     pub out_of_memory: Vec<String>,
+    /// How the word of `build` starts that chooses the language's standard.
+    pub standard_flag: Option<String>,
+    /// The standard to try when a source does not build.
+    pub fallback_standard: Option<String>,
+    /// Link a program so that it has a large stack on macOS, which caps the limit on stacks.
+    pub macos_stack_flags: Vec<String>,
+    /// The modules of its standard library that a source of the same name would hide.
+    pub reserved_names: Vec<String>,
+    /// The memory that its runtime may use on top of the limit. Only packages grant any.
+    pub memory_allowance: u64,
 }
 
 #[derive(Debug, Deserialize)]
@@ -62,6 +72,10 @@ pub struct LanguageTable {
     precompile: Option<String>,
     include_flag: Option<String>,
     out_of_memory: Option<Vec<String>>,
+    standard_flag: Option<String>,
+    fallback_standard: Option<String>,
+    macos_stack_flags: Option<Vec<String>>,
+    reserved_names: Option<Vec<String>>,
     #[serde(default)]
     runtime: Runtime,
 }
@@ -94,7 +108,7 @@ impl TryFrom<Vec<String>> for Template {
 /// Languages are the same if they build and run a source in the same way.
 impl PartialEq for Language {
     fn eq(&self, other: &Self) -> bool {
-        self.commands() == other.commands()
+        self.commands() == other.commands() && self.memory_allowance == other.memory_allowance
     }
 }
 
@@ -121,6 +135,16 @@ impl Language {
             list.iter().map(|extension| extension.trim_start_matches('.').into()).collect()
         };
         let words = |template: Option<Template>| template.map(|template| template.0);
+        // These go with the commands that they were written for.
+        if table.build.is_some() {
+            self.standard_flag = None;
+            self.fallback_standard = None;
+            self.macos_stack_flags.clear();
+        }
+        set(&mut self.standard_flag, table.standard_flag.map(Some));
+        set(&mut self.fallback_standard, table.fallback_standard.map(Some));
+        set(&mut self.macos_stack_flags, table.macos_stack_flags);
+        set(&mut self.reserved_names, table.reserved_names);
         set(&mut self.extensions, table.extensions.map(dotless));
         set(&mut self.build, words(table.build));
         set(&mut self.debug_build, words(table.debug_build));
@@ -133,6 +157,22 @@ impl Language {
         );
         set(&mut self.include_flag, table.include_flag.map(Some));
         set(&mut self.out_of_memory, table.out_of_memory);
+    }
+
+    /// Has it built in `standard`, if its table says how.
+    pub fn set_standard(&mut self, standard: &str) {
+        let Some(flag) = &self.standard_flag else { return };
+        for word in self.build.iter_mut().chain(&mut self.debug_build) {
+            if word.starts_with(flag) {
+                *word = format!("{flag}{standard}");
+            }
+        }
+        self.fallback_standard = None;
+    }
+
+    /// Whether a source at `path` would hide a standard module from the sources beside it.
+    pub fn is_shadowed_by(&self, path: &Path) -> bool {
+        self.reserved_names.contains(&stem_of(path))
     }
 
     /// Whether the source itself is what runs.
@@ -168,7 +208,7 @@ impl Languages {
             built_in_words: HashSet::new(),
         };
         let tables = parse_toml(include_str!("languages.toml"), Path::new("languages.toml"))?;
-        languages.declare(tables).map_err(crate::error::Error::judge)?;
+        languages.declare(tables).map_err(Error::judge)?;
         languages.built_in_words =
             languages.iter().flat_map(|language| language.commands()).flatten().cloned().collect();
         Ok(languages)

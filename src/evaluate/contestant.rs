@@ -50,11 +50,12 @@ impl<'a> Contestant<'a> {
     /// The solution's job, in a fresh folder that holds the case's extra files.
     pub(super) fn job(&self, trial: &Trial<'_>, limits: Limits, worker: &Worker) -> Result<Job> {
         let folder = worker.solution_folder.fresh()?;
-        if let Some(files) = &trial.extras.files {
+        for files in self.program.companions.iter().chain(&trial.extras.files) {
             copy_tree(files, &folder).writing(&folder)?;
         }
         let mut job = self.program.job(self.args.iter().chain(&trial.extras.args), &folder, limits);
         job.cpu_cutoff = job.cpu_cutoff.max(limits.cpu.mul_f64(self.overrun));
+        job.counts_stderr = self.rules.limits.counts_stderr;
         Ok(job)
     }
 }

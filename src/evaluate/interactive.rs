@@ -28,7 +28,11 @@ pub fn run(
     let files = ToolFiles::write(worker.tool_folder.path(), &input, &trial.answer_or_empty())?;
     let solution_job = contestant.job(trial, Limits { wall: NO_WALL_LIMIT, ..limits }, worker)?;
     let arguments = interactor.protocol().interactor_arguments(&files);
-    let mut interactor_job = interactor.job(arguments, &trial.extras.checker_args, &files.folder);
+    let mut interactor_job = interactor.job(
+        arguments,
+        interactor.protocol().interactor_case_arguments(&trial.extras.checker_args),
+        &files.folder,
+    );
     interactor_job.limits.wall = NO_WALL_LIMIT;
 
     let rule = |finished: &Finished| interactor.ruling(finished, &files, trial.extras);

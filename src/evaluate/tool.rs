@@ -77,6 +77,7 @@ impl BuiltTool {
         let own = self.tool.call.args.iter().chain(case_args).map(OsString::from);
         let mut job = self.program.job(files.into_iter().chain(own), folder, self.limits);
         job.folder_is_shared = true;
+        job.counts_stderr = true;
         job
     }
 

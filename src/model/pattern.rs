@@ -20,6 +20,12 @@ impl Pattern {
         Self::build(text, true)
     }
 
+    /// A pattern that matches just these names, and is shown as `text`.
+    pub fn of_names(text: String, names: &[&str]) -> Self {
+        let escaped: Vec<_> = names.iter().map(|name| globset::escape(name)).collect();
+        Self { text, ..Self::new(&format!("{{{}}}", escaped.join(","))) }
+    }
+
     /// Text that is no valid glob can still be a name, so it is not an error here: every user of
     /// patterns reports one that matches nothing.
     fn build(text: &str, by_segment: bool) -> Self {

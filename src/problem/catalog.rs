@@ -282,7 +282,18 @@ fn packages_in(dir: &Path) -> Vec<PathBuf> {
     if package_format(dir).is_some() {
         return Vec::new();
     }
-    subfolders(dir).into_iter().filter(|folder| package_format(folder).is_some()).collect()
+    let mut folders = subfolders(dir);
+    // Library Checker's repository has a folder for each category.
+    if dir.join("common/random.h").exists() {
+        let categories = folders.iter().filter(|folder| package_format(folder).is_none());
+        let problems: Vec<_> = categories
+            .filter(|folder| !folder.ends_with("test"))
+            .flat_map(|folder| subfolders(folder))
+            .collect();
+        folders.extend(problems);
+    }
+    folders.retain(|folder| package_format(folder).is_some());
+    folders
 }
 
 /// Only the start of a long listing is looked at: a contest has few entries, and a folder of cases

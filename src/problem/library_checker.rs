@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::case::{Case, Generator};
+use super::dialect;
 use super::invocation::{Invocation, Tool};
 use super::rules::{OutputCheck, TimeLimit};
 use super::solution::Solution;
@@ -13,7 +14,7 @@ use super::specification::{Format, Problem};
 use crate::build::Source;
 use crate::config::{Protocol, Workspace, read_toml};
 use crate::error::{Error, OnFile, Result};
-use crate::files::{Digest, Store, read_text, stem_of, write_atomically};
+use crate::files::{Digest, Part, Store, read_text, stem_of, write_atomically};
 use crate::model::{Expectation, FindingKind, MIB, Seconds, Unusable, Verdict, Verdicts};
 
 #[derive(Deserialize)]
@@ -56,7 +57,8 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
         parameters(&info.params, store)?.into_iter().chain(common.clone()).collect();
     // Solutions include files from the problem's folder too, and no answer is kept there.
     let source = |file: &str| {
-        let source = Source::at(&dir.join(file), &workspace.languages)?;
+        let source =
+            dialect::with_cpp_standard(Source::at(&dir.join(file), &workspace.languages)?, "c++17");
         Ok::<_, Unusable>(
             source.with_code(|code| code.includes = includes.clone()).trusted_with(dir),
         )
@@ -115,8 +117,10 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
         let file = format!("sol/{}", submission.name);
         let with_grader = |source: Source| {
             source.with_code(|code| {
-                code.others.extend(submission.function.then(|| dir.join("grader/grader.cpp")));
-                code.includes.extend(submission.function.then(|| dir.join("grader")));
+                if submission.function {
+                    code.others.push(dir.join("grader/grader.cpp"));
+                    code.includes.push(dir.join("grader"));
+                }
             })
         };
         let expectation = submission
@@ -169,7 +173,7 @@ fn parameters(params: &toml::Table, store: &Store) -> Result<[PathBuf; 2]> {
         _ => format!("#define {name} {value}\n"),
     };
     let text: String = params.iter().map(define).collect();
-    let below = store.folder(crate::files::Part::Parameters)?.join(Digest::of(&text)).join("below");
+    let below = store.folder(Part::Parameters)?.join(Digest::of(&text)).join("below");
     std::fs::create_dir_all(&below).writing(&below)?;
     let header = below.with_file_name("params.h");
     if std::fs::read_to_string(&header).ok().as_ref() != Some(&text) {

@@ -2,6 +2,7 @@
 
 mod case;
 mod catalog;
+mod dialect;
 mod invocation;
 mod kattis;
 mod library_checker;
@@ -20,7 +21,9 @@ pub use case::{Availability, Case, CaseExtras, Generator};
 pub use catalog::{Catalog, Loaded, package_format};
 pub use invocation::{Invocation, Tool};
 pub use pairing::find_cases;
-pub use rules::{Derivation, OutputCheck, Rules, Task, TimeLimit};
+#[cfg(test)]
+pub use rules::Task;
+pub use rules::{Derivation, OutputCheck, Rules, TimeLimit};
 pub use selection::Selection;
 pub use solution::Solution;
 pub use specification::{Format, Problem};

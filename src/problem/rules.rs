@@ -83,6 +83,7 @@ struct Adjustments {
     spacing: Option<Spacing>,
     ignore_case: Option<bool>,
     tolerance: Option<f64>,
+    tolerate_integers: Option<bool>,
 }
 
 impl Default for Rules {
@@ -150,6 +151,7 @@ impl Rules {
             spacing: settings.compare.or(self.adjustments.spacing),
             ignore_case: settings.ignore_case.or(self.adjustments.ignore_case),
             tolerance: settings.tolerance.map(|error| error.0).or(self.adjustments.tolerance),
+            tolerate_integers: settings.tolerate_integers.or(self.adjustments.tolerate_integers),
         };
         self
     }
@@ -172,10 +174,16 @@ impl Rules {
     pub fn comparison(&self, case: &CaseExtras) -> Option<Comparison> {
         let OutputCheck::Compare { comparison, .. } = self.check else { return None };
         let own = case.comparison.unwrap_or(comparison);
+        let mut tolerance = self.adjustments.tolerance.map(Tolerance::new).or(own.tolerance);
+        if let (Some(tolerance), Some(choice)) =
+            (&mut tolerance, self.adjustments.tolerate_integers)
+        {
+            tolerance.integers_too = choice;
+        }
         Some(Comparison {
             spacing: self.adjustments.spacing.unwrap_or(own.spacing),
             ignore_case: self.adjustments.ignore_case.unwrap_or(own.ignore_case),
-            tolerance: self.adjustments.tolerance.map(Tolerance::new).or(own.tolerance),
+            tolerance,
             ..own
         })
     }
@@ -230,8 +238,10 @@ impl LimitRules {
     }
 
     /// The limits for a solution that has `time`.
-    pub fn for_solution(&self, time: Duration) -> Limits {
-        Limits::new(time, self.memory, self.output.unwrap_or(64 * MIB))
+    pub fn for_solution(&self, time: Duration, source: Option<&Source>) -> Limits {
+        let allowance =
+            source.and_then(Source::code).map_or(0, |code| code.language.memory_allowance);
+        Limits::new(time, self.memory + allowance, self.output.unwrap_or(64 * MIB))
     }
 
     /// The limits for a checker, interactor or validator.

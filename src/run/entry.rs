@@ -1,6 +1,6 @@
 //! One solution on one problem: the unit that is reported.
 
-use super::event::Header;
+use super::header::Header;
 use super::options::Options;
 use super::prepared::{Prepared, PreparedCase};
 use crate::model::{Limits, Mode};
@@ -26,7 +26,7 @@ impl<'a> Entry<'a> {
 
     pub fn limits(&self) -> Limits {
         let time = self.prepared.time_limit.mul_f64(self.time_factor());
-        self.prepared.selection.rules.limits.for_solution(time)
+        self.prepared.selection.rules.limits.for_solution(time, self.solution.source.as_ref().ok())
     }
 
     fn time_factor(&self) -> f64 {

@@ -1,11 +1,9 @@
 //! What reporters hear.
 
-use std::sync::Arc;
-
 use super::conclusion::Conclusion;
+use super::header::Header;
 use super::shard::Shard;
-use crate::model::{CaseOutcome, Finding, Limits, Verdict};
-use crate::problem::{Problem, Solution};
+use crate::model::{CaseOutcome, Finding, Verdict};
 
 /// `Begin`, `Case` and `End` come in the report's order, whatever order the work was done in.
 #[derive(Debug)]
@@ -40,24 +38,6 @@ pub enum Work {
     MakingCases(String),
     Validating(String),
     DerivingTimeLimit(String),
-}
-
-/// What is known of a solution before its first case.
-#[derive(Debug)]
-pub struct Header {
-    /// Its place in the unsharded run.
-    pub index: usize,
-    pub problem: Arc<Problem>,
-    pub solution: Solution,
-    /// With `time_factor` applied.
-    pub limits: Limits,
-    pub time_factor: f64,
-    /// How many of the problem's solutions are judged.
-    pub solutions_of_problem: usize,
-    /// The problem's name is enough to judge just this solution again.
-    pub is_only_main: bool,
-    /// The characters in the problem's longest case name.
-    pub name_width: usize,
 }
 
 pub trait Sink {

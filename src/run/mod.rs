@@ -11,6 +11,7 @@ mod dispatcher;
 mod entry;
 mod event;
 mod generated;
+mod header;
 mod kept_output;
 mod options;
 mod pool;
@@ -29,7 +30,8 @@ mod validation;
 
 pub use audit::audit;
 pub use conclusion::Conclusion;
-pub use event::{Event, Header, Sink, Work};
+pub use event::{Event, Sink, Work};
+pub use header::Header;
 pub use options::Options;
 pub use pool::Pool;
 pub use prepare::prepare;

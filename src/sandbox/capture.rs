@@ -9,7 +9,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use super::os;
-use super::protocol::Captured;
+use super::protocol::{Captured, Job};
 
 /// Output beyond this goes to the spill file. A supervisor must stay small, because its size is the
 /// floor of every memory figure.
@@ -24,6 +24,7 @@ pub struct Capture<'a> {
     stderr: Option<PipeReader>,
     output: Output<'a>,
     errors: Vec<u8>,
+    error_total: u64,
     widened: bool,
 }
 
@@ -51,7 +52,7 @@ impl<'a> Capture<'a> {
         let (stderr, their_stderr) = pipe()?;
         let output = Output { total: 0, limit, inline: Vec::new(), spill, file: None };
         Ok((
-            Self { stdout, stderr, output, errors: Vec::new(), widened: false },
+            Self { stdout, stderr, output, errors: Vec::new(), error_total: 0, widened: false },
             their_stdout,
             their_stderr,
         ))
@@ -61,8 +62,9 @@ impl<'a> Capture<'a> {
         self.stdout.iter().chain(&self.stderr)
     }
 
-    pub fn output_size(&self) -> u64 {
-        self.output.total
+    /// How much of what was printed counts against the limit of `job`.
+    pub fn output_size(&self, job: &Job) -> u64 {
+        self.output.total + if job.counts_stderr { self.error_total } else { 0 }
     }
 
     /// Makes room for a program that has begun to write while it runs.
@@ -79,6 +81,7 @@ impl<'a> Capture<'a> {
             keep_ends(&mut self.errors, bytes);
             Ok(())
         })?;
+        self.error_total += err as u64;
         Ok(out + err)
     }
 

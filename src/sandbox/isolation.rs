@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::platform::Backend;
-use crate::error::{Error, Result};
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protection {
@@ -34,6 +31,26 @@ pub struct Isolation {
     pub(super) seccomp: bool,
 }
 
+/// The way in which programs are started and measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Backend {
+    #[cfg(target_os = "linux")]
+    Linux,
+    /// Limits with no isolation, for any Unix.
+    Portable,
+}
+
+impl Backend {
+    /// The best one for this system, unless `JUDGE_BACKEND=portable` asks for the other.
+    pub fn choose() -> Self {
+        #[cfg(target_os = "linux")]
+        if std::env::var_os("JUDGE_BACKEND").is_none_or(|name| name != "portable") {
+            return Self::Linux;
+        }
+        Self::Portable
+    }
+}
+
 /// One thing that the sandbox defends.
 pub struct Defence {
     pub what: &'static str,
@@ -47,18 +64,6 @@ impl Isolation {
         Self { backend: Backend::choose(), landlock: 0, seccomp: false }
     }
 
-    pub fn available() -> Self {
-        match Backend::choose() {
-            #[cfg(target_os = "linux")]
-            backend @ Backend::Linux => Self {
-                backend,
-                landlock: super::linux::landlock_version(),
-                seccomp: super::linux::has_seccomp(),
-            },
-            Backend::Portable => Self::off(),
-        }
-    }
-
     pub fn confines(self) -> bool {
         self.restricts_files() || self.seccomp
     }
@@ -66,20 +71,6 @@ impl Isolation {
     /// Whether a program can read only what its [`super::Policy`] allows.
     pub fn restricts_files(self) -> bool {
         self.landlock > 0
-    }
-
-    pub fn choose(mode: SandboxMode) -> Result<Self> {
-        if mode == SandboxMode::Off {
-            return Ok(Self::off());
-        }
-        let isolation = Self::available();
-        match isolation.shortfall() {
-            Some(missing) if mode == SandboxMode::Required => {
-                Err(Error::judge(format!("the sandbox is required, but {missing}"))
-                    .remedy("run `judge doctor` for remedies, or pass --sandbox auto"))
-            }
-            _ => Ok(isolation),
-        }
     }
 
     pub fn defences(self) -> [Defence; 4] {

@@ -10,6 +10,7 @@ mod blame;
 mod capture;
 mod client;
 mod denials;
+mod detection;
 mod dialogue;
 #[cfg(test)]
 pub mod fake;

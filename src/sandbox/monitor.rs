@@ -91,7 +91,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
             cpu: self.reaped_cpu.max(self.tree.cpu_seen()),
             wall,
             memory: self.peak,
-            output: self.capture.output_size(),
+            output: self.capture.output_size(self.job),
             starved: self.starved,
             outside_signal,
             out_of_memory: false,
@@ -174,7 +174,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
                 if self.capture.drain(self.buffer).step("saving its output")? < SMALL_READ {
                     next_drain = Instant::now() + PIPE_REST;
                 }
-                if self.capture.output_size() > self.job.limits.output {
+                if self.capture.output_size(self.job) > self.job.limits.output {
                     return Ok(Some(Stop::Output));
                 }
             }

@@ -6,36 +6,6 @@ use std::time::{Duration, Instant};
 use super::protocol::{Job, Reads};
 use super::spawn::{Launch, SetupFailure};
 
-/// The way in which programs are started and measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Backend {
-    #[cfg(target_os = "linux")]
-    Linux,
-    /// Limits with no isolation, for any Unix.
-    Portable,
-}
-
-impl Backend {
-    /// The best one for this system, unless `JUDGE_BACKEND=portable` asks for the other.
-    pub fn choose() -> Self {
-        #[cfg(target_os = "linux")]
-        if std::env::var_os("JUDGE_BACKEND").is_none_or(|name| name != "portable") {
-            return Self::Linux;
-        }
-        Self::Portable
-    }
-
-    /// What the process `pid` and its descendants are doing.
-    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-    pub(super) fn activity(self, pid: i32) -> Activity {
-        match self {
-            #[cfg(target_os = "linux")]
-            Self::Linux => super::linux::activity(pid),
-            Self::Portable => Activity::Unknown,
-        }
-    }
-}
-
 /// What a program is doing at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]

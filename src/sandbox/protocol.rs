@@ -59,6 +59,8 @@ pub struct Job {
     pub file_limit: u64,
     /// The folder is the user's own, so what it holds is not counted against the run.
     pub folder_is_shared: bool,
+    /// What it prints on stderr counts towards its output.
+    pub counts_stderr: bool,
     /// It runs under limits but outside the sandbox.
     #[serde(skip)]
     pub is_trusted: bool,
@@ -90,6 +92,7 @@ impl Job {
             cpu_cutoff,
             file_limit: folder_limit(&limits),
             folder_is_shared: false,
+            counts_stderr: false,
             is_trusted: false,
             has_own_stack: false,
             is_observed: false,

@@ -12,9 +12,10 @@ use rustix::process::Resource;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
 use super::capture::Capture;
+use super::isolation::Backend;
 use super::monitor::Monitor;
 use super::os;
-use super::platform::{Backend, Platform};
+use super::platform::Platform;
 use super::portable::Portable;
 use super::protocol::{Job, Reply, Request, Setup, receive, send};
 use super::spawn::{Launch, SetupFailure, Step, lower_limit, raise_soft_limit};

@@ -93,7 +93,7 @@ impl Worker {
         let first = work(self);
         if let Err(Abort::Fault(fault)) = &first
             && let Fault::Machine(MachineFault::OutsideSignal(signal)) = **fault
-            && !self.isolation.confines()
+            && !self.isolation.has_broker()
         {
             self.own_signal = Some(signal);
             let second = work(self);

@@ -1,6 +1,6 @@
 //! What a failure says about itself.
 
-use crate::support::{Said, Workspace};
+use crate::support::{Said, Workspace, eventually};
 
 fn echoing(output: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Workspace {
     let w = Workspace::new();
@@ -91,7 +91,7 @@ fn hints_name_the_cause() {
     w.write("solutions/p.sh", "cat \"cows.in\" > \"cows.out\"")
         .judge("run")
         .says(&["io = { input = \"cows.in\", output = \"cows.out\" }"]);
-    Workspace::with_sum().judge("run smu").exits(2).says(&["sum"]);
+    Workspace::with_sum().judge("run smu").exits(2).says(&["did you mean `sum`?"]);
 }
 
 #[test]
@@ -135,15 +135,24 @@ fn long_runs_of_passes_fold_and_variants_make_a_table() {
 fn a_terminal_gets_colour_and_a_progress_bar_unless_no_color_is_set() {
     needs!("script");
     let w = echoing("1\n", "1\n");
-    w.write("solutions/p.sh", "sleep 0.3; cat");
+    // The solution goes on only when the test has seen the bar.
+    let wait = format!(
+        "for i in $(seq 3000); do test -e {} && break; sleep 0.02; done",
+        w.path("go").display()
+    );
+    w.write("solutions/p.sh", format!("{wait}; cat"));
     let at_terminal = |no_color| {
-        Said::by(
-            w.program("script")
-                .args(["-qec", "judge run -t 20", "/dev/null"])
-                .env("TERM", "xterm")
-                .env("NO_COLOR", no_color),
-        )
+        let mut command = w.program("script");
+        command
+            .args(["-qefc", "judge run -t 60", "../screen"])
+            .env("TERM", "xterm")
+            .env("NO_COLOR", no_color);
+        command.spawn().unwrap()
     };
-    at_terminal("").exits(0).says(&["\x1b[32m", "0/1"]);
-    at_terminal("1").exits(0).omits("\x1b[32m");
+    w.write("../screen", "");
+    let child = at_terminal("");
+    eventually(|| w.read("../screen").find("0/1"));
+    w.write("go", "");
+    Said::after(child).exits(0).says(&["\x1b[32m"]);
+    Said::after(at_terminal("1")).exits(0).omits("\x1b[32m");
 }

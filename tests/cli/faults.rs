@@ -84,8 +84,9 @@ fn a_workspace_that_cannot_hold_a_cache_still_runs() {
 
 #[test]
 fn a_reader_that_goes_away_ends_it_quietly() {
-    let w = Workspace::new();
-    (0..300).for_each(|n| _ = w.case(&format!("p/{n}"), "", ""));
-    let said = w.write("solutions/p.sh", "").shell("judge run -v | head -1");
-    assert_eq!((said.stdout.lines().count(), said.stderr.as_str()), (1, ""));
+    let w = Workspace::with_sum();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let said = crate::support::Said::by(w.command("run").stdout(writer));
+    assert_eq!((said.code, said.stderr.as_str()), (Some(141), ""));
 }

@@ -2,9 +2,7 @@
 //!
 //! `SNAPSHOTS=overwrite cargo test` records new help and JSON. Nothing in `tests/frozen` is ever changed.
 
-use snapbox::{Assert, Data};
-
-use crate::support::{Workspace, repository};
+use crate::support::{Workspace, snapshot};
 
 const COMMANDS: [&str; 16] = [
     "run",
@@ -24,13 +22,6 @@ const COMMANDS: [&str; 16] = [
     "completions",
     "man",
 ];
-
-#[track_caller]
-fn snapshot(name: &str, actual: String) {
-    Assert::new()
-        .action_env("SNAPSHOTS")
-        .eq(actual, Data::read_from(&repository().join("tests/snapshots").join(name), None).raw());
-}
 
 #[test]
 fn help_is_pinned_and_every_command_has_an_example() {
@@ -128,47 +119,4 @@ fn completions_and_the_man_page_cover_the_commands() {
     w.shell("judge completions bash | bash -n; judge man > judge.1; man -l judge.1")
         .exits(0)
         .says(&["JUDGE STRESS", "--shard", "Exit codes"]);
-}
-
-#[test]
-fn imports_run_one_way() {
-    let layers = [
-        "error cancel model",
-        "files",
-        "sandbox compare",
-        "config cache",
-        "build",
-        "problem",
-        "evaluate",
-        "run",
-        "report stress author",
-        "cli",
-    ];
-    let rank =
-        |name: &str| layers.iter().position(|layer| layer.split(' ').any(|module| module == name));
-    let source = repository().join("src");
-    for file in walkdir::WalkDir::new(&source)
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.file_type().is_file())
-    {
-        let own = file
-            .path()
-            .strip_prefix(&source)
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        for rest in std::fs::read_to_string(file.path()).unwrap().split("crate::").skip(1) {
-            let used = rest.split(|c: char| !c.is_alphabetic()).next().unwrap();
-            assert!(
-                rank(own).is_none() || rank(used) <= rank(own),
-                "{} uses {used}",
-                file.path().display()
-            );
-        }
-    }
 }

@@ -83,7 +83,7 @@ fn an_invalid_input_fails_check_and_is_named() {
 fn interactive(protocol: &str) -> Workspace {
     let (right, wrong) = if protocol == "kattis" { (42, 43) } else { (0, 1) };
     let tool = format!(
-        "cat $1; read reply; test \"$reply\" = 14 && exit {right}; sleep 0.3; echo not double >&2; exit {wrong}"
+        "cat $1; read reply; test \"$reply\" = 14 && exit {right}; echo not double >&2; exit {wrong}"
     );
     judged_by(&format!("interactor = \"tool.sh\"\nprotocol = \"{protocol}\""), &tool)
 }
@@ -91,29 +91,37 @@ fn interactive(protocol: &str) -> Workspace {
 #[test]
 fn an_interaction_does_not_depend_on_who_exits_first() {
     const SPIN: &str = "i=0; while [ $i -lt 30000000 ]; do i=$((i + 1)); done";
+    // `cat` reads until the other side has ended, which fixes the order.
     let table = [
-        ("read n; echo $((2 * n))", "AC"),
-        ("read n; echo $((2 * n)); cat", "AC"),
-        ("echo 1", "WA"),
-        ("exit 0", "WA"),
-        ("echo 1; cat; exit 1", "WA"),
-        (&format!("echo 1; {SPIN}"), "WA"),
-        ("exit 1", "RE"),
-        ("echo 14; exit 1", "RE"),
+        ("echo 14", "", "AC"),
+        ("echo 1", "", "WA"),
+        ("echo 1", "exit 1", "WA"),
+        ("echo 14", "exit 1", "RE"),
     ];
-    for protocol in ["testlib", "kattis"] {
+    for (protocol, right, wrong) in [("testlib", 0, 1), ("kattis", 42, 43)] {
         let w = interactive(protocol);
-        for (solution, verdict) in table {
-            assert_eq!(
-                w.write("solutions/p.sh", solution).verdicts("run -t 20"),
-                verdict,
-                "{protocol}: {solution}"
+        let verdict = |solution: &str, flags| {
+            w.write("solutions/p.sh", solution).verdicts(&format!("run {flags}"))
+        };
+        assert_eq!(verdict("exit 0", "-t 20"), "WA");
+        assert_eq!(verdict("exit 1", "-t 20"), "RE");
+        assert_eq!(verdict(&format!("echo 1; {SPIN}"), "-t 20"), "WA");
+        assert_eq!(verdict(&format!("echo 14; {SPIN}"), "-t 0.2"), "TLE");
+        for (solution_waits, interactor_waits) in
+            [("cat > /dev/null;", ""), ("", "cat > /dev/null;")]
+        {
+            let tool = format!(
+                "read reply; {interactor_waits} test \"$reply\" = 14 && exit {right}; exit {wrong}"
             );
+            w.write("problems/p/tool.sh", tool);
+            for (reply, ending, due) in table {
+                let solution = format!("{reply}; {solution_waits} {ending}");
+                // An interactor that is still reading has not rejected anything yet.
+                let due =
+                    if !interactor_waits.is_empty() && !ending.is_empty() { "RE" } else { due };
+                assert_eq!(verdict(&solution, "-t 20"), due, "{protocol}: {solution}");
+            }
         }
-        assert_eq!(
-            w.write("solutions/p.sh", format!("echo 14; {SPIN}")).verdicts("run -t 0.2"),
-            "TLE"
-        );
     }
 }
 

@@ -5,25 +5,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::{SUM, Workspace};
 
-fn kattis(yaml: &str) -> Workspace {
-    let w = Workspace::new();
-    for (name, input, answer) in [
-        ("sample/1", "1 2\n", "3\n"),
-        ("secret/10", "5 5\n", "10\n"),
-        ("secret/9", "20 22\n", "42\n"),
-    ] {
-        w.write(&format!("pkg/data/{name}.in"), input)
-            .write(&format!("pkg/data/{name}.ans"), answer);
-    }
-    w.write("pkg/problem.yaml", yaml)
-        .write("pkg/submissions/accepted/a.sh", SUM)
-        .write("pkg/submissions/wrong_answer/w.sh", "echo 3");
-    w
-}
-
 #[test]
 fn a_legacy_package_brings_its_order_flags_limits_and_expectations() {
-    let w = kattis(
+    let w = Workspace::kattis(
         "name: Sum\nvalidator_flags: float_tolerance 0.01\nlimits:\n  memory: 128\nkeywords:\n",
     );
     w.write("pkg/submissions/accepted/close.sh", "read a b; echo ' ' $((a + b)).001")
@@ -62,7 +46,7 @@ fn a_legacy_package_brings_its_order_flags_limits_and_expectations() {
 
 #[test]
 fn legacy_groups_inherit_their_grading() {
-    let w = kattis("type: scoring\nlimits: {time_limit: 9}");
+    let w = Workspace::kattis("type: scoring\nlimits: {time_limit: 9}");
     w.write(
         "pkg/data/testdata.yaml",
         "on_reject: continue\nrange: 0 50\ngrader_flags: ignore_sample",
@@ -115,7 +99,7 @@ fn a_2025_package_has_constants_files_groups_and_declared_verdicts() {
 #[test]
 fn a_program_may_be_a_folder() {
     needs!("gcc");
-    let w = kattis("limits: {time_limit: 9}");
+    let w = Workspace::kattis("limits: {time_limit: 9}");
     w.write("pkg/submissions/accepted/two/add.c", "int add(int a, int b) { return a + b; }")
         .write("pkg/submissions/accepted/two/add.h", "int add(int, int);");
     w.write("pkg/submissions/accepted/two/z.c", "#include <stdio.h>\n#include \"add.h\"\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", add(a, b)); }");
@@ -205,11 +189,11 @@ proptest! {
 
     #[test]
     fn a_damaged_package_is_loaded_or_refused(which in 0..5usize, at in 0.0..1.0f64, cut in 0..9usize, junk in "[-0-9\"<>:\\[\\]%./ae \n]{0,4}|nan|1e99|null") {
-        let scored = || kattis("problem_format_version: 2025-09\ntype: scoring");
+        let scored = || Workspace::kattis("problem_format_version: 2025-09\ntype: scoring");
         let (w, dir, file, text) = match which {
             0 => (polygon(), "pkg", "problem.xml", POLYGON),
             1 => (library_checker(), "lc/math/sum", "info.toml", INFO),
-            2 => (kattis(""), "pkg", "problem.yaml", "type: scoring\nvalidation: default\nlimits:\n  memory: 64\n  time_multiplier: 3\n  validation_passes: 2\nconstants: {a: 1}\n"),
+            2 => (Workspace::kattis(""), "pkg", "problem.yaml", "type: scoring\nvalidation: default\nlimits:\n  memory: 64\n  time_multiplier: 3\n  validation_passes: 2\nconstants: {a: 1}\n"),
             3 => (scored(), "pkg", "data/secret/test_group.yaml", "max_score: 70\nscore_aggregation: min\nrequire_pass: [sample]\ninput_validator_args: {v: [a]}\n"),
             _ => (scored(), "pkg", "submissions/submissions.yaml", "accepted/*:\n  score: [1, 100]\n  secret/*: {required: [AC]}\nwrong_answer: {permitted: [WA, AC]}\n"),
         };

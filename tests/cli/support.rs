@@ -8,6 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use snapbox::{Assert, Data};
 
 /// Ends the test, visibly, unless the programs are installed. `JUDGE_TEST_NO_SKIP` makes that a failure.
 macro_rules! needs {
@@ -83,6 +84,23 @@ impl Workspace {
             .case("sum/2", "20 22\n", "42\n")
             .write("solutions/sum.sh", SUM);
         workspace
+    }
+
+    /// With the Kattis package `pkg`: three sums, a right submission and a wrong one.
+    pub fn kattis(yaml: &str) -> Self {
+        let w = Self::new();
+        for (name, input, answer) in [
+            ("sample/1", "1 2\n", "3\n"),
+            ("secret/10", "5 5\n", "10\n"),
+            ("secret/9", "20 22\n", "42\n"),
+        ] {
+            w.write(&format!("pkg/data/{name}.in"), input)
+                .write(&format!("pkg/data/{name}.ans"), answer);
+        }
+        w.write("pkg/problem.yaml", yaml)
+            .write("pkg/submissions/accepted/a.sh", SUM)
+            .write("pkg/submissions/wrong_answer/w.sh", "echo 3");
+        w
     }
 
     /// With the problem `p`, whose case `i` makes the solution misbehave as `modes[i]` says.
@@ -294,6 +312,34 @@ impl Said {
             .collect::<Vec<_>>()
             .join(" ")
     }
+}
+
+#[track_caller]
+pub fn snapshot(name: &str, actual: String) {
+    let stored = Data::read_from(&repository().join("tests/snapshots").join(name), None);
+    Assert::new().action_env("SNAPSHOTS").eq(actual, stored.raw());
+}
+
+/// `text` with what differs from run to run masked. A figure in a column keeps its width.
+pub fn without_figures(text: &str) -> String {
+    let mut text = text.to_owned();
+    let figure = r"[\d.]+ (?:ms|s|KiB|MiB)";
+    for (pattern, mask) in [
+        (format!(r"(slowest|heaviest) \S+ \({figure}\)"), "$1 CASE (FIGURE)"),
+        (format!("slowest {figure}"), "slowest FIGURE"),
+    ] {
+        text = regex::Regex::new(&pattern).unwrap().replace_all(&text, mask).into();
+    }
+    let in_column = regex::Regex::new(r" +[\d.]+ ms| +[\d.]+ MiB").unwrap();
+    let masked = |line: &str| {
+        let mask = |found: &regex::Captures<'_>| format!("{:>1$}", "#", found[0].len());
+        if line.contains(" s, ") {
+            line.into()
+        } else {
+            in_column.replace_all(line, mask).into_owned()
+        }
+    };
+    text.lines().map(|line| masked(line) + "\n").collect()
 }
 
 /// Waits for something that must happen, far longer than it should ever take.

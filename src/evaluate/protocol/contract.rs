@@ -20,6 +20,11 @@ pub trait ToolProtocol: Sync {
         [&files.input, &files.output, &files.answer].map(OsString::from).into()
     }
 
+    /// Those of a case's arguments for the checker that an interactor gets too.
+    fn interactor_case_arguments<'a>(&self, _: &'a [String]) -> &'a [String] {
+        &[]
+    }
+
     /// What a checker or an interactor decided, and its message.
     fn decision(
         &self,

@@ -24,6 +24,10 @@ impl ToolProtocol for Kattis {
         [&files.input, &files.answer, &files.feedback].map(OsString::from).into()
     }
 
+    fn interactor_case_arguments<'a>(&self, arguments: &'a [String]) -> &'a [String] {
+        arguments
+    }
+
     fn decision(
         &self,
         ending: &Ending<'_>,

@@ -95,7 +95,13 @@ fn accepted(ending: &Ending<'_>) -> Result<Decision, ToolFailure> {
     }
 }
 
-/// Python and Java die of an exception with the exit code that means a wrong answer.
+/// Python and Java die of an exception with the exit code that means a wrong answer. A failed
+/// assertion does mean that: it is how checkers written for oj reject.
 fn died_of_a_mistake(ending: &Ending<'_>) -> bool {
-    ending.runtime.uncaught_exception(&ending.printed).is_some()
+    let is_assertion =
+        |exception: &str| ending.runtime.assertions.iter().any(|name| exception.contains(name));
+    ending
+        .runtime
+        .uncaught_exception(&ending.printed)
+        .is_some_and(|exception| !is_assertion(exception))
 }

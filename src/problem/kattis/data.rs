@@ -1,18 +1,18 @@
 //! `data/`: the cases, in the package's order, with what their groups set for them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use super::package::Package;
-use super::yaml::{Yaml, words_of};
-use super::{flags, programs};
-use crate::error::{Error, Result};
-use crate::files::{extension_of, stem_of};
+use super::package::{Package, is_skipped};
+use super::settings::GroupYaml;
+use super::{flags, yaml};
+use crate::error::{Error, Result, shown};
+use crate::files::extension_of;
 use crate::model::FindingKind;
+use crate::problem::case::{Availability, Case, CaseExtras};
 use crate::problem::listing::Listing;
-use crate::problem::{Availability, Case, CaseExtras, OutputCheck, Problem};
+use crate::problem::rules::OutputCheck;
+use crate::problem::specification::Problem;
 
 /// A folder under `data/`.
 #[derive(Debug, Default)]
@@ -20,8 +20,8 @@ pub struct Folder {
     /// Its path from `data/`.
     pub name: String,
     /// Its own group file, then its ancestors', nearest first.
-    pub settings: Vec<Yaml>,
-    pub has_group_file: bool,
+    pub settings: Vec<GroupYaml>,
+    pub group_file: Option<PathBuf>,
     pub children: Vec<Child>,
 }
 
@@ -29,11 +29,6 @@ pub struct Folder {
 pub enum Child {
     Case(String),
     Folder(Folder),
-}
-
-/// The nearest of `settings` that has `key`.
-pub fn nearest<'a>(settings: &'a [Yaml], key: &str) -> Option<&'a Yaml> {
-    settings.iter().find(|yaml| yaml.get(key).is_some())
 }
 
 struct Loader<'a> {
@@ -46,7 +41,7 @@ struct Loader<'a> {
 pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
     let data = package.dir.join("data");
     let listing = if data.is_dir() {
-        Listing::of(&data, |name| programs::is_skipped(name) || name.ends_with(".files"))?
+        Listing::of(&data, |name| is_skipped(name) || name.ends_with(".files"))?
     } else {
         Listing::default()
     };
@@ -71,7 +66,9 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
     let folder = loader.folder(Path::new(""), &inputs, &[], problem)?;
 
     let is_orphan = |file: &&PathBuf| {
-        file.starts_with("secret")
+        (file.starts_with("secret") || file.starts_with("sample"))
+            && !loader.files.contains(&file.with_extension("interaction"))
+            && !loader.files.contains(&file.with_extension("in.statement"))
             && extension_of(file) == "ans"
             && !loader.files.contains(&file.with_extension("in"))
     };
@@ -92,7 +89,7 @@ impl Loader<'_> {
         &self,
         path: &Path,
         inputs: &[PathBuf],
-        inherited: &[Yaml],
+        inherited: &[GroupYaml],
         problem: &mut Problem,
     ) -> Result<Folder> {
         let file = ["test_group.yaml", "testdata.yaml"]
@@ -124,44 +121,41 @@ impl Loader<'_> {
         Ok(Folder {
             name: path.to_string_lossy().into(),
             settings,
-            has_group_file: file.is_some(),
+            group_file: file.map(|file| self.data.join(file)),
             children,
         })
     }
 
-    fn yaml(&self, file: &Path) -> Result<Yaml> {
-        Yaml::read_with(&self.data.join(file), |text| self.package.constants.substitute(&text))
+    fn yaml(&self, file: &Path) -> Result<GroupYaml> {
+        yaml::read_with_constants(&self.data.join(file), &self.package.constants)
     }
 
-    fn case(&self, base: &Path, inherited: &[Yaml], problem: &mut Problem) -> Result<Case> {
+    fn case(&self, base: &Path, inherited: &[GroupYaml], problem: &mut Problem) -> Result<Case> {
         let [input, answer, yaml, files] = ["in", "ans", "yaml", "files"]
             .map(|extension| PathBuf::from(format!("{}.{extension}", base.display())));
         let own = self.files.contains(&yaml).then(|| self.yaml(&yaml)).transpose()?;
-        let words = |keys: &[&str]| {
-            let value = own
-                .iter()
-                .chain(inherited)
-                .find_map(|yaml| keys.iter().find_map(|key| yaml.get(key)));
-            value.cloned().unwrap_or_default()
-        };
-        let checker_args = [
-            self.package.yaml.words("validator_flags"),
-            words_of(&words(&["output_validator_args", "output_validator_flags"])),
-        ]
-        .concat();
+        let nearest_first = || own.iter().chain(inherited);
+        let group_args = nearest_first().find_map(|yaml| {
+            yaml.output_validator_args.clone().or(yaml.output_validator_flags.clone())
+        });
+        let checker_args =
+            [self.package.yaml.validator_flags.0.clone(), group_args.unwrap_or_default().0]
+                .concat();
         let comparison = (problem.rules.needs_answers() && problem.rules.unsupported().is_none())
             .then(|| flags::comparison(&checker_args))
             .transpose();
         let comparison = comparison.map_err(|why| {
-            Error::judge(format!("{}: {why}", crate::error::shown(self.package.dir)))
+            Error::judge(format!("{}: {why}", shown(self.package.dir)))
                 .remedy("correct the flags in problem.yaml or the group's file")
         })?;
         if let Some(comparison) = comparison {
             problem.rules.check = OutputCheck::by(comparison);
         }
-        let args = words_of(&words(&["args"]));
-        let validator_args =
-            validator_args(&words(&["input_validator_args", "input_validator_flags"]));
+        let args = nearest_first().find_map(|yaml| yaml.args.clone()).unwrap_or_default().0;
+        let validator_args = nearest_first().find_map(|yaml| {
+            yaml.input_validator_args.clone().or(yaml.input_validator_flags.clone())
+        });
+        let validator_args = validator_args.unwrap_or_default().0;
 
         let has_answer = self.files.contains(&answer) && !self.broken.contains(&answer);
         let mut case = Case::new(
@@ -175,7 +169,7 @@ impl Loader<'_> {
             );
         }
         let files =
-            Some(self.data.join(files)).filter(|files| !self.package.is_legacy && files.is_dir());
+            Some(self.data.join(files)).filter(|files| !self.package.is_legacy() && files.is_dir());
         *case.extras_mut() = CaseExtras {
             args,
             checker_args,
@@ -185,24 +179,5 @@ impl Loader<'_> {
             ..CaseExtras::default()
         };
         Ok(case)
-    }
-}
-
-fn validator_args(value: &Value) -> BTreeMap<String, Vec<String>> {
-    let named = |entry: &Value| {
-        Some((
-            stem_of(Path::new(entry.get("name")?.as_str()?)),
-            entry.get("flags").map(words_of).unwrap_or_default(),
-        ))
-    };
-    match value {
-        Value::Object(_) if value.get("name").is_some() => named(value).into_iter().collect(),
-        Value::Object(map) => {
-            map.iter().map(|(name, args)| (stem_of(Path::new(name)), words_of(args))).collect()
-        }
-        Value::Array(entries) if entries.iter().any(Value::is_object) => {
-            entries.iter().filter_map(named).collect()
-        }
-        all => BTreeMap::from([(String::new(), words_of(all))]),
     }
 }

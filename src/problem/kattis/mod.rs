@@ -2,10 +2,16 @@
 
 mod data;
 mod flags;
+mod generators;
+mod limits;
+mod loader;
 mod package;
 mod programs;
+mod python2;
 mod scoring;
+mod settings;
 mod submissions;
+mod validators;
 mod yaml;
 
-pub use package::load;
+pub use loader::load;

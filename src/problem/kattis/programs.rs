@@ -1,87 +1,66 @@
 //! A package's programs: one file or one folder each.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use super::package::Package;
-use crate::build::{Kind, Overlay, Source, which};
-use crate::config::Language;
-use crate::files::source_text;
-use crate::files::{entries, extension_of, is_clutter, name_of};
+use super::package::{Package, listed};
+use super::python2;
+use crate::build::{BuildLimits, Kind, Overlay, Source};
+use crate::files::{extension_of, source_text};
 use crate::model::Unusable;
+use crate::problem::dialect;
 
-pub fn is_skipped(name: &str) -> bool {
-    name.starts_with('-') || is_clutter(name)
+/// C++23, as the reference builds it, under the name that older compilers know too.
+const CPP_STANDARD: &str = "gnu++2b";
+
+fn program(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
+    let languages = &package.workspace.languages;
+    let source = dialect::with_cpp_standard(Source::at(path, languages)?, CPP_STANDARD);
+    if !source
+        .code()
+        .is_some_and(|code| extension_of(&code.main) == "py" && is_python2(package, &code.main))
+    {
+        return Ok(source);
+    }
+    let language = languages.named("py2").ok_or(Unusable::UnknownLanguage("Python 2".into()))?;
+    Ok(source.with_code(|code| code.language = language.clone()))
 }
 
-pub fn listed(folder: &Path) -> Vec<PathBuf> {
-    entries(folder).into_iter().filter(|path| !is_skipped(&name_of(path))).collect()
+fn is_python2(package: &Package<'_>, file: &Path) -> bool {
+    let text = source_text(file);
+    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    shebang.contains("python2")
+        || shebang.contains("pypy2")
+        || (package.is_legacy() && !shebang.contains('3') && python2::is_used_in(&text))
 }
 
-impl Package<'_> {
-    pub fn program(&self, path: &Path) -> Result<Source, Unusable> {
-        let source = Source::at(path, &self.workspace.languages)?;
-        let Some(code) = source.code().filter(|code| code.language.name == "python") else {
-            return Ok(source);
+/// Juries time Python under PyPy, so their submissions get it unless they ask for CPython.
+pub fn submission(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
+    let given = &package.yaml.limits;
+    let source = dialect::with_full_heap(program(package, path)?).with_code(|code| {
+        code.build_limits = BuildLimits {
+            time: given.compilation_time.map(|time| time.0),
+            memory: given.compilation_memory.map(|size| size.0),
         };
-        let text = source_text(&code.main);
-        let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-        let prints_as_statement = |line: &str| {
-            line.trim_start()
-                .strip_prefix("print ")
-                .is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']))
-        };
-        let looks_old = self.is_legacy
-            && !shebang.contains('3')
-            && (text.lines().any(prints_as_statement)
-                || text.contains("raw_input(")
-                || text.contains("xrange("));
-        if extension_of(&code.main) == "py"
-            && (shebang.contains("python2") || shebang.contains("pypy2") || looks_old)
-        {
-            let language = self
-                .workspace
-                .languages
-                .named("py2")
-                .ok_or(Unusable::UnknownLanguage("Python 2".into()))?;
-            return Ok(source.with_code(|code| code.language = language.clone()));
-        }
-        Ok(source)
-    }
+    });
+    let text = source.main_file().map(source_text).unwrap_or_default();
+    let wants_cpython = ["cpython", "numpy", "scipy"].iter().any(|word| text.contains(word));
+    Ok(if wants_cpython { source } else { dialect::with_pypy(source) })
+}
 
-    /// Juries time Python under PyPy, so their submissions get it where it is installed, unless they
-    /// ask for CPython or the user has chosen an interpreter.
-    pub fn submission(&self, path: &Path) -> Result<Source, Unusable> {
-        Ok(self.program(path)?.with_code(|code| {
-            let wants_cpython = || {
-                ["cpython", "numpy", "scipy"]
-                    .iter()
-                    .any(|word| source_text(&code.main).contains(word))
-            };
-            if code.language.run == ["python3", "{source}"]
-                && !wants_cpython()
-                && which("pypy3", self.dir).is_some()
-            {
-                let run = vec!["pypy3".into(), "{source}".into()];
-                code.language = Arc::new(Language { run, ..(*code.language).clone() });
-            }
-        }))
+pub fn validator(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
+    let constants = package.constants.constants.clone();
+    let overlay = Arc::new(Overlay { constants, ..Overlay::default() });
+    if path.is_dir() && (path.join("build").is_file() || path.join("run").is_file()) {
+        return Ok(Source::new(path, Kind::Scripted(overlay)));
     }
-
-    pub fn validator(&self, path: &Path) -> Result<Source, Unusable> {
-        let constants = self.constants.constants.clone();
-        let overlay = Arc::new(Overlay { constants, ..Overlay::default() });
-        if path.is_dir() && (path.join("build").is_file() || path.join("run").is_file()) {
-            return Ok(Source::new(path, Kind::Scripted(overlay)));
-        }
-        let overlay = (!overlay.constants.is_empty()).then_some(overlay);
-        // Validators share headers, often through links that leave the package.
-        let targets = listed(if path.is_dir() { path } else { self.dir })
-            .into_iter()
-            .filter(|file| file.is_symlink());
-        let mut source =
-            self.program(path)?.with_code(|code| code.overlay = overlay).trusted_with(self.dir);
-        source.trusted_with.extend(targets.filter_map(|link| link.canonicalize().ok()));
-        Ok(source)
+    let mut source = program(package, path)?.trusted_with(package.dir);
+    if !overlay.constants.is_empty() {
+        source = source.with_code(|code| code.overlay = Some(overlay));
     }
+    // Validators share headers, often through links that leave the package.
+    let files = listed(if path.is_dir() { path } else { package.dir });
+    let links = files.iter().filter(|file| file.is_symlink());
+    source.trusted_with.extend(links.filter_map(|link| link.canonicalize().ok()));
+    Ok(source)
 }

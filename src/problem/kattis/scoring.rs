@@ -1,22 +1,24 @@
 //! The groups of a scoring problem, in the old and the new scheme.
 
-use super::data::{Child, Folder, nearest};
+use std::collections::HashSet;
+
+use super::data::{Child, Folder};
 use super::package::Package;
+use super::settings::GroupYaml;
+use super::yaml::{self, Number};
 use crate::error::{Error, Result};
-use crate::model::{Aggregate, Group, Leniency, Member, reject_cycles};
-use crate::problem::Problem;
+use crate::model::{Aggregate, Group, Leniency, Member, Unsupported, reject_cycles};
+use crate::problem::rules::Task;
+use crate::problem::specification::Problem;
 
 pub fn load(package: &Package<'_>, data: &Folder, problem: &mut Problem) -> Result<()> {
     // Draft packages come in either scheme.
-    let old_keys = ["accept_score", "grader_flags", "range", "on_reject", "grading"];
-    let root = if package.is_legacy || sets_any(data, &old_keys) {
-        let minimises = package
-            .yaml
-            .text("grading.objective")
-            .or(package.yaml.text("scoring.objective"))
-            .is_some_and(|goal| goal == "min");
-        let root = legacy(data, problem)?;
-        Group { max: root.max.filter(|_| !minimises), ..root }
+    let root = if package.is_legacy() || has_legacy_scoring(data) {
+        let mut root = legacy(data, problem)?;
+        if package.yaml.minimises() {
+            root.max = None;
+        }
+        root
     } else {
         let groups = folders(data).map(|folder| match folder.name.as_str() {
             "secret" => current(folder, "sum", Some(100.0)),
@@ -30,7 +32,12 @@ pub fn load(package: &Package<'_>, data: &Folder, problem: &mut Problem) -> Resu
             groups
                 .push(Group { unscored: true, ..Group::new("sample", Aggregate::Sum, Vec::new()) });
         }
-        Group::total(groups)
+        let total = Group::total(groups);
+        let unbounded: HashSet<_> = unbounded_cases(&total).into_iter().collect();
+        for case in problem.cases.iter_mut().filter(|case| unbounded.contains(case.name.as_str())) {
+            case.extras_mut().needs_score = true;
+        }
+        total
     };
     reject_cycles(&root).map_err(|why| {
         Error::in_file(&package.dir.join("data"), why).remedy("correct its `require_pass`")
@@ -54,26 +61,38 @@ fn cases(folder: &Folder) -> Vec<String> {
     folder.children.iter().flat_map(of).collect()
 }
 
-fn sets_any(folder: &Folder, keys: &[&str]) -> bool {
-    keys.iter().any(|key| nearest(&folder.settings, key).is_some())
-        || folders(folder).any(|child| sets_any(child, keys))
+fn has_legacy_scoring(folder: &Folder) -> bool {
+    folder.settings.iter().any(GroupYaml::has_legacy_scoring)
+        || folders(folder).any(has_legacy_scoring)
 }
 
-/// Every folder is a group, and inherits each key from the nearest folder that sets it.
-fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
-    let words =
-        |key| nearest(&folder.settings, key).map(|yaml| yaml.words(key)).unwrap_or_default();
-    let number = |key, usual| {
-        nearest(&folder.settings, key)
-            .map_or(Ok(None), |yaml| yaml.number(key))
-            .map(|number| number.unwrap_or(usual))
-    };
-    if words("grading") == ["custom"] {
-        problem.rules.task =
-            crate::problem::Task::Unsupported(crate::model::Unsupported::CustomGrader);
+/// The cases that have no maximum to earn, so that only a validator can score them.
+fn unbounded_cases(group: &Group) -> Vec<&str> {
+    let is_unbounded = group.max.is_none()
+        && !group.unscored
+        && matches!(group.aggregate, Aggregate::Sum | Aggregate::Min);
+    let mut cases = Vec::new();
+    for member in &group.members {
+        match member {
+            Member::Case { name, .. } if is_unbounded => cases.push(name.as_str()),
+            Member::Case { .. } => {}
+            Member::Group(inner) => cases.extend(unbounded_cases(inner)),
+        }
     }
-    let flags = words("grader_flags");
-    let has = |flag: &str| flags.iter().any(|set| set == flag);
+    cases
+}
+
+/// The value of a key in the nearest folder that sets it.
+fn inherited<T: Clone>(folder: &Folder, key: impl Fn(&GroupYaml) -> &Option<T>) -> Option<T> {
+    folder.settings.iter().find_map(|yaml| key(yaml).clone())
+}
+
+/// Every folder is a group.
+fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
+    if inherited(folder, |yaml| &yaml.grading).is_some_and(|grading| grading.has("custom")) {
+        problem.rules.task = Task::Unsupported(Unsupported::CustomGrader);
+    }
+    let flags = inherited(folder, |yaml| &yaml.grader_flags).unwrap_or_default();
     let aggregates = [
         ("sum", Aggregate::Sum),
         ("avg", Aggregate::Mean),
@@ -81,32 +100,36 @@ fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
         ("max", Aggregate::Max),
     ];
     let aggregate = flags
+        .0
         .iter()
         .rev()
         .find_map(|flag| aggregates.iter().find(|(name, _)| name == flag))
         .map_or(Aggregate::Sum, |found| found.1);
-    let worth = number("accept_score", 1.0)?;
+    let worth = inherited(folder, |yaml| &yaml.accept_score).map_or(1.0, |score| score.0);
     let mut members = Vec::new();
     for child in &folder.children {
         members.push(match child {
             Child::Case(name) => Member::Case { name: name.clone(), worth },
             Child::Folder(child) => Member::Group(Group {
-                unscored: child.name == "sample" && has("ignore_sample"),
+                unscored: child.name == "sample" && flags.has("ignore_sample"),
                 ..legacy(child, problem)?
             }),
         });
     }
     Ok(Group {
-        max: words("range")
+        max: inherited(folder, |yaml| &yaml.range)
+            .unwrap_or_default()
+            .0
             .get(1)
             .and_then(|top| top.parse().ok())
             .filter(|top: &f64| top.is_finite()),
-        reject_score: number("reject_score", 0.0)?,
+        reject_score: inherited(folder, |yaml| &yaml.reject_score).map_or(0.0, |score| score.0),
         capped: false,
-        stops_at_rejection: words("on_reject") != ["continue"],
-        leniency: if has("always_accept") {
+        stops_at_rejection: !inherited(folder, |yaml| &yaml.on_reject)
+            .is_some_and(|rule| rule.has("continue")),
+        leniency: if flags.has("always_accept") {
             Leniency::Always
-        } else if has("accept_if_any_accepted") {
+        } else if flags.has("accept_if_any_accepted") {
             Leniency::WhenAnyIsAccepted
         } else {
             Leniency::Strict
@@ -118,24 +141,26 @@ fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
 /// `secret`, and the folders in it that have a group file.
 fn current(folder: &Folder, usual_rule: &str, usual_max: Option<f64>) -> Result<Group> {
     let yaml = &folder.settings[0];
-    let key =
-        |new: &'static str, draft: &'static str| if yaml.get(new).is_some() { new } else { draft };
-    let (max_key, rule_key) =
-        (key("max_score", "scoring.score"), key("score_aggregation", "scoring.aggregation"));
-    let max = if yaml.text(max_key).is_some_and(|text| text == "unbounded") {
-        None
-    } else {
-        yaml.number(max_key)?.or(usual_max)
+    let invalid =
+        |key, why| yaml::invalid(&folder.group_file.clone().unwrap_or_default(), key, why);
+    let max = match yaml.max_score.clone().or(yaml.scoring.score.clone()) {
+        None => usual_max,
+        Some(text) if text.0 == "unbounded" => None,
+        Some(text) => Some(Number::try_from(text).map_err(|why| invalid("max_score", why))?.0),
     };
-    let aggregate = match yaml.text(rule_key).as_deref().unwrap_or(usual_rule) {
+    let rule = yaml.score_aggregation.as_ref().or(yaml.scoring.aggregation.as_ref());
+    let aggregate = match rule.map_or(usual_rule, |rule| &rule.0) {
         "sum" => Aggregate::Sum,
         "min" => Aggregate::Min,
         "pass-fail" => Aggregate::AllOrNothing(max.unwrap_or(0.0)),
         other => {
-            return Err(yaml.invalid(rule_key, format!("`{other}` is not pass-fail, sum or min")));
+            return Err(invalid(
+                "score_aggregation",
+                format!("`{other}` is not pass-fail, sum or min"),
+            ));
         }
     };
-    let group = if folders(folder).any(|child| child.has_group_file) {
+    let group = if folders(folder).any(|child| child.group_file.is_some()) {
         let members =
             folders(folder).map(|child| current(child, "pass-fail", None).map(Member::Group));
         Group::new(&folder.name, aggregate, members.collect::<Result<_>>()?)
@@ -145,7 +170,12 @@ fn current(folder: &Folder, usual_rule: &str, usual_max: Option<f64>) -> Result<
     Ok(Group {
         max,
         capped: max.is_some(),
-        requires: yaml.words(key("require_pass", "scoring.require_pass")),
+        requires: yaml
+            .require_pass
+            .clone()
+            .or(yaml.scoring.require_pass.clone())
+            .unwrap_or_default()
+            .0,
         ..group
     })
 }

@@ -1,74 +1,80 @@
 //! `submissions/`: what each is expected to get, by its folder, a comment, or `submissions.yaml`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::package::Package;
-use super::programs::listed;
-use super::yaml::{Yaml, text_of, words_of};
+use super::package::{Package, listed};
+use super::programs;
+use super::yaml::{self, Text, Words};
 use crate::build::Source;
 use crate::error::Result;
-use crate::files::source_text;
-use crate::files::{name_of, relative, stem_of};
+use crate::files::{name_of, relative, source_text, stem_of};
 use crate::model::Verdict::{Ac, Ce, Mle, Ole, Tle, Wa};
-use crate::model::{Expectation, Pattern, Rule, Scope, ScoreGoal, Verdicts};
-use crate::problem::{Problem, Solution};
+use crate::model::{Expectation, GroupGoal, Pattern, Rule, Scope, ScoreGoal, Unusable, Verdicts};
+use crate::problem::solution::Solution;
+use crate::problem::specification::Problem;
 
-const KEYS: [&str; 9] = [
-    "language",
-    "entrypoint",
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-    "authors",
-    "model_solution",
-];
+/// What `submissions.yaml` says of the submissions that one pattern matches.
+#[derive(Debug, Default, Deserialize)]
+struct Entry {
+    entrypoint: Option<Text>,
+    permitted: Option<Words>,
+    required: Option<Words>,
+    score: Option<Words>,
+    message: Option<Text>,
+    use_for_time_limit: Option<Text>,
+    /// Entries for the cases that a pattern matches, and keys that do not affect judging.
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
 
 pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
     let root = package.dir.join("submissions");
-    let yaml = Yaml::read(&root.join("submissions.yaml"))?;
+    let file = root.join("submissions.yaml");
+    let all_entries: BTreeMap<String, Entry> = yaml::read(&file)?;
     for path in
         listed(&root).iter().filter(|folder| folder.is_dir()).flat_map(|folder| listed(folder))
     {
         let name = relative(&path, &root);
         let folder = name.split('/').next().unwrap_or_default();
-        let entries = yaml
-            .value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(glob, _)| Pattern::by_segment(glob).matches(&name));
-        let entries: Vec<_> = entries.collect();
-        let setting = |key: &str| entries.iter().rev().find_map(|(_, entry)| entry.get(key));
+        let entries: Vec<_> = all_entries
+            .iter()
+            .filter(|(glob, _)| Pattern::by_segment(glob).matches(&name))
+            .collect();
+        let last_first = || entries.iter().rev().map(|(_, entry)| entry);
 
-        let mut source = package
-            .submission(&path)
+        let mut source = programs::submission(package, &path)
             .map(|source| source.with_code(|code| code.overlay = problem.overlay.clone()));
-        if let Some(entry) = setting("entrypoint").map(text_of) {
-            source = source.map(|source| with_entry_point(source, &entry));
+        if let Some(Text(entry)) = last_first().find_map(|entry| entry.entrypoint.as_ref()) {
+            source = source.map(|source| with_entry_point(source, entry));
         }
         let comment = source.as_ref().ok().and_then(Source::main_file).and_then(commented);
-        let declared =
-            comment.or_else(|| by_folder(folder, package.is_legacy, problem.groups.is_some()));
+        let declared = comment.or_else(|| by_folder(folder, package, problem));
         if declared.is_none() && entries.is_empty() {
-            source = source.and(Err(crate::model::Unusable::UnknownFolder(folder.into())));
+            source = source.and(Err(Unusable::UnknownFolder(folder.into())));
         }
         let mut expectation =
             declared.unwrap_or_else(|| Expectation::of(Verdicts::default(), Verdicts::REJECTIONS));
         for (glob, entry) in &entries {
-            refine(&mut expectation, entry, Scope::All, *glob == folder)
-                .map_err(|why| yaml.invalid(glob, why))?;
+            let effect = if *glob == folder { Effect::ReplacesDefaults } else { Effect::Adds };
+            refine(&mut expectation, entry, Scope::All, effect)
+                .map_err(|why| yaml::invalid(&file, glob, why))?;
         }
-        let never_slow = !expectation
+        let is_never_slow = expectation
             .rules
             .iter()
-            .all(|rule| rule.permitted.contains(Tle) || !matches!(rule.scope, Scope::All));
-        let usual = if package.is_legacy { expectation.is_accepted() } else { never_slow };
-        let sets_time_limit = setting("use_for_time_limit")
-            .map_or(usual, |value| text_of(value) == "lower" || (value == true && usual));
+            .any(|rule| matches!(rule.scope, Scope::All) && !rule.permitted.contains(Tle));
+        let usual = if package.is_legacy() { expectation.is_accepted() } else { is_never_slow };
+        let sets_time_limit = match last_first().find_map(|entry| entry.use_for_time_limit.as_ref())
+        {
+            Some(Text(choice)) => {
+                choice == "lower" || (usual && ["true", "yes"].contains(&choice.as_str()))
+            }
+            None => usual,
+        };
         let solution = Solution::submission(package.workspace, &path, source, expectation);
         problem.solutions.push(Solution { sets_time_limit, ..solution });
     }
@@ -86,8 +92,9 @@ fn with_entry_point(source: Source, entry: &str) -> Source {
     })
 }
 
-fn by_folder(folder: &str, is_legacy: bool, is_scored: bool) -> Option<Expectation> {
-    let (none, of) = (Verdicts::default(), Verdicts::of);
+fn by_folder(folder: &str, package: &Package<'_>, problem: &Problem) -> Option<Expectation> {
+    let none = Verdicts::default();
+    let of = Verdicts::of;
     let (required, also_in_legacy) = match folder {
         "accepted" => (none, none),
         "wrong_answer" => (of(&[Wa]), none),
@@ -98,8 +105,11 @@ fn by_folder(folder: &str, is_legacy: bool, is_scored: bool) -> Option<Expectati
         "compile_error" | "compiler_error" => (of(&[Ce]), none),
         "rejected" => (Verdicts::REJECTIONS, none),
         "brute_force" => (Verdicts::CRASHES.or(of(&[Tle])), none),
+        // These two are not in the format, but contests use them.
+        "slow_accepted" => return Some(Expectation::of(none, of(&[Tle]))),
+        "mixed" => return Some(Expectation::of(none, Verdicts::REJECTIONS)),
         "partially_accepted" => {
-            let score = is_scored.then_some(ScoreGoal::Partial);
+            let score = problem.groups.as_ref().map(|_| ScoreGoal::Partial);
             return Some(Expectation {
                 text: "a partial score".into(),
                 score,
@@ -108,8 +118,11 @@ fn by_folder(folder: &str, is_legacy: bool, is_scored: bool) -> Option<Expectati
         }
         _ => return None,
     };
-    let expectation = Expectation::of(required, if is_legacy { also_in_legacy } else { none });
-    Some(Expectation { settled_by: if is_legacy { required } else { none }, ..expectation })
+    Some(if package.is_legacy() {
+        Expectation { settled_by: required, ..Expectation::of(required, also_in_legacy) }
+    } else {
+        Expectation::of(required, none)
+    })
 }
 
 fn verdict(name: &str) -> Result<Verdicts, String> {
@@ -140,16 +153,25 @@ fn commented(file: &Path) -> Option<Expectation> {
     })
 }
 
-/// Adds an entry of `submissions.yaml`. One under the bare name of the folder replaces its defaults.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Adds,
+    /// The entry stands under the bare name of the folder.
+    ReplacesDefaults,
+}
+
+/// Applies an entry of `submissions.yaml`.
 fn refine(
     expectation: &mut Expectation,
-    entry: &Value,
+    entry: &Entry,
     scope: Scope,
-    replaces: bool,
+    effect: Effect,
 ) -> Result<(), String> {
-    let set = |key: &str| entry.get(key).map(|names| verdicts(words_of(names))).transpose();
-    let (permitted, required, message) =
-        (set("permitted")?, set("required")?, entry.get("message").map(text_of));
+    let set = |names: &Option<Words>| names.as_ref().map(|names| verdicts(&names.0)).transpose();
+    let permitted = set(&entry.permitted)?;
+    let required = set(&entry.required)?;
+    let message = entry.message.clone().map(|text| text.0);
+    let replaces = effect == Effect::ReplacesDefaults;
     if permitted.is_some() || required.is_some() || message.is_some() {
         let fresh = Rule { scope: scope.clone(), ..Rule::new(Verdicts::default(), Verdicts::ALL) };
         let old = if replaces && !expectation.rules.is_empty() {
@@ -164,35 +186,29 @@ fn refine(
             ..old
         };
         expectation.rules.insert(if replaces { 0 } else { expectation.rules.len() }, rule);
-        (expectation.settled_by, expectation.text) =
-            (Verdicts::default(), expectation.verdicts().to_string());
+        expectation.settled_by = Verdicts::default();
+        expectation.text = expectation.verdicts().to_string();
     }
-    if let Some(score) = entry.get("score") {
-        let bounds: Vec<f64> =
-            words_of(score).iter().filter_map(|word| word.parse().ok()).collect();
-        let (Some(low), Some(high)) = (bounds.first(), bounds.last()) else {
-            return Err(format!("`{score}` is not a score"));
+    if let Some(Words(score)) = &entry.score {
+        let bounds: Vec<f64> = score.iter().filter_map(|word| word.parse().ok()).collect();
+        let (Some(&low), Some(&high)) = (bounds.first(), bounds.last()) else {
+            return Err(format!("`{}` is not a score", score.join(" ")));
         };
-        let group = match &scope {
-            Scope::Within(pattern) if pattern.text != "secret" => Some(pattern.clone()),
-            _ => None,
-        };
-        match group {
-            Some(group) => expectation.group_scores.push(crate::model::GroupGoal {
-                pattern: group,
-                low: *low,
-                high: *high,
-            }),
-            None => {
-                (expectation.score, expectation.text) =
-                    (Some(ScoreGoal::Between(*low, *high)), format!("score {low}..{high}"))
+        match &scope {
+            Scope::Within(pattern) if pattern.text != "secret" => {
+                expectation.group_scores.push(GroupGoal { pattern: pattern.clone(), low, high });
+            }
+            _ => {
+                expectation.score = Some(ScoreGoal::Between(low, high));
+                expectation.text = format!("score {low}..{high}");
             }
         }
     }
-    let nested =
-        entry.as_object().into_iter().flatten().filter(|(key, _)| !KEYS.contains(&key.as_str()));
-    for (glob, entry) in nested.filter(|_| matches!(scope, Scope::All)) {
-        refine(expectation, entry, Scope::Within(Pattern::by_segment(glob)), false)?;
+    if matches!(scope, Scope::All) {
+        for (glob, value) in entry.others.iter().filter(|(_, value)| value.is_object()) {
+            let nested = Entry::deserialize(value).map_err(|error| error.to_string())?;
+            refine(expectation, &nested, Scope::Within(Pattern::by_segment(glob)), Effect::Adds)?;
+        }
     }
     Ok(())
 }

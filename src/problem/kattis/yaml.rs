@@ -1,84 +1,98 @@
-//! YAML as real packages write it: nulls, `yes`, and a string where a list belongs.
+//! YAML as real packages write it: nulls, repeated keys, and a string where a list belongs.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_saphyr::DuplicateKeyPolicy;
 
+use crate::build::Overlay;
 use crate::error::{Error, Result};
 use crate::files::read_text;
 
-#[derive(Clone, Debug, Default)]
-pub struct Yaml {
-    pub path: PathBuf,
-    pub value: Value,
+/// A file that is absent is empty.
+pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    read_with_constants(path, &Overlay::default())
 }
 
-impl Yaml {
-    /// A file that is absent is empty.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::read_with(path, |text| text)
-    }
-
-    pub fn read_with(path: &Path, prepare: impl FnOnce(String) -> String) -> Result<Self> {
-        let text = if path.exists() { prepare(read_text(path)?) } else { String::new() };
-        let is_blank =
-            text.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with('#'));
-        let broken =
-            |why: &dyn std::fmt::Display| Error::in_file(path, why).remedy("correct the YAML");
-        let value = if is_blank {
-            Value::Null
-        } else {
-            serde_saphyr::from_str(&text).map_err(|error| broken(&error))?
-        };
-        if !value.is_null() && !value.is_object() {
-            return Err(broken(&"it is not a mapping of keys to values"));
+pub fn read_with_constants<T: DeserializeOwned + Default>(
+    path: &Path,
+    constants: &Overlay,
+) -> Result<T> {
+    let text = if path.exists() { constants.substitute(&read_text(path)?) } else { String::new() };
+    // The format's own tools use PyYAML, for which `y` and `n` are words.
+    let options = serde_saphyr::options! {
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        strict_booleans: true,
+    };
+    let invalid =
+        |why: &dyn std::fmt::Display| Error::in_file(path, why).remedy("correct the YAML");
+    let value: Option<Value> =
+        serde_saphyr::from_str_with_options(&text, options).map_err(|error| invalid(&error))?;
+    match value.map(without_nulls) {
+        None | Some(Value::Null) => Ok(T::default()),
+        Some(value @ Value::Object(_)) => {
+            serde_path_to_error::deserialize(value).map_err(|error| invalid(&error))
         }
-        Ok(Self { path: path.into(), value })
-    }
-
-    /// The value at a dotted `key`, unless it is absent or null.
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        key.split('.')
-            .try_fold(&self.value, |value, part| value.get(part))
-            .filter(|value| !value.is_null())
-    }
-
-    pub fn text(&self, key: &str) -> Option<String> {
-        self.get(key).map(text_of)
-    }
-
-    pub fn words(&self, key: &str) -> Vec<String> {
-        self.get(key).map(words_of).unwrap_or_default()
-    }
-
-    pub fn number(&self, key: &str) -> Result<Option<f64>> {
-        let parse = |text: String| {
-            text.parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-                .ok_or_else(|| self.invalid(key, format!("`{text}` is not a number")))
-        };
-        self.text(key).map(parse).transpose()
-    }
-
-    /// A time or a size, in the unit that a bare number has in `problem.toml`.
-    pub fn amount<T: std::str::FromStr<Err = String>>(&self, key: &str) -> Result<Option<T>> {
-        self.text(key).map(|text| text.parse().map_err(|why| self.invalid(key, why))).transpose()
-    }
-
-    pub fn invalid(&self, key: &str, why: impl std::fmt::Display) -> Error {
-        Error::in_file(&self.path, format!("{key}: {why}")).remedy("correct that key")
+        Some(_) => Err(invalid(&"it is not a mapping of keys to values")),
     }
 }
 
-pub fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
+/// A top-level key with no value is as good as absent.
+fn without_nulls(mut value: Value) -> Value {
+    if let Value::Object(map) = &mut value {
+        map.retain(|_, value| !value.is_null());
+    }
+    value
 }
 
-pub fn words_of(value: &Value) -> Vec<String> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::Array(items) => items.iter().map(text_of).collect(),
-        single => text_of(single).split_whitespace().map(String::from).collect(),
+pub fn invalid(path: &Path, key: &str, why: impl std::fmt::Display) -> Error {
+    Error::in_file(path, format!("{key}: {why}")).remedy("correct that key")
+}
+
+/// Any scalar, as it was written.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "Value")]
+pub struct Text(pub String);
+
+/// A list, or a string of words.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "Value")]
+pub struct Words(pub Vec<String>);
+
+/// A finite number, quoted or not.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Text")]
+pub struct Number(pub f64);
+
+impl From<Value> for Text {
+    fn from(value: Value) -> Self {
+        Self(value.as_str().map_or_else(|| value.to_string(), String::from))
+    }
+}
+
+impl From<Value> for Words {
+    fn from(value: Value) -> Self {
+        Self(match value {
+            Value::Null => Vec::new(),
+            Value::Array(items) => items.into_iter().map(|item| Text::from(item).0).collect(),
+            single => Text::from(single).0.split_whitespace().map(String::from).collect(),
+        })
+    }
+}
+
+impl Words {
+    pub fn has(&self, word: &str) -> bool {
+        self.0.iter().any(|own| own == word)
+    }
+}
+
+impl TryFrom<Text> for Number {
+    type Error = String;
+
+    fn try_from(Text(text): Text) -> Result<Self, String> {
+        let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+        number.map(Self).ok_or_else(|| format!("`{text}` is not a number"))
     }
 }

@@ -163,6 +163,15 @@ pub fn is_available() -> bool {
             == 0
 }
 
+/// Whether a filter can hand calls over. It is tried on a thread of its own, with which it ends.
+pub fn can_listen() -> bool {
+    let attempt = || {
+        rustix::thread::set_no_new_privs(true).ok()?;
+        Filter { secret: 0, confines: false, observes: false }.install().ok()?
+    };
+    std::thread::spawn(move || attempt().is_some()).join().unwrap_or(false)
+}
+
 impl Filter {
     /// Installs it on the calling thread, and returns where the calls arrive that it hands over.
     /// A process tree can have only one such listener, and some systems already hold it.

@@ -12,6 +12,6 @@ mod tree;
 
 pub use activity::activity;
 pub use backend::Linux;
-pub use filter::is_available as has_seccomp;
+pub use filter::{can_listen, is_available as has_seccomp};
 pub use rules::version as landlock_version;
 pub use tree::{Stat, proportional_memory};

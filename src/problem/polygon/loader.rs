@@ -1,52 +1,31 @@
-//! Codeforces Polygon packages: full ones, and those whose tests must be generated.
+//! Puts a problem together from `problem.xml`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
-use super::case::{Availability, Case, Generator};
-use super::invocation::{Invocation, Tool};
-use super::rules::{OutputCheck, Task, TimeLimit};
-use super::solution::Solution;
-use super::specification::{Format, Problem};
+use super::groups::groups;
+use super::xml::{all, one, text};
+use super::{source_type, tags};
 use crate::build::Source;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Spacing};
 use crate::config::{NamedFiles, Protocol, Workspace};
 use crate::error::{Error, Result};
-use crate::files::{name_of, read_text, stem_of};
-use crate::model::Verdict::{Ac, Mle, Re, Tle, Wa};
+use crate::files::{name_of, read_text, source_text, stem_of};
 use crate::model::{
-    Aggregate, Bytes, Expectation, FindingKind, Group, Member, PointsAre, Seconds, ToolName,
-    ToolRole, Unsupported, Unusable, Verdicts, reject_cycles,
+    Bytes, Expectation, FindingKind, PointsAre, Seconds, ToolName, ToolRole, Unsupported, Unusable,
 };
+use crate::problem::case::{Availability, Case, Generator};
+use crate::problem::invocation::{Invocation, Tool};
+use crate::problem::rules::{OutputCheck, Task, TimeLimit};
+use crate::problem::solution::Solution;
+use crate::problem::specification::{Format, Problem};
 
 struct Package<'a> {
     dir: &'a Path,
     workspace: &'a Workspace,
     root: Node<'a, 'a>,
-}
-
-/// The elements at a slash-separated path below `node`.
-fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
-    path.split('/').fold(vec![node], |nodes, name| {
-        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
-    })
-}
-
-fn one<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
-    all(node, path).into_iter().next()
-}
-
-fn text<'a>(node: Node<'a, 'a>, path: &str) -> Result<&'a str, String> {
-    one(node, path)
-        .and_then(|node| node.text())
-        .map(str::trim)
-        .ok_or_else(|| format!("there is no <{path}>"))
-}
-
-fn points(node: Node<'_, '_>) -> Option<f64> {
-    node.attribute("points")?.parse().ok().filter(|points: &f64| points.is_finite())
 }
 
 pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
@@ -89,12 +68,23 @@ impl<'a> Package<'a> {
             output: file("output-file"),
             required: false,
         });
-        rules.credit.points_are = Some(PointsAre::Points);
+        let is_percent = [judging, testset]
+            .iter()
+            .any(|node| node.attribute("treat-points-from-checker-as-percent") == Some("true"));
+        rules.credit.points_are =
+            Some(if is_percent { PointsAre::Percent } else { PointsAre::Points });
         if let Err(why) = self.add_tools(&mut problem).and_then(|()| self.is_supported(judging)) {
             problem.rules.task = Task::Unsupported(why);
         }
-        self.add_solutions(&mut problem);
         self.add_cases(testset, &mut problem)?;
+        self.add_solutions(testset, &mut problem);
+        for other in testsets
+            .iter()
+            .filter(|other| **other != testset && one(**other, "tests/test").is_some())
+        {
+            let name = other.attribute("name").unwrap_or_default();
+            problem.report(FindingKind::PartIgnored(format!("the testset `{name}`")));
+        }
         problem.groups = groups(testset, &problem.cases)?;
         Ok(problem)
     }
@@ -120,12 +110,7 @@ impl<'a> Package<'a> {
             one(node, "source").and_then(|source| source.attribute(name)).unwrap_or_default()
         };
         let path = self.path(attribute("path"));
-        let source = match attribute("type") {
-            kind @ ("python.2" | "python.pypy2") => {
-                Err(Unusable::UnknownLanguage(format!("`{kind}`")))
-            }
-            _ => Source::at(&path, &self.workspace.languages),
-        };
+        let source = source_type::source(&path, attribute("type"), &self.workspace.languages);
         (path, source)
     }
 
@@ -156,7 +141,7 @@ impl<'a> Package<'a> {
         }
         problem.rules.check = match one(self.root, "assets/checker") {
             None if interactor.is_some() => OutputCheck::None,
-            None => OutputCheck::by(Comparison::by(crate::compare::Spacing::Tokens)),
+            None => OutputCheck::by(Comparison::by(Spacing::Tokens)),
             Some(node) => match node.attribute("name").and_then(Comparison::standard) {
                 Some(comparison) => OutputCheck::by(comparison),
                 None => OutputCheck::Checkers(vec![required(node, ToolRole::Checker)?]),
@@ -165,35 +150,16 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
-    fn add_solutions(&self, problem: &mut Problem) {
+    fn add_solutions(&self, testset: Node<'a, 'a>, problem: &mut Problem) {
         for node in all(self.root, "assets/solutions/solution") {
-            let (path, mut source) = self.source(node);
-            let tag = node.attribute("tag").unwrap_or_default();
-            let listed = match tag {
-                "main" | "accepted" => Verdicts::default(),
-                "wrong-answer" | "presentation-error" => Verdicts::of(&[Wa]),
-                "time-limit-exceeded" => Verdicts::of(&[Tle]),
-                "memory-limit-exceeded" => Verdicts::of(&[Mle]),
-                "runtime-error" => Verdicts::of(&[Re]),
-                "time-limit-exceeded-or-accepted" => Verdicts::of(&[Tle, Ac]),
-                "time-limit-exceeded-or-memory-limit-exceeded" => Verdicts::of(&[Tle, Mle]),
-                "rejected" => Verdicts::REJECTIONS,
-                "do-not-run" | "failed" => {
-                    source = Err(Unusable::Excluded(tag.into()));
-                    Verdicts::default()
-                }
-                _ => {
-                    source = Err(Unusable::UnknownTag(tag.into()));
-                    Verdicts::default()
+            let (path, source) = self.source(node);
+            let solution = match tags::expectation(node, testset, &problem.cases) {
+                Ok(expectation) => Solution::submission(self.workspace, &path, source, expectation),
+                Err(why) => {
+                    Solution::submission(self.workspace, &path, Err(why), Expectation::accepted())
                 }
             };
-            let solution = Solution::submission(
-                self.workspace,
-                &path,
-                source,
-                Expectation::of(listed, Verdicts::default()),
-            );
-            problem.solutions.push(Solution { is_main: tag == "main", ..solution });
+            problem.solutions.push(Solution { is_main: is_main(&node), ..solution });
         }
         problem
             .solutions
@@ -204,23 +170,38 @@ impl<'a> Package<'a> {
         let inputs = text(testset, "input-path-pattern")?;
         let answers = text(testset, "answer-path-pattern")
             .map_or_else(|_| format!("{inputs}.a"), String::from);
-        let main = match problem.solutions.iter().find(|solution| solution.is_main) {
-            Some(main) => main.source.clone().map_err(|why| (name_of(&main.path), why)),
+        let main = match all(self.root, "assets/solutions/solution")
+            .into_iter()
+            .find(is_main)
+            .map(|node| self.source(node))
+        {
+            Some((path, source)) => source.map_err(|why| (name_of(&path), why)),
             None => Err(("solution".into(), Unusable::NoSuchFile)),
         };
-        for (index, test) in all(testset, "tests/test").into_iter().enumerate() {
-            let (input, answer) = (
-                self.path(&numbered(inputs, index + 1)?),
-                self.path(&numbered(&answers, index + 1)?),
+        let tests = all(testset, "tests/test");
+        let count = text(testset, "test-count").ok().and_then(|count| count.parse::<usize>().ok());
+        if let Some(count) = count.filter(|count| *count > tests.len()) {
+            let missing = format!("tests {} to {count}", tests.len() + 1);
+            problem.report_on(
+                self.workspace.name(&self.path("problem.xml")),
+                FindingKind::MissingCases(vec![missing]),
             );
+        }
+        let has_checker = !problem.rules.checkers().is_empty() && self.testlib_knows_groups();
+        for (index, test) in tests.into_iter().enumerate() {
+            let input = self.path(&numbered(inputs, index + 1)?);
+            let answer = self.path(&numbered(&answers, index + 1)?);
             let mut case =
                 Case::new(stem_of(&input), input, Some(answer).filter(|answer| answer.exists()));
-            let group = test.attribute("group").into_iter().flat_map(|group| ["--group", group]);
-            let args = ["--testset", testset.attribute("name").unwrap_or("tests")]
-                .into_iter()
-                .chain(group)
-                .map(String::from);
-            case.extras_mut().validator_args = BTreeMap::from([(String::new(), args.collect())]);
+            let mut args =
+                vec!["--testset".to_owned(), testset.attribute("name").unwrap_or("tests").into()];
+            if let Some(group) = test.attribute("group") {
+                args.extend(["--group".into(), group.into()]);
+                if has_checker {
+                    case.extras_mut().checker_args.clone_from(&args);
+                }
+            }
+            case.extras_mut().validator_args = BTreeMap::from([(String::new(), args)]);
             if !case.input.exists() {
                 match self.generator(test) {
                     Ok(generator) => case.extras_mut().generator = Some(generator),
@@ -245,8 +226,14 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
+    /// An older testlib would take `--group` for the name of a report file, or refuse to start.
+    fn testlib_knows_groups(&self) -> bool {
+        let header = self.path("files/testlib.h");
+        !header.exists() || source_text(&header).contains("checker.setGroup")
+    }
+
     fn generator(&self, test: Node<'a, 'a>) -> Result<Generator, String> {
-        let words = test.attribute("cmd").and_then(shlex::split).unwrap_or_default();
+        let words = command_words(test.attribute("cmd").unwrap_or_default());
         let (name, args) = words.split_first().ok_or("no command makes it")?;
         let is_named =
             |node: &Node<'a, 'a>| stem_of(&self.source(*node).0) == name.trim_end_matches(".exe");
@@ -270,6 +257,29 @@ impl<'a> Package<'a> {
     }
 }
 
+fn is_main(solution: &Node<'_, '_>) -> bool {
+    solution.attribute("tag") == Some("main")
+}
+
+/// Polygon uses no shell: double quotes join words, and nothing else is special.
+fn command_words(command: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut is_quoted = false;
+    for character in command.chars() {
+        if character.is_whitespace() && !is_quoted {
+            words.extend(word.take());
+        } else if character == '"' {
+            is_quoted = !is_quoted;
+            word.get_or_insert_default();
+        } else {
+            word.get_or_insert_default().push(character);
+        }
+    }
+    words.extend(word);
+    words
+}
+
 /// Fills in a pattern such as `tests/%02d`.
 fn numbered(pattern: &str, number: usize) -> Result<String, String> {
     let parts =
@@ -277,49 +287,4 @@ fn numbered(pattern: &str, number: usize) -> Result<String, String> {
     let (before, (width, after)) =
         parts.ok_or_else(|| format!("the path pattern `{pattern}` has no %d"))?;
     Ok(format!("{before}{number:0width$}{after}", width = width.parse::<u8>().unwrap_or(0).into()))
-}
-
-fn groups(testset: Node<'_, '_>, cases: &[Case]) -> Result<Option<Group>, String> {
-    let (tests, declared) = (all(testset, "tests/test"), all(testset, "groups/group"));
-    if !tests.iter().chain(&declared).any(|node| points(*node).is_some_and(|points| points > 0.0)) {
-        return Ok(None);
-    }
-    let mut members: Vec<(&str, Vec<(String, f64)>)> =
-        declared.iter().filter_map(|group| Some((group.attribute("name")?, Vec::new()))).collect();
-    for (test, case) in tests.iter().zip(cases) {
-        let (group, member) = (
-            test.attribute("group").unwrap_or("tests"),
-            (case.name.clone(), points(*test).unwrap_or(0.0)),
-        );
-        match members.iter_mut().find(|(name, _)| *name == group) {
-            Some((_, list)) => list.push(member),
-            None => members.push((group, vec![member])),
-        }
-    }
-    let group = |(name, list): (&str, Vec<(String, f64)>)| {
-        let node = declared.iter().find(|group| group.attribute("name") == Some(name)).copied();
-        let is_whole =
-            node.is_some_and(|node| node.attribute("points-policy") == Some("complete-group"));
-        let max = node
-            .and_then(points)
-            .filter(|points| is_whole && *points > 0.0)
-            .unwrap_or_else(|| list.iter().map(|(_, worth)| worth).sum());
-        let required = node.into_iter().flat_map(|node| all(node, "dependencies/dependency"));
-        let cases = list.into_iter().map(|(name, worth)| Member::Case { name, worth }).collect();
-        Group {
-            max: Some(max),
-            requires: required
-                .filter_map(|dependency| dependency.attribute("group"))
-                .map(String::from)
-                .collect(),
-            capped: false,
-            ..Group::new(
-                name,
-                if is_whole { Aggregate::AllOrNothing(max) } else { Aggregate::Sum },
-                cases,
-            )
-        }
-    };
-    let total = Group::total(members.into_iter().map(group).collect());
-    reject_cycles(&total).map(|()| Some(total))
 }

@@ -1,0 +1,70 @@
+//! What `doctor` tries for real, with the workspace's own folders.
+
+use std::fs;
+use std::time::Duration;
+
+use super::context::Context;
+use super::signals::interrupted;
+use crate::build::{Kind, Source};
+use crate::config::Workspace;
+use crate::error::{Error, OnFile, shown};
+use crate::evaluate::build_tool;
+use crate::files::{Blob, Scratch, visible};
+use crate::model::{Attempt, Exit, Limits, MIB, ToolRole};
+use crate::run::{Pool, Session};
+use crate::sandbox::Isolation;
+
+/// It returns what it found.
+type Trial = fn(&Context<'_>, Isolation) -> Attempt<String>;
+
+pub const ALL: [(&str, Trial); 3] =
+    [("a trial run", running), ("a trial build", building), ("a trial read", reading)];
+
+fn running(context: &Context<'_>, isolation: Isolation) -> Attempt<String> {
+    let command = Kind::Command("echo 1 > written && test -s written".into());
+    run(context, isolation, &Source::new(&context.workspace.root, command))?;
+    Ok("/bin/sh ran under these protections, and wrote in its folder".into())
+}
+
+fn building(context: &Context<'_>, isolation: Isolation) -> Attempt<String> {
+    let folder = Scratch::new()?;
+    let script = folder.path().join("build");
+    fs::write(&script, "#!/bin/sh\nprintf '#!/bin/sh\\n' > run\n").writing(&script)?;
+    run(context, isolation, &Source::new(folder.path(), Kind::Scripted(Default::default())))?;
+    Ok(format!("a program was built in {}, and ran from there", shown(context.store.root())))
+}
+
+fn reading(context: &Context<'_>, isolation: Isolation) -> Attempt<String> {
+    let root = &context.workspace.root;
+    if !root.join(Workspace::FILE).is_file() {
+        return Ok("not tried, since this is no workspace".into());
+    }
+    run(context, isolation, &Source::new(root, Kind::Command(format!("cat {}", Workspace::FILE))))?;
+    Ok(format!("a program read {}", Workspace::FILE))
+}
+
+fn run(context: &Context<'_>, isolation: Isolation, source: &Source) -> Attempt<()> {
+    let pool = Pool::new(isolation, 1)?;
+    let session = Session::new(
+        &context.workspace,
+        &context.store,
+        pool,
+        &[],
+        Default::default(),
+        &interrupted,
+    )?;
+    let worker = &mut session.pool.first();
+    let program = build_tool(&session.builder, ToolRole::Reference, source, worker, &interrupted)?;
+    let limits = Limits::new(Duration::from_secs(5), 256 * MIB, MIB);
+    let job = program.job([""; 0], &worker.tool_folder.fresh()?, limits);
+    let finished = worker.run(job, &Blob::default(), &interrupted)?;
+    if finished.run.exit != Exit::Code(0) {
+        return Err(Error::judge(format!(
+            "/bin/sh did not run properly: {}",
+            visible::ends(&finished.stderr, 2, 2)
+        ))
+        .remedy("open the system's folders with `[sandbox] read`, or pass --sandbox off")
+        .into());
+    }
+    Ok(())
+}

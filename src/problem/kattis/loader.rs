@@ -1,0 +1,102 @@
+//! Puts a problem together from the parts of a package.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::package::Package;
+use super::{data, generators, limits, scoring, submissions, validators};
+use crate::build::Overlay;
+use crate::config::Workspace;
+use crate::error::Result;
+use crate::model::{FindingKind, Unsupported};
+use crate::problem::rules::Task;
+use crate::problem::specification::{Format, Problem};
+
+const VERSIONS: [&str; 3] = ["legacy", "2023-07", "2025-09"];
+const KINDS: [&str; 8] = [
+    "pass-fail",
+    "scoring",
+    "score",
+    "interactive",
+    "multi-pass",
+    "multipass",
+    "default",
+    "custom",
+];
+/// These could reject a submission.
+const NOT_RUN: [&str; 2] = ["static_validator", "static_validators"];
+/// These test the validators, and no submission.
+const SELF_TESTS: [&str; 7] = [
+    "bad",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+];
+
+pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
+    let package = Package::open(dir, workspace)?;
+    let yaml = &package.yaml;
+    let mut problem = Problem::package(name, dir, Format::Kattis);
+    problem.title = yaml.title();
+    problem.overlay = overlay(&package);
+    problem.rules.is_raw = true;
+    problem.rules.credit.accepts_partial = true;
+    limits::set(&package, &mut problem.rules.limits)?;
+    if let Some(why) = unsupported(&package) {
+        problem.rules.task = Task::Unsupported(why);
+    }
+    if yaml.is("multi-pass") || yaml.is("multipass") {
+        let passes = yaml.limits.validation_passes;
+        problem.rules.passes = passes.map_or(2, |passes| passes.0.clamp(2.0, 255.0) as usize);
+    }
+    for folder in NOT_RUN.iter().filter(|folder| dir.join(folder).exists()) {
+        problem.report(FindingKind::PartNotRun(format!("{folder}/")));
+    }
+    for folder in SELF_TESTS.iter().filter(|folder| dir.join("data").join(folder).exists()) {
+        problem.report(FindingKind::PartIgnored(format!(
+            "data/{folder}/, which tests the validators,"
+        )));
+    }
+    validators::load_for_output(&package, &mut problem)?;
+    validators::load_for_input(&package, &mut problem);
+    let tree = data::load(&package, &mut problem)?;
+    generators::report_missing(&package, &mut problem)?;
+    if yaml.is("scoring") {
+        scoring::load(&package, &tree, &mut problem)?;
+    }
+    submissions::load(&package, &mut problem)?;
+    Ok(problem)
+}
+
+fn unsupported(package: &Package<'_>) -> Option<Unsupported> {
+    if !VERSIONS.iter().any(|known| package.version.starts_with(known)) {
+        return Some(Unsupported::FormatVersion(package.version.clone()));
+    }
+    let mut kinds = package.yaml.kind.0.iter().chain(&package.yaml.validation.0);
+    kinds.find(|kind| !KINDS.contains(&kind.as_str())).cloned().map(Unsupported::ProblemType)
+}
+
+fn overlay(package: &Package<'_>) -> Option<Arc<Overlay>> {
+    let overlay = Overlay {
+        included: included_folders(package),
+        constants: package.constants.constants.clone(),
+    };
+    (overlay != Overlay::default()).then(|| Arc::new(overlay))
+}
+
+/// The folder under `include/` for each language that has one.
+fn included_folders(package: &Package<'_>) -> BTreeMap<String, PathBuf> {
+    let folder_of = |language: &str| {
+        let code = if language == "python" { "python3" } else { language };
+        let folders = [code, "default"].map(|name| package.dir.join("include").join(name));
+        folders.into_iter().find(|dir| dir.is_dir())
+    };
+    let languages = package.workspace.languages.iter();
+    languages
+        .filter_map(|language| Some((language.name.clone(), folder_of(&language.name)?)))
+        .collect()
+}

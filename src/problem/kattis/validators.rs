@@ -1,0 +1,87 @@
+//! A package's input and output validators.
+
+use std::path::PathBuf;
+
+use super::package::{Package, listed};
+use super::{programs, yaml};
+use crate::config::Protocol;
+use crate::error::Result;
+use crate::files::name_of;
+use crate::model::{FindingKind, ToolName, ToolRole, Unsupported, Unusable};
+use crate::problem::invocation::{Invocation, Tool};
+use crate::problem::rules::{OutputCheck, Task};
+use crate::problem::specification::Problem;
+
+/// Those of `paths` that can be run, and the names of the others.
+fn sort(package: &Package<'_>, paths: &[PathBuf]) -> (Vec<Tool>, Vec<(String, Unusable)>) {
+    let mut usable = Vec::new();
+    let mut unusable = Vec::new();
+    for path in paths {
+        match programs::validator(package, path) {
+            Ok(source) => {
+                usable.push(Tool { call: Invocation::of(source), protocol: Protocol::Kattis })
+            }
+            Err(why) => unusable.push((name_of(path), why)),
+        }
+    }
+    (usable, unusable)
+}
+
+pub fn load_for_input(package: &Package<'_>, problem: &mut Problem) {
+    let folders = ["input_validators", "input_format_validators"];
+    let paths: Vec<_> =
+        folders.iter().flat_map(|folder| listed(&package.dir.join(folder))).collect();
+    let (validators, unusable) = sort(package, &paths);
+    for (name, why) in unusable {
+        problem.report(FindingKind::ValidatorSkipped {
+            name,
+            why,
+            is_alone: validators.is_empty(),
+        });
+    }
+    problem.rules.validators = validators;
+}
+
+pub fn load_for_output(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
+    let is_interactive = package.yaml.is("interactive");
+    let is_declared = is_interactive || package.yaml.is("custom");
+    let single = package.dir.join("output_validator");
+    let mut paths = match listed(&single).as_slice() {
+        [] => listed(&package.dir.join("output_validators")),
+        [only] if only.is_dir() => vec![only.clone()],
+        _ => vec![single],
+    };
+    if package.is_legacy() && !is_declared {
+        for path in paths.drain(..) {
+            problem.report(FindingKind::PartIgnored(format!(
+                "the output validator {}",
+                name_of(&path)
+            )));
+        }
+    }
+    if paths.is_empty() && (is_declared || problem.rules.passes > 1) {
+        let why = "it calls for an output validator, and the package has none";
+        return Err(yaml::invalid(&package.dir.join("problem.yaml"), "validation", why));
+    }
+    let (mut checkers, mut unusable) = sort(package, &paths);
+    // Beside a working validator, such a file is usually a left-over template.
+    if checkers.is_empty()
+        && let Some((name, why)) = unusable.pop()
+    {
+        let checker = ToolName { role: ToolRole::Checker, name };
+        problem.rules.task = Task::Unsupported(Unsupported::Tool(checker, why));
+    }
+    for (name, why) in unusable {
+        problem.report(FindingKind::CheckerSkipped { name, why });
+    }
+    if problem.rules.unsupported().is_some() || checkers.is_empty() {
+        return Ok(());
+    }
+    if is_interactive {
+        problem.rules.task = Task::Interactive(checkers.remove(0));
+        problem.rules.check = OutputCheck::None;
+    } else {
+        problem.rules.check = OutputCheck::Checkers(checkers);
+    }
+    Ok(())
+}
