@@ -12,6 +12,8 @@ mod faults;
 mod interface;
 mod isolation;
 mod jury;
+mod layers;
+mod layout;
 mod limits;
 mod listening;
 mod manual;
