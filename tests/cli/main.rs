@@ -19,5 +19,7 @@ mod listening;
 mod manual;
 mod packages;
 mod reports;
+mod reuse;
 mod shipped;
 mod stressing;
+mod trust;
