@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Workspace, repository};
+use crate::support::{Workspace, repository, without_figures};
 
 /// The code blocks of `page` in `language`.
 fn blocks(page: &str, language: &str) -> Vec<String> {
@@ -51,6 +51,25 @@ fn the_readmes_commands_work_and_its_sample_output_is_real() {
         text.lines().filter(|line| !line.contains("MiB")).map(words).collect::<Vec<_>>()
     };
     assert_eq!(lines(&w.shell(command).exits(1).stdout), lines(output));
+}
+
+#[test]
+fn the_guide_shows_real_output() {
+    needs!("python3");
+    let w = Workspace::empty();
+    let checker = blocks("docs/guide.md", "python").remove(0);
+    let mut compared = 0;
+    for (index, session) in blocks("docs/guide.md", "console").iter().enumerate() {
+        let (commands, shown): (Vec<_>, Vec<_>) =
+            session.lines().partition(|line| line.starts_with("$ "));
+        let script: Vec<_> = commands.iter().map(|line| &line[2..]).collect();
+        let enter = if index == 0 { "" } else { "cd contest" };
+        let said = w.shell(&format!("exec 2>&1; {enter}\n{}", script.join("\n")));
+        assert_eq!(without_figures(&said.stdout), without_figures(&shown.join("\n")));
+        compared += shown.len();
+        w.write("contest/problems/split/check.py", &checker);
+    }
+    assert!(compared > 10);
 }
 
 #[test]
