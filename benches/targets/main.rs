@@ -10,10 +10,11 @@ use harness::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("tiny", sections::tiny),
     ("large", sections::large),
     ("many", sections::many),
+    ("problems", sections::problems),
     ("rebuild", sections::rebuild),
     ("stress", sections::stress),
     ("solvers", sections::solvers),

@@ -128,6 +128,38 @@ pub fn many(bench: &Bench) {
     bound("Memory for them, with a JSON report", peak.get(), "MiB", 150.0);
 }
 
+pub fn problems(_: &Bench) {
+    let workspace = |count: usize| {
+        let bench = Bench::new();
+        bench.write(
+            "judge.toml",
+            "[languages.sh]\nextensions = [\"sh\"]\nrun = [\"sh\", \"{source}\"]\n",
+        );
+        for n in 0..count {
+            bench.sums(&format!("problems/{n}"), 1, "out");
+            bench.write(&format!("solutions/{n}.sh"), format!("echo 1 # {n}\n"));
+        }
+        assert!(bench.output(JUDGE, "check", 0).contains(&format!("{count} of {count} solutions")));
+        bench
+    };
+    let small = workspace(200);
+    let large = workspace(2000);
+    let check = |bench: &Bench| drop(bench.output(JUDGE, "check", 0));
+    let [fewer, more] = race(9, [&|| check(&small), &|| check(&large)]);
+    ratio("`check` of 2,000 problems, nothing changed", more, "200", fewer, AtMost(12.0));
+    let [fewer, more] = [&small, &large].map(|bench| bench.peak("check"));
+    let result = format!("{:.2}× the memory", more / fewer);
+    let against = format!("200, {fewer:.1} MiB");
+    row(
+        "Memory for them",
+        &format!("{more:.1} MiB"),
+        &against,
+        &result,
+        "at most 12×",
+        more / fewer <= 12.0,
+    );
+}
+
 pub fn rebuild(bench: &Bench) {
     const CPP: &str = "#include <bits/stdc++.h>\nint main() { std::vector<long> v(2); std::cin >> v[0] >> v[1]; std::sort(v.begin(), v.end()); std::cout << v[0] + v[1] << '\\n'; }\n";
     bench.sums("problems/sum", 1, "out");
