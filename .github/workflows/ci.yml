@@ -23,3 +23,11 @@ jobs:
             target
           key: cargo-${{ hashFiles('Cargo.lock') }}
       - run: .ci/run
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo test --locked --lib
+      - run: cargo run --locked --release -- doctor
+      - run: cargo run --locked --release -- check
