@@ -98,8 +98,13 @@ fn compile(
         context.environment.for_build(&code.main).reveal(&plan.revealed).reveal(header_folder);
     let mut job = plan.job(context, &values, flags, policy);
     job.needs = header_folder.into_iter().chain([&code.main]).cloned().collect();
-    observed.add(run_in_either_standard(context, job, code)?);
-    depfile::add_listed(&mut observed, folder);
+    // A build that fails is run again under observation, to learn what it lacked.
+    if code.language.depfile_is_complete && context.succeeds_unobserved(job.clone())? {
+        depfile::add_complete(&mut observed, folder);
+    } else {
+        observed.add(run_in_either_standard(context, job, code)?);
+        depfile::add_listed(&mut observed, folder);
+    }
     Ok(Inputs { observed, artifacts: Vec::from_iter(header) })
 }
 

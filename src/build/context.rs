@@ -14,8 +14,8 @@ use super::toolchain::Toolchain;
 use crate::cache::Cache;
 use crate::cancel::Cancel;
 use crate::config::Workspace;
-use crate::files::{Blob, remove_tree};
-use crate::model::{Limits, MIB};
+use crate::files::{Blob, entries, remove_tree};
+use crate::model::{Limits, MIB, breach_of};
 use crate::sandbox::{Job, Observed, Policy, Worker, denials};
 
 pub const BUILD_LIMITS: Limits = Limits {
@@ -50,14 +50,12 @@ impl BuildContext<'_> {
     pub fn run(&mut self, mut job: Job, sources: &[PathBuf]) -> Result<Observed, BuildFailure> {
         let folder = PathBuf::from(&job.folder);
         job.needs = job.needs.iter().cloned().chain([folder.clone()]).collect();
-        let given = crate::files::entries(&folder);
+        let given = entries(&folder);
         let cancel = self.cancel;
         let mut is_first_try = true;
         let (finished, observed) = self.worker.observe(|worker| {
             if !std::mem::take(&mut is_first_try) && !job.folder_is_shared {
-                for made in
-                    crate::files::entries(&folder).iter().filter(|path| !given.contains(path))
-                {
+                for made in entries(&folder).iter().filter(|path| !given.contains(path)) {
                     let _ = remove_tree(made);
                 }
             }
@@ -77,6 +75,12 @@ impl BuildContext<'_> {
             error.hints.extend(denials(&observed, &job.policy, &folder, &error.log));
         }
         Err(failure)
+    }
+
+    pub fn succeeds_unobserved(&mut self, job: Job) -> Result<bool, BuildFailure> {
+        let limits = job.limits;
+        let finished = self.worker.run(job, &Blob::default(), self.cancel)?;
+        Ok(breach_of(&finished.run, &limits).is_none())
     }
 
     /// A program of no known language, which may die of any runtime's lack of memory. `choices` is

@@ -1,4 +1,4 @@
-//! A compiler's own list of what it read, for systems on which it cannot be observed.
+//! A compiler's own list of what it read.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
@@ -11,12 +11,24 @@ use crate::sandbox::Observed;
 /// Completes what is known of an unobserved build in `folder`. A compiler that lists its inputs is
 /// taken to have read only those, and what the sandbox would have let it.
 pub fn add_listed(observed: &mut Observed, folder: &Path) {
-    if observed.unobserved.is_empty() {
-        return;
+    if !observed.unobserved.is_empty()
+        && let Ok(text) = std::fs::read(folder.join(DEPFILE))
+    {
+        observed.is_unbounded = false;
+        add(observed, &text, folder);
     }
-    let Ok(text) = std::fs::read(folder.join(DEPFILE)) else { return };
-    observed.is_unbounded = false;
-    for path in prerequisites(&text) {
+}
+
+/// Adds what a build in `folder` read, where its compiler's list is the whole truth.
+pub fn add_complete(observed: &mut Observed, folder: &Path) {
+    match std::fs::read(folder.join(DEPFILE)) {
+        Ok(text) => add(observed, &text, folder),
+        Err(_) => observed.is_unbounded = true,
+    }
+}
+
+fn add(observed: &mut Observed, text: &[u8], folder: &Path) {
+    for path in prerequisites(text) {
         let sighting = Sighting::new(folder.join(path), Access::Read);
         let is_unknown = sighting.stamp.is_none_or(|stamp| stamp.changed_at() > observed.began);
         observed.is_unbounded |= is_unknown && !sighting.path().starts_with(folder);

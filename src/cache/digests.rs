@@ -28,8 +28,7 @@ impl Digests {
         Self { store, known: Mutex::default() }
     }
 
-    /// Of the file at `path`, which was just seen to have `stamp`. `None` if it cannot be read, or
-    /// has changed since.
+    /// Of the file at `path`, which was just seen to have `stamp`. `None` if it cannot be read.
     pub fn of(&self, path: &Path, stamp: Stamp) -> Option<Hash> {
         if let Some(known) = self.known.lock().get(path).filter(|known| known.stamp == stamp) {
             return Some(known.hash);
@@ -46,7 +45,8 @@ impl Digests {
         if let Some(hash) = key.as_ref().and_then(|key| self.store.load(Part::Digests, key)) {
             return Some(hash);
         }
-        let hash = hash_file(path).ok().filter(|_| Stamp::of(path) == Some(stamp))?;
+        // If it changes meanwhile, the hash is of no use, but is tied to a stamp that is gone too.
+        let hash = hash_file(path).ok()?;
         if let Some(key) = &key {
             self.store.save(Part::Digests, key, &hash);
         }

@@ -32,6 +32,9 @@ pub struct Entry<T> {
     pub reads: ReadSet,
 }
 
+/// What was first found at each path.
+type Dependencies = HashMap<(PathBuf, Access), Option<Stamp>>;
+
 pub struct Cache {
     pub store: Store,
     pub reuse: Reuse,
@@ -43,7 +46,7 @@ pub struct Cache {
     /// What every key depends on.
     context: OnceLock<String>,
     /// Every path that this command's work has depended on, if they are being collected.
-    dependencies: Option<Mutex<HashMap<(PathBuf, Access), Option<Stamp>>>>,
+    dependencies: Option<Mutex<Dependencies>>,
 }
 
 impl Cache {

@@ -8,11 +8,12 @@ use super::signals::interrupted;
 use crate::build::{Kind, Source};
 use crate::config::Workspace;
 use crate::error::{Error, OnFile, shown};
-use crate::evaluate::build_tool;
 use crate::files::{Blob, Scratch, visible};
-use crate::model::{Attempt, Exit, Limits, MIB, ToolRole};
+use crate::model::{Attempt, Exit, Limits, MIB};
 use crate::run::{Pool, Session};
 use crate::sandbox::Isolation;
+
+const REMEDY: &str = "open the folders that it needs with `[sandbox] read`, or pass --sandbox off";
 
 /// It returns what it found.
 type Trial = fn(&Context<'_>, Isolation) -> Attempt<String>;
@@ -54,7 +55,14 @@ fn run(context: &Context<'_>, isolation: Isolation, source: &Source) -> Attempt<
         &interrupted,
     )?;
     let worker = &mut session.pool.first();
-    let program = build_tool(&session.builder, ToolRole::Reference, source, worker, &interrupted)?;
+    let program = session.builder.build(source, worker, &interrupted).map_err(|failure| {
+        match failure.into_compile_error() {
+            Ok(error) => {
+                Error::judge(format!("the build failed: {}", error.log)).remedy(REMEDY).into()
+            }
+            Err(abort) => abort,
+        }
+    })?;
     let limits = Limits::new(Duration::from_secs(5), 256 * MIB, MIB);
     let job = program.job([""; 0], &worker.tool_folder.fresh()?, limits);
     let finished = worker.run(job, &Blob::default(), &interrupted)?;
@@ -63,7 +71,7 @@ fn run(context: &Context<'_>, isolation: Isolation, source: &Source) -> Attempt<
             "/bin/sh did not run properly: {}",
             visible::ends(&finished.stderr, 2, 2)
         ))
-        .remedy("open the system's folders with `[sandbox] read`, or pass --sandbox off")
+        .remedy(REMEDY)
         .into());
     }
     Ok(())

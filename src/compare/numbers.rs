@@ -49,7 +49,7 @@ fn scaled_down(output: &[u8], answer: &[u8]) -> Option<[f64; 2]> {
     Some([scaled(output)?, scaled(answer).filter(|answer| answer.is_normal())?])
 }
 
-fn is_integer(token: &[u8]) -> bool {
+pub fn is_integer(token: &[u8]) -> bool {
     let digits = split_sign(token).1;
     !digits.is_empty() && token.len() <= LONGEST && digits.iter().all(u8::is_ascii_digit)
 }

@@ -48,8 +48,14 @@ pub struct Comparison {
     pub unordered: bool,
     /// The output may start with a byte-order mark.
     pub skips_mark: bool,
-    /// The output may also be just the answer's first token.
-    pub first_token_suffices: bool,
+    /// If the answer starts with a token of this kind, the rest of it is ignored.
+    pub single_token: Option<TokenKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum TokenKind {
+    Integer,
+    YesOrNo,
 }
 
 impl Comparison {
@@ -81,11 +87,11 @@ impl Comparison {
         };
         Some(match name.strip_prefix("std::")?.trim_end_matches(".cpp") {
             "wcmp" | "ncmp" | "hcmp" => tokens,
-            "icmp" => Self { first_token_suffices: true, ..tokens },
+            "icmp" => Self { single_token: Some(TokenKind::Integer), ..tokens },
             "lcmp" => Self { spacing: Spacing::Words, ..tokens },
             "fcmp" => Self { spacing: Spacing::Verbatim, ..tokens },
             "uncmp" => Self { unordered: true, ..tokens },
-            "yesno" => Self { ignore_case: true, first_token_suffices: true, ..tokens },
+            "yesno" => Self { ignore_case: true, single_token: Some(TokenKind::YesOrNo), ..tokens },
             "nyesno" => Self { ignore_case: true, ..tokens },
             "rcmp4" => doubles(1e-4),
             "rcmp6" => doubles(1e-6),

@@ -6,7 +6,8 @@
 use std::io::{self, Read};
 
 use super::cursor::{Cursor, Position};
-use super::rules::{Comparison, Spacing, is_blank, is_space};
+use super::numbers::is_integer;
+use super::rules::{Comparison, Spacing, TokenKind, is_blank, is_space};
 use crate::files::Blob;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -23,16 +24,14 @@ pub fn compare(output: &Blob, answer: &Blob, rules: &Comparison) -> io::Result<O
     let has_mark = rules.skips_mark && output.head(BYTE_ORDER_MARK.len() as _)? == BYTE_ORDER_MARK;
     let skipped = if has_mark { BYTE_ORDER_MARK.len() as u64 } else { 0 };
     let output = output.slice(skipped, u64::MAX);
+    let answer = &match rules.single_token {
+        Some(kind) => first_token_if(kind, answer)?,
+        None => answer.clone(),
+    };
     let Some(mut difference) = first_difference(cursor(&output), cursor(answer), rules)? else {
         return Ok(None);
     };
     if rules.unordered && tally(&output)? == tally(answer)? {
-        return Ok(None);
-    }
-    if rules.first_token_suffices
-        && first_difference(cursor(&output), cursor(&through_first_token(answer)?), rules)?
-            .is_none()
-    {
         return Ok(None);
     }
     difference.output.offset += skipped;
@@ -40,12 +39,20 @@ pub fn compare(output: &Blob, answer: &Blob, rules: &Comparison) -> io::Result<O
     Ok(Some(difference))
 }
 
-fn through_first_token(text: &Blob) -> io::Result<Blob> {
+/// `text` up to the end of its first token if that is of this `kind`, and else all of it.
+fn first_token_if(kind: TokenKind, text: &Blob) -> io::Result<Blob> {
     let mut cursor = Cursor::new(text.clone(), 256);
     cursor.skip(is_space)?;
-    cursor.skip(|byte| !is_space(byte))?;
+    let (token, length) = cursor.token()?;
+    let fits = match kind {
+        TokenKind::Integer => is_integer(token),
+        TokenKind::YesOrNo => {
+            token.eq_ignore_ascii_case(b"yes") || token.eq_ignore_ascii_case(b"no")
+        }
+    };
+    cursor.advance(length);
     cursor.mark();
-    Ok(text.slice(0, cursor.marked().offset))
+    Ok(if fits { text.slice(0, cursor.marked().offset) } else { text.clone() })
 }
 
 /// The sum of the tokens' hashes, which is the same in any order and needs no memory.

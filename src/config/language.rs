@@ -48,6 +48,8 @@ pub struct Language {
     pub include_flag: Option<String>,
     /// What its runtime prints on dying for lack of memory.
     pub out_of_memory: Vec<String>,
+    /// `{depfile}` names all that can change the program, so a build need not be observed.
+    pub depfile_is_complete: bool,
     /// How the word of `build` starts that chooses the language's standard.
     pub standard_flag: Option<String>,
     /// The standard to try when a source does not build.
@@ -72,6 +74,7 @@ pub struct LanguageTable {
     precompile: Option<String>,
     include_flag: Option<String>,
     out_of_memory: Option<Vec<String>>,
+    depfile_is_complete: Option<bool>,
     standard_flag: Option<String>,
     fallback_standard: Option<String>,
     macos_stack_flags: Option<Vec<String>>,
@@ -141,6 +144,10 @@ impl Language {
             self.fallback_standard = None;
             self.macos_stack_flags.clear();
         }
+        if table.build.is_some() || table.debug_build.is_some() {
+            self.depfile_is_complete = false;
+        }
+        set(&mut self.depfile_is_complete, table.depfile_is_complete);
         set(&mut self.standard_flag, table.standard_flag.map(Some));
         set(&mut self.fallback_standard, table.fallback_standard.map(Some));
         set(&mut self.macos_stack_flags, table.macos_stack_flags);

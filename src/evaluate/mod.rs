@@ -25,4 +25,3 @@ pub use execution::Execution;
 pub use explain::explain;
 pub use jury::{Jury, Validators};
 pub use making::{BuiltGenerator, Reference};
-pub use tool::build_tool;

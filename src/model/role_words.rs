@@ -76,9 +76,9 @@ fn role_word(lower: &str, run: Range<usize>) -> Option<RoleWord> {
         }
     }
     // A lone letter is far more often a name, unless it starts an extension.
-    if text.len() == 1
-        && !(lower[..run.start].ends_with('.') && !lower[run.end..].contains(['.', '/']))
-    {
+    let starts_extension =
+        lower[..run.start].ends_with('.') && !lower[run.end..].contains(['.', '/']);
+    if text.len() == 1 && !starts_extension {
         return None;
     }
     if INPUT_WORDS.contains(&text) {

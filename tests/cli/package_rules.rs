@@ -275,7 +275,7 @@ fn standard_checkers_agree_with_testlib_at_the_edges() {
         ("fcmp", r"5\n\n6", "5\n6", "WA"),
         ("wcmp", r"\357\273\2775", "5", "AC"),
         ("yesno", "yes", "YES\nbecause", "AC"),
-        ("yesno", "yes no", "YES", "WA"),
+        ("yesno", "yes no", "YES NO", "WA"),
         ("icmp", "1", "1 2", "AC"),
         ("ncmp", "1", "1 2", "WA"),
     ] {

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
@@ -37,9 +38,21 @@ pub struct Rules {
 /// A rule is tied to an inode. On 9p, which is WSL's `/mnt/c`, and on FUSE, a file that nobody holds
 /// open may come back as another inode.
 fn forgets_inodes(fd: &PathFd) -> bool {
-    const NINE_P: u32 = 0x0102_1997;
-    const FUSE: u32 = 0x6573_5546;
-    rustix::fs::fstatfs(fd).is_ok_and(|system| matches!(system.f_type as u32, NINE_P | FUSE))
+    // `statfs` would not do: 9p answers it with the type of the server's own file system.
+    static DEVICES: LazyLock<Vec<u64>> = LazyLock::new(|| {
+        let mounts = std::fs::read("/proc/self/mountinfo").unwrap_or_default();
+        String::from_utf8_lossy(&mounts).lines().filter_map(forgetful_device).collect()
+    });
+    !DEVICES.is_empty()
+        && rustix::fs::fstat(fd).is_ok_and(|status| DEVICES.contains(&status.st_dev))
+}
+
+/// The device that a line of `mountinfo` describes, if its file system is one of those.
+fn forgetful_device(line: &str) -> Option<u64> {
+    let (place, system) = line.split_once(" - ")?;
+    let (major, minor) = place.split(' ').nth(2)?.split_once(':')?;
+    let is_forgetful = ["9p ", "fuse", "virtiofs "].iter().any(|name| system.starts_with(name));
+    is_forgetful.then_some(rustix::fs::makedev(major.parse().ok()?, minor.parse().ok()?))
 }
 
 pub fn build(policy: &Policy, folder: &Path) -> io::Result<Rules> {
@@ -106,4 +119,16 @@ fn readable(policy: &Policy) -> Vec<PathBuf> {
         }
     }
     allowed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::forgetful_device;
+
+    #[test]
+    fn a_windows_drive_is_known_by_its_mount() {
+        let drive = r"61 30 0:52 / /mnt/c rw,noatime shared:1 - 9p C:\134 rw,aname=drvfs";
+        assert_eq!(forgetful_device(drive), Some(rustix::fs::makedev(0, 52)));
+        assert_eq!(forgetful_device("30 1 8:32 / /mnt/9p rw - ext4 /dev/sdc rw"), None);
+    }
 }
