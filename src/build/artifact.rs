@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::diagnose::BuildFailure;
-use crate::cache::{Cache, Entry, ReadSet};
+use crate::cache::{Cache, ReadSet, Record};
 use crate::error::OnFile;
 use crate::files::{Digest, Hash, Part, Stamp, Store, hash_file, remove_tree};
 use crate::sandbox::Observed;
@@ -27,7 +27,7 @@ pub struct Artifact {
 
 /// Where artifacts of one kind are kept.
 #[derive(Clone, Copy)]
-pub struct Shelf {
+pub struct ArtifactCache {
     folders: Part,
     manifests: Part,
 }
@@ -58,7 +58,7 @@ impl From<Observed> for Inputs {
     }
 }
 
-impl Shelf {
+impl ArtifactCache {
     pub const PROGRAMS: Self = Self { folders: Part::Builds, manifests: Part::BuildManifests };
     pub const HEADERS: Self = Self { folders: Part::Headers, manifests: Part::HeaderManifests };
 
@@ -87,13 +87,13 @@ impl Shelf {
             reads = reads.zip(used.reads.as_ref()).and_then(|(own, its)| own.join(its));
         }
         let Some(reads) = reads else { return Ok(manifest.artifact(folder, None)) };
-        let entry = Entry { value: manifest, reads };
+        let entry = Record { value: manifest, reads };
         cache.save(self.manifests, key, &entry);
         Ok(entry.value.artifact(folder, Some(entry.reads)))
     }
 
     fn load(self, cache: &Cache, key: &str) -> Option<Artifact> {
-        let mut entry: Entry<Manifest> = cache.load(self.manifests, key)?;
+        let mut entry: Record<Manifest> = cache.load(self.manifests, key)?;
         let folder = cache.store.path(self.folders).join(&entry.value.folder);
         let mut has_new_stamps = false;
         for output in &mut entry.value.outputs {

@@ -18,14 +18,14 @@ use crate::cancel::Cancel;
 use crate::config::Workspace;
 use crate::sandbox::Worker;
 
-type Built = Result<Arc<Program>, BuildFailure>;
+type BuildResult = Result<Arc<Program>, BuildFailure>;
 
 pub struct Builder {
     workspace: Workspace,
     cache: Arc<Cache>,
     environment: ProgramEnvironment,
     profile: Profile,
-    built: Mutex<HashMap<Source, Arc<OnceLock<Built>>>>,
+    built: Mutex<HashMap<Source, Arc<OnceLock<BuildResult>>>>,
 }
 
 impl Builder {
@@ -45,18 +45,23 @@ impl Builder {
     }
 
     /// For a program that several callers need: the first builds it, and the others wait.
-    pub fn build_shared(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> Built {
+    pub fn build_shared(
+        &self,
+        source: &Source,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> BuildResult {
         let slot = self.built.lock().entry(source.clone()).or_default().clone();
         slot.get_or_init(|| self.make(source, worker, cancel)).clone()
     }
 
     /// For a program that is needed once, and so need not stay in memory.
-    pub fn build(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> Built {
+    pub fn build(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> BuildResult {
         let shared = self.built.lock().get(source).and_then(|slot| slot.get().cloned());
         shared.unwrap_or_else(|| self.make(source, worker, cancel))
     }
 
-    fn make(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> Built {
+    fn make(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> BuildResult {
         let context = &mut BuildContext {
             workspace: &self.workspace,
             cache: &self.cache,

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::artifact::{Inputs, Shelf};
+use super::artifact::{ArtifactCache, Inputs};
 use super::context::{BUILD_LIMITS, BuildContext};
 use super::diagnose::BuildFailure;
 use super::profile::Profile;
@@ -51,7 +51,7 @@ pub fn program(
     let key = context.key(&(cache.portable(manifest), target, &rustc.identity, variables));
     let build = CargoBuild { cargo, manifest, target, main: &source.path, env };
     let artifact =
-        Shelf::PROGRAMS.get_or_make(cache, &key, |folder| build.make(context, folder))?;
+        ArtifactCache::PROGRAMS.get_or_make(cache, &key, |folder| build.make(context, folder))?;
     let binary = artifact.folder.join("main");
     make_runnable(&binary, "cargo")?;
     let policy = context.environment.policy.clone();
@@ -88,7 +88,7 @@ impl CargoBuild<'_> {
         let built = target_dir.join(profile);
         let history_key = format!("seen-{}", Digest::of(&(profile, self.manifest.as_os_str())));
         let history: Option<History> = store.load(Part::Cargo, &history_key);
-        let is_fresh = context.cache.reuse == Reuse::NothingOfTheUsers;
+        let is_fresh = context.cache.reuse == Reuse::ToolchainOnly;
         if is_fresh || history.as_ref().is_none_or(History::has_backdated_file) {
             forget_own_packages(self.manifest, &built);
         }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::artifact::{Artifact, Inputs, Shelf};
+use super::artifact::{Artifact, ArtifactCache, Inputs};
 use super::context::BuildContext;
 use super::diagnose::BuildFailure;
 use super::plan::BuildPlan;
@@ -28,7 +28,7 @@ pub fn program(
     } else {
         let cache = context.cache;
         Some(
-            Shelf::PROGRAMS
+            ArtifactCache::PROGRAMS
                 .get_or_make(cache, &plan.key, |folder| compile(context, &plan, folder))?,
         )
     };

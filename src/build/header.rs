@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::artifact::{Artifact, Inputs, Shelf};
+use super::artifact::{Artifact, ArtifactCache, Inputs};
 use super::command_line::Placeholders;
 use super::context::BuildContext;
 use super::diagnose::BuildFailure;
@@ -36,7 +36,9 @@ pub fn precompiled(
     }
     let cache = context.cache;
     let key = context.key(&(&plan.build.identity, header));
-    match Shelf::HEADERS.get_or_make(cache, &key, |folder| make(context, plan, header, folder)) {
+    match ArtifactCache::HEADERS
+        .get_or_make(cache, &key, |folder| make(context, plan, header, folder))
+    {
         Ok(artifact) => {
             if let Some(reads) = &artifact.reads {
                 cache.learn_from(reads);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::artifact::Shelf;
+use super::artifact::ArtifactCache;
 use super::compile;
 use super::context::{BUILD_LIMITS, BuildContext};
 use super::diagnose::BuildFailure;
@@ -25,7 +25,7 @@ pub fn overlaid(
     let cache = context.cache;
     let places = (cache.portable(&source.path), included.map(|folder| cache.portable(folder)));
     let key = cache.key(&("overlaid", places, &overlay.constants));
-    let copy = Shelf::PROGRAMS.get_or_make(cache, &key, |folder| {
+    let copy = ArtifactCache::PROGRAMS.get_or_make(cache, &key, |folder| {
         Ok(stage(&source.path, included, &overlay, folder)?.into())
     })?;
 
@@ -89,7 +89,7 @@ pub fn scripted(
     let cache = context.cache;
     let policy = context.environment.with_search_path();
     let key = context.key(&("scripted", cache.portable(folder), &overlay.constants));
-    let artifact = Shelf::PROGRAMS.get_or_make(cache, &key, |copy| {
+    let artifact = ArtifactCache::PROGRAMS.get_or_make(cache, &key, |copy| {
         let mut observed = stage(folder, None, overlay, copy)?;
         cache.note(&observed);
         let script = copy.join("build");

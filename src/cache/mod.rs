@@ -13,5 +13,5 @@ mod table;
 
 pub use digests::FileDigest;
 pub use read_set::ReadSet;
-pub use records::{Cache, Entry, Reuse};
+pub use records::{Cache, Record, Reuse};
 pub use table::{Row, Table};

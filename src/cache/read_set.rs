@@ -36,7 +36,7 @@ enum Content {
 
 /// Whether a read set still describes the files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Freshness {
     Holds,
     /// It holds, and has new stamps that are worth saving.
     Refreshed,
@@ -58,7 +58,8 @@ impl ReadSet {
                 tracing::debug!("not cached: {} changed while it was in use", path.display());
                 return None;
             }
-            // A program that learns a file's size or time may act on it, as one that reads it does.
+            // A program that learns a file's size may act on it. Times are left out, so that a cache
+            // holds in another checkout.
             let access = match sighting.access {
                 Access::Inspect | Access::Execute => Access::Read,
                 other => other,
@@ -76,8 +77,8 @@ impl ReadSet {
         root: &Path,
         digests: &Digests,
         mut visit: impl FnMut(&Path, Access, Option<Stamp>),
-    ) -> Standing {
-        let mut standing = Standing::Holds;
+    ) -> Freshness {
+        let mut freshness = Freshness::Holds;
         for ((inside, access), fact) in &mut self.facts {
             let path = root.join(inside);
             let stamp = access.stamp(&path);
@@ -87,14 +88,14 @@ impl ReadSet {
             }
             if Content::at(&path, *access, stamp, digests) != fact.content {
                 tracing::debug!("not reused: {} has changed", path.display());
-                return Standing::Stale;
+                return Freshness::Stale;
             }
             fact.stamp = stamp.filter(Stamp::is_settled);
             if fact.stamp.is_some() {
-                standing = Standing::Refreshed;
+                freshness = Freshness::Refreshed;
             }
         }
-        standing
+        freshness
     }
 
     /// Tells `digests` what this set knows, which spares reading those files again.

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::digests::{Digests, FileDigest};
-use super::read_set::{ReadSet, Standing};
+use super::read_set::{Freshness, ReadSet};
 use super::readable;
 use crate::error::Result;
 use crate::files::{Access, Blob, Digest, Hash, Part, Scratch, Sighting, Stamp, Store};
@@ -23,11 +23,11 @@ pub enum Reuse {
     #[default]
     WhatIsUnchanged,
     /// Only what none of the user's files went into.
-    NothingOfTheUsers,
+    ToolchainOnly,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Entry<T> {
+pub struct Record<T> {
     pub value: T,
     pub reads: ReadSet,
 }
@@ -131,12 +131,16 @@ impl Cache {
     }
 
     /// The entry for `key`, if it may be reused and all that it read is unchanged.
-    pub fn load<T: Serialize + DeserializeOwned>(&self, part: Part, key: &str) -> Option<Entry<T>> {
-        let is_fresh = self.reuse == Reuse::NothingOfTheUsers;
+    pub fn load<T: Serialize + DeserializeOwned>(
+        &self,
+        part: Part,
+        key: &str,
+    ) -> Option<Record<T>> {
+        let is_fresh = self.reuse == Reuse::ToolchainOnly;
         if is_fresh && part != Part::HeaderManifests {
             return None;
         }
-        let Some(mut entry) = self.store.load::<Entry<T>>(part, key) else {
+        let Some(mut entry) = self.store.load::<Record<T>>(part, key) else {
             tracing::debug!("not reused: there is no {part:?} record {key}");
             return None;
         };
@@ -145,15 +149,15 @@ impl Cache {
         }
         let visit = |path: &Path, access, stamp| self.depend_on(path, access, stamp);
         match entry.reads.check(&self.root, &self.digests, visit) {
-            Standing::Stale => return None,
-            Standing::Refreshed => self.save(part, key, &entry),
-            Standing::Holds => {}
+            Freshness::Stale => return None,
+            Freshness::Refreshed => self.save(part, key, &entry),
+            Freshness::Holds => {}
         }
         tracing::debug!("reused the {part:?} record {key}");
         Some(entry)
     }
 
-    pub fn save<T: Serialize>(&self, part: Part, key: &str, entry: &Entry<T>) {
+    pub fn save<T: Serialize>(&self, part: Part, key: &str, entry: &Record<T>) {
         self.store.save(part, key, entry);
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::records::{Cache, Entry};
+use super::records::{Cache, Record};
 use crate::files::{Hash, Part};
 use crate::sandbox::Observed;
 
@@ -50,11 +50,11 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         let Some(reads) = cache.read_set(observed) else { return };
         let _lock = cache.store.lock(self.part, &self.key);
         // Another shard may have saved in the meantime.
-        let mut entry = Entry { value: Rows::new(), reads };
+        let mut entry = Record { value: Rows::new(), reads };
         if let Some(earlier) = cache.load::<Rows<V>>(self.part, &self.key)
             && let Some(reads) = earlier.reads.join(&entry.reads)
         {
-            entry = Entry { value: earlier.value, reads };
+            entry = Record { value: earlier.value, reads };
         }
         for (case, row) in changes {
             match row {

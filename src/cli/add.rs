@@ -57,7 +57,9 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
     let session = context.session(std::slice::from_ref(&problem), Default::default())?;
     let worker = &mut session.pool.first();
     let validators = Validators::build(&problem.rules, &session.builder, worker, &interrupted)?;
-    if let Some(rejection) = validators.reject(&input, CaseExtras::none(), worker, &interrupted)? {
+    if let Some(rejection) =
+        validators.first_rejection(&input, CaseExtras::none(), worker, &interrupted)?
+    {
         let message =
             format!("the input is invalid, and was not added: {}", wording::rejection(&rejection));
         return Err(Error::failed(message).remedy("correct the input, or the validator").into());

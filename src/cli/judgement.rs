@@ -109,11 +109,12 @@ impl<'a> Request<'a> {
         let args = self.args;
         let flags = args.overrides.settings();
         let is_one = loaded.problems.len() == 1 && loaded.failures.is_empty();
-        let insists = self.options.mode == Mode::Run && (is_one || !args.problems.names.is_empty());
+        let empty_is_error =
+            self.options.mode == Mode::Run && (is_one || !args.problems.names.is_empty());
         let mut selections = Vec::new();
         for problem in &loaded.problems {
             let solutions = select::solutions(catalog, problem, &args.solutions, self.variants)?;
-            if insists && problem.rules.unsupported().is_none() {
+            if empty_is_error && problem.rules.unsupported().is_none() {
                 require_cases(problem)?;
                 if solutions.is_empty() {
                     return Err(select::no_solution(catalog, problem));

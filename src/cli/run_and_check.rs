@@ -32,7 +32,7 @@ pub fn check(global: &Global, args: &Check) -> Attempt<u8> {
     };
     let mut request = Request::new(global, &args.judging, Variants::All, options)?;
     if args.fresh {
-        request.session_options.reuse = Reuse::NothingOfTheUsers;
+        request.session_options.reuse = Reuse::ToolchainOnly;
     }
     Ok(once(&request))
 }

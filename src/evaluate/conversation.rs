@@ -21,15 +21,6 @@ const STEADY_MOMENTS: u32 = 4;
 /// How long an interactor gets to rule on a failed solution where its activity cannot be seen.
 const BLIND_PATIENCE: Duration = Duration::from_secs(2);
 
-/// How a dialogue went, beyond how each side exited.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Course {
-    /// The limit for which the solution was stopped here.
-    pub solution_stop: Option<Stop>,
-    /// Whether the interactor ended without being prompted by the solution's failure.
-    pub interactor_counts: bool,
-}
-
 pub struct Conversation<'a> {
     pub dialogue: &'a mut dyn Dialogue,
     pub limits: Limits,
@@ -41,8 +32,10 @@ pub struct Conversation<'a> {
 }
 
 impl Conversation<'_> {
-    pub fn follow(mut self) -> Attempt<Course> {
-        let solution_stop = self.until_the_solution_ends()?;
+    /// Returns whether the interactor ended without being prompted by the solution's failure, so that
+    /// its ruling counts.
+    pub fn follow(mut self) -> Attempt<bool> {
+        self.until_the_solution_ends()?;
         let ending = self.dialogue.ending(Side::Solution);
         let is_clean =
             ending.is_some_and(|finished| breach_of(&finished.run, &self.limits).is_none());
@@ -51,7 +44,10 @@ impl Conversation<'_> {
         }
         self.until_the_interactor_rules(is_clean)?;
         let interactor_counts = is_clean || self.has_ended(Side::Interactor);
-        Ok(Course { solution_stop, interactor_counts })
+        if is_clean {
+            self.dialogue.stop(Side::Interactor, Stop::Wall)?;
+        }
+        Ok(interactor_counts)
     }
 
     fn has_ended(&self, side: Side) -> bool {
@@ -64,20 +60,18 @@ impl Conversation<'_> {
         Ok(Moment { elapsed: moment.elapsed.min(LONGEST_MOMENT), ..moment })
     }
 
-    /// Returns the limit for which the solution was stopped here, if it was.
-    fn until_the_solution_ends(&mut self) -> Attempt<Option<Stop>> {
+    fn until_the_solution_ends(&mut self) -> Attempt<()> {
         let mut solution_idle = Duration::ZERO;
         let mut interactor_idle = Duration::ZERO;
         let mut is_alone = false;
         loop {
             let moment = self.next_moment(Side::Solution)?;
             if self.has_ended(Side::Solution) {
-                return Ok(None);
+                return Ok(());
             }
             if !is_alone && let Some(ending) = self.dialogue.ending(Side::Interactor) {
                 if !(self.accepts)(ending) {
-                    self.dialogue.stop(Side::Solution)?;
-                    return Ok(None);
+                    return self.dialogue.stop(Side::Solution, Stop::Asked);
                 }
                 is_alone = true;
                 self.dialogue.close_input(Side::Solution);
@@ -91,7 +85,7 @@ impl Conversation<'_> {
                 }
             }
             if !is_alone && interactor_idle > self.patience {
-                self.dialogue.stop(Side::Interactor)?;
+                self.dialogue.stop(Side::Interactor, Stop::Wall)?;
             }
             let stop = if moment.solution_bytes > self.limits.output {
                 Stop::Output
@@ -100,8 +94,7 @@ impl Conversation<'_> {
             } else {
                 continue;
             };
-            self.dialogue.stop(Side::Solution)?;
-            return Ok(Some(stop));
+            return self.dialogue.stop(Side::Solution, stop);
         }
     }
 

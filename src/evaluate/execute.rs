@@ -22,7 +22,7 @@ impl Contestant<'_> {
         cancel: Cancel<'_>,
     ) -> Attempt<Execution> {
         let limits = self.limits_for(trial);
-        if self.jury.has_a_say() {
+        if self.jury.has_tools() {
             worker.tool_folder.fresh()?;
         }
         let mut earlier = Vec::new();

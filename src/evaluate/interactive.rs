@@ -9,7 +9,7 @@ use super::protocol::ToolFiles;
 use super::tool::BuiltTool;
 use crate::cancel::Cancel;
 use crate::files::Blob;
-use crate::model::{Attempt, Limits, Stop};
+use crate::model::{Attempt, Limits};
 use crate::sandbox::{Finished, Worker};
 
 /// The supervisors' clocks go on while the judge is suspended and passes nothing along. So each
@@ -40,23 +40,16 @@ pub fn run(
         rule(finished).is_ok_and(|ruling| ruling.decision != Decision::Rejected)
     };
     let patience = interactor.limits.wall;
-    let (course, mut finished) = worker.converse(solution_job, interactor_job, |dialogue| {
-        Conversation { dialogue, limits, patience, accepts, cancel }.follow()
-    })?;
-    // The supervisors know only that they were asked to stop, and the conversation knows why.
-    let mut run = finished.solution.run;
-    if run.stop == Some(Stop::Asked) {
-        run.stop = course.solution_stop;
-    }
-    if finished.interactor.run.stop == Some(Stop::Asked) {
-        finished.interactor.run.stop = Some(Stop::Wall);
-    }
-    let ruling = course.interactor_counts.then(|| rule(&finished.interactor));
+    let (interactor_counts, finished) =
+        worker.converse(solution_job, interactor_job, |dialogue| {
+            Conversation { dialogue, limits, patience, accepts, cancel }.follow()
+        })?;
+    let ruling = interactor_counts.then(|| rule(&finished.interactor));
     Ok(Pass {
         input,
         output: Blob::open(&files.output).unwrap_or_default(),
         stderr: finished.solution.stderr,
-        run,
+        run: finished.solution.run,
         delivery: Delivery::Dialogue { transcript: finished.transcript, ruling },
     })
 }

@@ -82,11 +82,11 @@ impl Jury {
         identity(self.checkers.iter().chain(&self.interactor))
     }
 
-    pub(super) fn has_a_say(&self) -> bool {
+    pub(super) fn has_tools(&self) -> bool {
         self.interactor.is_some() || !self.checkers.is_empty()
     }
 
-    /// Asks each checker in turn, until one does not simply accept.
+    /// Asks each checker in turn, until one rejects. Otherwise the first to give credit has the last word.
     pub(super) fn check(
         &self,
         files: &ToolFiles,
@@ -95,7 +95,7 @@ impl Jury {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Ruling> {
-        let mut last = None;
+        let mut last: Option<Ruling> = None;
         for checker in &self.checkers {
             let call = checker.protocol().checker_call(files);
             let stdin = match call.output {
@@ -110,7 +110,12 @@ impl Jury {
             if ruling.decision == Decision::Rejected {
                 return Ok(ruling);
             }
-            last = Some(ruling);
+            if !last
+                .as_ref()
+                .is_some_and(|earlier| matches!(earlier.decision, Decision::Awarded(_)))
+            {
+                last = Some(ruling);
+            }
         }
         Ok(last.ok_or_else(|| Error::judge("the problem has no checker"))?)
     }
@@ -135,7 +140,7 @@ impl Validators {
     }
 
     /// The first objection to `input`, if there is one.
-    pub fn reject(
+    pub fn first_rejection(
         &self,
         input: &Blob,
         case: &CaseExtras,

@@ -48,7 +48,8 @@ pub fn is_executable(path: &Path) -> bool {
 pub fn is_clutter(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     name.starts_with(['.', '#'])
-        || lower.starts_with("readme")
+        || (lower.starts_with("readme")
+            && ![".in", ".out", ".ans"].iter().any(|end| lower.ends_with(end)))
         || ["~", ".bak", ".orig", ".swp", ".tmp", ":zone.identifier"]
             .iter()
             .any(|end| lower.ends_with(end))

@@ -45,6 +45,10 @@ pub enum FindingKind {
     /// The finding's file calls for these cases, which are not there.
     MissingCases(Vec<String>),
     AnswerWithoutInput,
+    /// The format calls for an answer to each of these cases.
+    MissingAnswers(Vec<String>),
+    /// The finding's file has this key, which names nothing in the package.
+    IdleKey(String),
     /// These files look like case data, and belong to no case.
     Unpaired(Vec<String>),
     InvalidInput {
@@ -146,6 +150,8 @@ impl Finding {
             | Kind::NoSolutions
             | Kind::MissingCases(_)
             | Kind::AnswerWithoutInput
+            | Kind::MissingAnswers(_)
+            | Kind::IdleKey(_)
             | Kind::Unpaired(_)
             | Kind::PartNotRun(_)
             | Kind::SubmissionSkipped(_)

@@ -213,11 +213,8 @@ impl<'a> Catalog<'a> {
     fn place(&self, path: &Path) -> Result<Place> {
         let real = path.canonicalize().reading(path)?;
         if archive::is_archive(&real) {
-            let dir = archive::unpack_into_store(
-                &real,
-                self.store,
-                self.reuse == Reuse::NothingOfTheUsers,
-            )?;
+            let dir =
+                archive::unpack_into_store(&real, self.store, self.reuse == Reuse::ToolchainOnly)?;
             return Ok(Place { dir, archive: Some(real), name: self.workspace.name(path) });
         }
         if !real.is_dir() {

@@ -10,8 +10,10 @@ use crate::model::naming::{Role, Scheme, classify, folder_role, is_source};
 use crate::model::role_words::{RoleWord, role_words, without_word};
 
 /// Files with these extensions are for people or for tools, and are no case data.
-const NOT_DATA: &str = "args bak bat class cmd css exe gif html ini interaction jar jpeg jpg json lock log md orig \
-    pdf png pyc rst svg tex toml typ xml yaml yml";
+const NOT_DATA: &str = "args bak bat class cmd css exe gif html ini interaction jar jpeg jpg lock log md orig pdf png pyc \
+    rst svg tex toml typ";
+/// Files with these can be a pair, but one alone is more likely a report or a setting.
+const STRUCTURED: [&str; 4] = [".json", ".xml", ".yaml", ".yml"];
 
 /// The files of one case, by their indices. Several inputs, or answers, must say the same.
 #[derive(Debug, Default)]
@@ -265,6 +267,9 @@ fn may_be_data(path: &str) -> bool {
 /// Whether a file that has no partner was probably meant to have one.
 fn looks_like_data(path: &str) -> bool {
     let file = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    if STRUCTURED.iter().any(|extension| file.ends_with(extension)) {
+        return false;
+    }
     let has_number = file.contains(|c: char| c.is_ascii_digit());
     let is_telling = |word: &RoleWord| match &file[word.span.clone()] {
         "o" | "a" | "i" => !file[word.span.end..].is_empty(),

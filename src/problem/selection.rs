@@ -38,6 +38,16 @@ impl Selection {
         self
     }
 
+    pub fn with_every_case(&self) -> Self {
+        Self {
+            problem: self.problem.clone(),
+            rules: self.rules.clone(),
+            ignored_flags: self.ignored_flags.clone(),
+            solutions: self.solutions.clone(),
+            cases: (0..self.problem.cases.len()).collect(),
+        }
+    }
+
     pub fn cases(&self) -> impl ExactSizeIterator<Item = &Case> + Clone {
         self.cases.iter().map(|index| &self.problem.cases[*index])
     }

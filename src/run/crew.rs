@@ -7,7 +7,7 @@ use std::sync::{Arc, mpsc};
 use parking_lot::{Mutex, RwLock};
 
 use super::case_run::Built;
-use super::dispatcher::{Dispatcher, Message, Task};
+use super::dispatcher::{Dispatcher, Message, WorkItem};
 use super::entry::Entry;
 use super::event::Sink;
 use super::session::Session;
@@ -114,7 +114,7 @@ impl<'a> Crew<'a> {
     }
 
     /// Also tells `sink` all that there is to tell.
-    fn next_task(&self, dispatcher: &mut Dispatcher<'_>, sink: &mut dyn Sink) -> Option<Task> {
+    fn next_task(&self, dispatcher: &mut Dispatcher<'_>, sink: &mut dyn Sink) -> Option<WorkItem> {
         let task = if self.is_over() { dispatcher.next_save() } else { dispatcher.next_task() };
         for event in dispatcher.take_events() {
             sink.event(event);
@@ -135,7 +135,7 @@ impl<'a> Crew<'a> {
     }
 
     /// `None` if the whole run is over. A panic ends it, since that task's entry could never finish.
-    fn perform(&self, task: Task, worker: &mut Worker) -> Option<Message> {
+    fn perform(&self, task: WorkItem, worker: &mut Worker) -> Option<Message> {
         let performed = catch_unwind(AssertUnwindSafe(|| self.try_to_perform(task, worker)));
         performed.unwrap_or_else(|_| {
             self.has_panicked.store(true, Relaxed);
@@ -143,9 +143,9 @@ impl<'a> Crew<'a> {
         })
     }
 
-    fn try_to_perform(&self, task: Task, worker: &mut Worker) -> Option<Message> {
+    fn try_to_perform(&self, task: WorkItem, worker: &mut Worker) -> Option<Message> {
         match task {
-            Task::Build { entry } => {
+            WorkItem::Build { entry } => {
                 let _shared = self.machine.read();
                 let result = Built::new(self.session, &self.entries[entry], worker).ok()?;
                 let result = result.map(|(built, readiness)| {
@@ -154,13 +154,13 @@ impl<'a> Crew<'a> {
                 });
                 Some(Message::Built { entry, result })
             }
-            Task::Judge { entry, slot, explains } => {
+            WorkItem::Judge { entry, slot, explains } => {
                 let built = self.built[entry].lock().clone()?;
                 let cancel = || self.is_over() || slot > self.last_needed[entry].load(Relaxed);
                 let outcome = built.judge(slot, explains, &self.machine, worker, &cancel).ok();
                 Some(Message::Judged { entry, slot, outcome })
             }
-            Task::Save { entry, outcomes } => {
+            WorkItem::Save { entry, outcomes } => {
                 self.built[entry].lock().take()?.save(outcomes);
                 Some(Message::Saved)
             }

@@ -10,7 +10,7 @@ use crate::model::{CaseOutcome, Obstacle, PointsAre};
 
 /// Work for a worker. `entry` is an index into the entries.
 #[derive(Debug)]
-pub enum Task {
+pub enum WorkItem {
     Build {
         entry: usize,
     },
@@ -57,7 +57,7 @@ pub struct Dispatcher<'a> {
     building: usize,
     /// The entries that have a case ready to run.
     runnable: BTreeSet<usize>,
-    saves: VecDeque<Task>,
+    saves: VecDeque<WorkItem>,
     /// The entry whose events are being told. Those before it are done.
     reporting: usize,
     has_begun: bool,
@@ -83,7 +83,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// One worker builds ahead while the others judge; with nothing to judge, they build too.
-    pub fn next_task(&mut self) -> Option<Task> {
+    pub fn next_task(&mut self) -> Option<WorkItem> {
         if let Some(save) = self.next_save() {
             return Some(save);
         }
@@ -99,20 +99,24 @@ impl<'a> Dispatcher<'a> {
         self.next_build += 1;
         self.building += 1;
         self.events.push(Event::Working(Work::Building(self.entries[entry].solution.name.clone())));
-        Some(Task::Build { entry })
+        Some(WorkItem::Build { entry })
     }
 
     /// These are worth doing even when the rest is cancelled.
-    pub fn next_save(&mut self) -> Option<Task> {
+    pub fn next_save(&mut self) -> Option<WorkItem> {
         self.saves.pop_front()
     }
 
-    fn next_case(&mut self) -> Option<Task> {
+    fn next_case(&mut self) -> Option<WorkItem> {
         while let Some(&entry) = self.runnable.first() {
             if let State::Judging(progress) = &mut self.states[entry]
                 && let Some(slot) = progress.take_work()
             {
-                return Some(Task::Judge { entry, slot, explains: progress.would_explain(slot) });
+                return Some(WorkItem::Judge {
+                    entry,
+                    slot,
+                    explains: progress.would_explain(slot),
+                });
             }
             self.runnable.pop_first();
         }
@@ -199,8 +203,10 @@ impl<'a> Dispatcher<'a> {
                 let guessed_points = outcomes.guessed_points.filter(could_matter);
                 let conclusion = Conclusion::of(entry, outcomes.as_announced(), None);
                 self.events.push(Event::End(Conclusion { guessed_points, ..conclusion }));
-                self.saves
-                    .push_back(Task::Save { entry: self.reporting, outcomes: outcomes.as_judged });
+                self.saves.push_back(WorkItem::Save {
+                    entry: self.reporting,
+                    outcomes: outcomes.as_judged,
+                });
             }
             State::Unbuilt | State::Done => {}
         }

@@ -25,7 +25,8 @@ impl<'a> Entry<'a> {
     }
 
     pub fn limits(&self) -> Limits {
-        let time = self.prepared.time_limit.mul_f64(self.time_factor());
+        let time =
+            self.options.time_limit.unwrap_or(self.prepared.time_limit).mul_f64(self.time_factor());
         self.prepared.selection.rules.limits.for_solution(time, self.solution.source.as_ref().ok())
     }
 

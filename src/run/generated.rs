@@ -125,7 +125,7 @@ struct Order<'a> {
     /// Covers the program that makes it, and all that is the same for its other cases.
     maker: String,
     case: &'a str,
-    /// Covers the rest.
+    /// Covers what is particular to this case: its arguments, or its input.
     key: Hash,
     /// What it must hash to.
     sha256: Option<&'a str>,
@@ -135,10 +135,10 @@ struct Order<'a> {
 struct Shelves<'a> {
     session: &'a Session<'a>,
     problem: &'a str,
-    by_maker: Mutex<HashMap<String, Shelf>>,
+    by_maker: Mutex<HashMap<String, GeneratedCache>>,
 }
 
-struct Shelf {
+struct GeneratedCache {
     table: Table<Hash>,
     added: Vec<(String, Option<Row<Hash>>)>,
     observed: Observed,
@@ -149,8 +149,8 @@ impl<'a> Shelves<'a> {
         Self { session, problem, by_maker: Mutex::default() }
     }
 
-    fn with_shelf<T>(&self, maker: &str, work: impl FnOnce(&mut Shelf) -> T) -> T {
-        let open = || Shelf {
+    fn with_shelf<T>(&self, maker: &str, work: impl FnOnce(&mut GeneratedCache) -> T) -> T {
+        let open = || GeneratedCache {
             table: Table::open(&self.session.cache, Part::Generated, &(self.problem, maker)),
             added: Vec::new(),
             observed: Observed::default(),
@@ -159,13 +159,13 @@ impl<'a> Shelves<'a> {
     }
 
     /// The file for `order`, which `make` makes unless it is there and as it was written. It is kept
-    /// if `is_still_wanted` says that the order's key is still right.
+    /// if `inputs_unchanged` says that the order's key is still right.
     fn get_or_make(
         &self,
         order: Order<'_>,
         worker: &mut Worker,
         make: impl FnMut(&mut Worker) -> Attempt<Blob>,
-        is_still_wanted: impl FnOnce() -> bool,
+        inputs_unchanged: impl FnOnce() -> bool,
     ) -> Attempt<PathBuf> {
         stop_if(self.session.cancel)?;
         let cache = &self.session.cache;
@@ -182,7 +182,7 @@ impl<'a> Shelves<'a> {
         }
         let hash = hash_blob(&blob)?;
         let path = intact_file(cache, hash).map_or_else(|| write_file(cache, hash, blob), Ok)?;
-        let row = is_still_wanted().then_some(Row { key: order.key, value: hash });
+        let row = inputs_unchanged().then_some(Row { key: order.key, value: hash });
         self.with_shelf(&order.maker, |shelf| shelf.added.push((order.case.into(), row)));
         Ok(path)
     }

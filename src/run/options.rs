@@ -1,5 +1,7 @@
 //! How a command wants its solutions judged.
 
+use std::time::Duration;
+
 use super::shard::Shard;
 use crate::model::Mode;
 
@@ -17,4 +19,6 @@ pub struct Options {
     pub explains_accepted: bool,
     /// Cases to judge and show before the others.
     pub first: Vec<String>,
+    /// In place of the problems' own.
+    pub time_limit: Option<Duration>,
 }

@@ -29,7 +29,7 @@ pub struct Progress<'a> {
     /// What the cache has for the slots that are still waiting.
     cached: Vec<Option<CaseOutcome>>,
     queue: VecDeque<usize>,
-    /// Slots whose groups require others that are still open.
+    /// Slots whose groups require others that are not finished.
     waiting: Vec<usize>,
     running: usize,
     /// No slot after this one is needed.
@@ -45,7 +45,7 @@ pub struct Progress<'a> {
 /// How far a group that others require has got.
 #[derive(Clone, Copy, PartialEq)]
 enum GroupState {
-    Open,
+    Pending,
     Passed,
     Failed,
 }
@@ -155,7 +155,7 @@ impl<'a> Progress<'a> {
     fn release_by_groups(&mut self, scoring: &Scoring<'a>, waiting: Vec<usize>) {
         let entry = self.entry;
         let state_of_slot = |slot: usize| match &self.outcomes[slot] {
-            None => GroupState::Open,
+            None => GroupState::Pending,
             Some(outcome) if lets_through(outcome) => GroupState::Passed,
             Some(_) => GroupState::Failed,
         };
@@ -170,7 +170,7 @@ impl<'a> Progress<'a> {
                     .into_iter()
                     .filter_map(|case| cases.get(case))
                     .collect();
-                let worst = [GroupState::Failed, GroupState::Open]
+                let worst = [GroupState::Failed, GroupState::Pending]
                     .into_iter()
                     .find(|state| states.contains(&state));
                 worst.unwrap_or(GroupState::Passed)
@@ -178,7 +178,7 @@ impl<'a> Progress<'a> {
         };
         for slot in waiting {
             let ways = scoring.needs(entry.case(slot).name());
-            let is_open = ways.is_empty()
+            let can_start = ways.is_empty()
                 || ways
                     .iter()
                     .any(|way| way.iter().all(|group| state(group) == GroupState::Passed));
@@ -186,7 +186,7 @@ impl<'a> Progress<'a> {
                 .iter()
                 .map(|way| way.iter().find(|group| state(group) == GroupState::Failed))
                 .collect();
-            if is_open {
+            if can_start {
                 self.enqueue(slot);
             } else if let Some(groups) = blockers {
                 self.record(

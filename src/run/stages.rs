@@ -35,7 +35,13 @@ pub fn judge(
             && !prepared.cases.is_empty()
         {
             sink.event(Event::Working(Work::DerivingTimeLimit(prepared.name().into())));
-            time_limit::derive(session, prepared, derivation)?;
+            let derived = time_limit::derive(session, prepared, derivation)?;
+            prepared.time_limit = derived.unwrap_or(TimeLimit::USUAL);
+            let kind = derived.map_or(
+                FindingKind::AssumedTimeLimit(TimeLimit::USUAL),
+                FindingKind::DerivedTimeLimit,
+            );
+            prepared.findings.push(Finding::new(prepared.name(), kind));
         }
         let mut findings = audit(prepared.selection, session.workspace);
         findings.append(&mut prepared.findings);
@@ -57,8 +63,8 @@ pub fn judge(
 
 /// Takes the digests of all the cases' files, on every worker.
 fn read_cases(session: &Session<'_>, problems: &[Prepared<'_>]) {
-    let lots: Vec<_> = problems.iter().flat_map(|prepared| prepared.cases.chunks(256)).collect();
-    session.pool.map(&lots, |cases, _| {
+    let batches: Vec<_> = problems.iter().flat_map(|prepared| prepared.cases.chunks(256)).collect();
+    session.pool.map(&batches, |cases, _| {
         for case in *cases {
             case.digests(&session.cache);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::dispatcher::{Dispatcher, Message, Task};
+use super::dispatcher::{Dispatcher, Message, WorkItem};
 use super::entry::Entry;
 use super::prepared::Prepared;
 use super::progress::Readiness;
@@ -83,9 +83,9 @@ fn dispatch(
             break;
         }
         dispatcher.handle(match in_hand.remove(pick % in_hand.len()) {
-            Task::Build { entry } => Message::Built { entry, result: Ok(Readiness::default()) },
-            Task::Save { .. } => Message::Saved,
-            Task::Judge { entry, slot, .. } => {
+            WorkItem::Build { entry } => Message::Built { entry, result: Ok(Readiness::default()) },
+            WorkItem::Save { .. } => Message::Saved,
+            WorkItem::Judge { entry, slot, .. } => {
                 let verdict =
                     if passes[entry * NAMES.len() + slot] { Verdict::Ac } else { Verdict::Wa };
                 let outcome = CaseOutcome {

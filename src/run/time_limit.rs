@@ -6,41 +6,38 @@ use super::crew::judge_entries;
 use super::entry::Entry;
 use super::event::Event;
 use super::options::Options;
+use super::prepare::prepare;
 use super::prepared::Prepared;
 use super::session::Session;
-use crate::model::{Attempt, Finding, FindingKind, Verdict};
-use crate::problem::{Derivation, TimeLimit};
+use crate::model::{Attempt, Verdict};
+use crate::problem::Derivation;
 
 /// The time that submissions get while the limit is being derived from them.
 const GENEROUS: Duration = Duration::from_secs(60);
 
-/// The runs behind it are cached like those of `check`, so it is derived once.
+/// The runs behind it are cached like those of `check`, so it is derived once. They cover all the
+/// problem's cases, so that `--case` does not change the limit.
 pub fn derive(
     session: &Session<'_>,
-    prepared: &mut Prepared<'_>,
+    prepared: &Prepared<'_>,
     derivation: Derivation,
-) -> Attempt<()> {
-    prepared.time_limit = GENEROUS;
-    let kind = match slowest_case(session, prepared)? {
-        Some(slowest) => {
-            let steps = slowest
-                .mul_f64(derivation.multiplier)
-                .div_duration_f64(derivation.resolution)
-                .ceil();
-            prepared.time_limit = derivation.resolution.mul_f64(steps.max(1.0));
-            FindingKind::DerivedTimeLimit(prepared.time_limit)
-        }
-        None => {
-            prepared.time_limit = TimeLimit::USUAL;
-            FindingKind::AssumedTimeLimit(prepared.time_limit)
-        }
+) -> Attempt<Option<Duration>> {
+    let slowest = if prepared.selection.is_filtered() {
+        let whole = [prepared.selection.with_every_case()];
+        slowest_case(session, &prepare(session, &whole, None, &mut ())?[0])?
+    } else {
+        slowest_case(session, prepared)?
     };
-    prepared.findings.push(Finding::new(prepared.name(), kind));
-    Ok(())
+    Ok(slowest.map(|slowest| {
+        let steps =
+            slowest.mul_f64(derivation.multiplier).div_duration_f64(derivation.resolution).ceil();
+        derivation.resolution.mul_f64(steps.max(1.0))
+    }))
 }
 
 fn slowest_case(session: &Session<'_>, prepared: &Prepared<'_>) -> Attempt<Option<Duration>> {
-    let options = Options { caches_results: true, ..Options::default() };
+    let options =
+        Options { caches_results: true, time_limit: Some(GENEROUS), ..Options::default() };
     let entry = |solution| Entry {
         index: 0,
         prepared,

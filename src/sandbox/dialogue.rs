@@ -14,7 +14,7 @@ use super::platform::Activity;
 use super::protocol::Job;
 use super::relay::Relay;
 use super::runner::{Dialogue, Finished, FinishedDialogue, Moment};
-use crate::model::{Attempt, Side, Transcript};
+use crate::model::{Attempt, Side, Stop, Transcript};
 
 const STEP: Duration = Duration::from_millis(5);
 
@@ -149,9 +149,9 @@ impl Dialogue for PipedDialogue<'_> {
         self.speaker(side).input = None;
     }
 
-    fn stop(&mut self, side: Side) -> Attempt<()> {
+    fn stop(&mut self, side: Side, why: Stop) -> Attempt<()> {
         let speaker = self.speaker(side);
-        speaker.finished = Some(speaker.take_ending()?);
+        speaker.finished = Some(speaker.take_ending()?.stopped_for(why));
         Ok(())
     }
 

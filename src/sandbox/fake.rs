@@ -149,9 +149,9 @@ impl Dialogue for ScriptedDialogue {
         self.0[side as usize].is_input_closed = true;
     }
 
-    fn stop(&mut self, side: Side) -> Attempt<()> {
+    fn stop(&mut self, side: Side, why: Stop) -> Attempt<()> {
         let actor = &mut self.0[side as usize];
-        actor.finished = Some(actor.take_ending());
+        actor.finished = Some(actor.take_ending().stopped_for(why));
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::platform::Activity;
 use super::protocol::{Job, Reads};
 use crate::cancel::Cancel;
 use crate::files::Blob;
-use crate::model::{Attempt, Measurement, Side, Transcript};
+use crate::model::{Attempt, Measurement, Side, Stop, Transcript};
 
 pub trait Runner: Send {
     /// Runs `job` to its end.
@@ -25,6 +25,16 @@ pub struct Finished {
     pub reads: Reads,
 }
 
+impl Finished {
+    /// Gives the reason for a run that was asked to stop.
+    pub(super) fn stopped_for(mut self, why: Stop) -> Self {
+        if self.run.stop == Some(Stop::Asked) {
+            self.run.stop = Some(why);
+        }
+        self
+    }
+}
+
 /// A solution and an interactor that are running. Neither sees the end of its input until it is
 /// closed here, and neither dies of writing to one that has gone. Dropping it ends both.
 pub trait Dialogue {
@@ -36,8 +46,8 @@ pub trait Dialogue {
 
     fn close_input(&mut self, side: Side);
 
-    /// Kills `side` unless it has ended.
-    fn stop(&mut self, side: Side) -> Attempt<()>;
+    /// Kills `side` for this reason, unless it has ended.
+    fn stop(&mut self, side: Side, why: Stop) -> Attempt<()>;
 
     /// Kills what still runs.
     fn finish(self: Box<Self>) -> Attempt<FinishedDialogue>;

@@ -117,7 +117,8 @@ impl StressSearch<'_> {
             ending = self.try_input(input.clone(), worker, cancel);
         }
         if (index < VALIDATED_FIRST || !matches!(ending, Ok(None)))
-            && let Some(rejection) = self.validators.reject(&input, &self.extras, worker, cancel)?
+            && let Some(rejection) =
+                self.validators.first_rejection(&input, &self.extras, worker, cancel)?
         {
             ending = Err(Fault::InvalidInput { case: None, rejection }.into());
         }
@@ -169,8 +170,10 @@ impl StressSearch<'_> {
         let cancel = || (self.session.cancel)() || started.elapsed() > patience;
         let is_minimal = shrink(&text, !self.validators.is_empty(), &mut |candidate| {
             let input = Blob::from(candidate);
-            let is_valid =
-                matches!(self.validators.reject(&input, &self.extras, worker, &cancel), Ok(None));
+            let is_valid = matches!(
+                self.validators.first_rejection(&input, &self.extras, worker, &cancel),
+                Ok(None)
+            );
             let found =
                 if is_valid { self.try_input(input, worker, &cancel).ok().flatten() } else { None };
             match found {

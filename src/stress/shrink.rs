@@ -169,7 +169,7 @@ mod tests {
             .collect()
     }
 
-    /// Shrinks with no validator, and insists that every candidate is `well_formed`.
+    /// Shrinks with no validator, and empty_is_error that every candidate is `well_formed`.
     fn shrunk(
         input: &str,
         well_formed: fn(&[Vec<i64>]) -> bool,

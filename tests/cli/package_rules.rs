@@ -195,6 +195,39 @@ fn yaml_is_read_as_the_formats_tools_read_it() {
 }
 
 #[test]
+fn nothing_in_a_package_is_passed_over_in_silence() {
+    for (file, content, named) in [
+        ("data/extra/2.in", "", "extra/2.in"),
+        ("data/secret/4.IN", "", "4.IN"),
+        ("data/secret/2.in", "", "no .ans file"),
+        ("data/secret/test_group.yaml", "input_validator_args: {vv: [small]}", "vv"),
+        ("submissions/b.py", "", "b.py"),
+        ("submissions/accepted/b.sh", "# @EXPECTED_RESULTS@: WRONG-ANSWR", "WRONG-ANSWR"),
+        ("submissions/submissions.yaml", "accepted/b.sh: {required: [WA]}", "accepted/b.sh"),
+        ("submissions/submissions.yaml", "accepted/a.sh: {requird: [WA]}", "requird"),
+    ] {
+        let w = kattis(CURRENT);
+        w.write("pkg/output_validator/v.sh", "exit 42").write(&format!("pkg/{file}"), content);
+        assert_ne!(w.judge("check -d pkg").says(&[named]).code, Some(0), "{file}");
+    }
+}
+
+#[test]
+fn a_derived_time_limit_does_not_depend_on_the_chosen_cases() {
+    let w = Workspace::kattis("limits: {time_multiplier: 1000, time_resolution: 0.001}");
+    w.write(
+        "pkg/submissions/accepted/a.sh",
+        "read a b; i=0; while [ $a = 20 -a $i -lt 20000 ]; do i=$((i + 1)); done; echo $((a + b))",
+    );
+    let limit = |flags| {
+        w.judge(&format!("run -d pkg --json {flags}")).json()["results"][0]["time_limit_ms"].clone()
+    };
+    if !w.lacks_sandbox() {
+        assert_eq!(limit(""), limit("--case sample/1"));
+    }
+}
+
+#[test]
 fn one_broken_package_does_not_stop_a_contest() {
     let w = kattis("");
     w.shell("mkdir contest; cp -R pkg contest/good; mv pkg contest/bad; echo 'validation: custom' > contest/bad/problem.yaml").exits(0);

@@ -14,6 +14,19 @@ use crate::problem::listing::Listing;
 use crate::problem::rules::OutputCheck;
 use crate::problem::specification::Problem;
 
+/// These test the validators, and no submission.
+const SELF_TESTS: [&str; 9] = [
+    "bad",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_answers",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+    "valid_outputs",
+];
+
 /// A folder under `data/`.
 #[derive(Debug, Default)]
 pub struct Folder {
@@ -64,26 +77,53 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
         broken: listing.unreadable,
     };
     let folder = loader.folder(Path::new(""), &inputs, &[], problem)?;
-
-    let is_orphan = |file: &&PathBuf| {
-        (file.starts_with("secret") || file.starts_with("sample"))
-            && !loader.files.contains(&file.with_extension("interaction"))
-            && !loader.files.contains(&file.with_extension("in.statement"))
-            && extension_of(file) == "ans"
-            && !loader.files.contains(&file.with_extension("in"))
-    };
-    let mut orphans: Vec<_> = loader.files.iter().filter(is_orphan).collect();
-    orphans.sort();
-    for orphan in orphans {
-        problem.report_on(
-            package.workspace.name(&loader.data.join(orphan)),
-            FindingKind::AnswerWithoutInput,
-        );
+    // Each case has a comparison of its own. The problem shows that of the last, which is a secret one.
+    if let Some(comparison) = problem.cases.last().and_then(|case| case.extras().comparison) {
+        problem.rules.check = OutputCheck::by(comparison);
     }
+    loader.report_gaps(problem);
     Ok(folder)
 }
 
 impl Loader<'_> {
+    /// Names the files that are in no case, and the cases that lack a file.
+    fn report_gaps(&self, problem: &mut Problem) {
+        let name = |file: &Path| self.package.workspace.name(&self.data.join(file));
+        let mut files: Vec<_> = self.files.iter().collect();
+        files.sort();
+        let mut unpaired = Vec::new();
+        for file in files {
+            let has = |extension: &str| self.files.contains(&file.with_extension(extension));
+            let is_judged = file.starts_with("sample") || file.starts_with("secret");
+            let is_self_test = SELF_TESTS.iter().any(|folder| file.starts_with(folder));
+            match extension_of(file) {
+                "in" if is_judged => {}
+                "ans"
+                    if is_judged && !["in", "interaction", "in.statement"].into_iter().any(has) =>
+                {
+                    problem.report_on(name(file), FindingKind::AnswerWithoutInput);
+                }
+                other if other.eq_ignore_ascii_case("in") && !is_self_test => {
+                    unpaired.push(name(file))
+                }
+                _ => {}
+            }
+        }
+        if !unpaired.is_empty() {
+            problem.report(FindingKind::Unpaired(unpaired));
+        }
+        for folder in SELF_TESTS.iter().filter(|folder| self.data.join(folder).exists()) {
+            problem.report(FindingKind::PartIgnored(format!(
+                "data/{folder}/, which tests the validators,"
+            )));
+        }
+        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
+        let unanswered: Vec<_> = unanswered.map(|case| case.name.clone()).collect();
+        if !unanswered.is_empty() && !problem.rules.checkers().is_empty() {
+            problem.report(FindingKind::MissingAnswers(unanswered));
+        }
+    }
+
     /// `inputs` are the sorted cases below `path`, without their extension.
     fn folder(
         &self,
@@ -148,9 +188,6 @@ impl Loader<'_> {
             Error::judge(format!("{}: {why}", shown(self.package.dir)))
                 .remedy("correct the flags in problem.yaml or the group's file")
         })?;
-        if let Some(comparison) = comparison {
-            problem.rules.check = OutputCheck::by(comparison);
-        }
         let args = nearest_first().find_map(|yaml| yaml.args.clone()).unwrap_or_default().0;
         let validator_args = nearest_first().find_map(|yaml| {
             yaml.input_validator_args.clone().or(yaml.input_validator_flags.clone())

@@ -26,16 +26,6 @@ const KINDS: [&str; 8] = [
 ];
 /// These could reject a submission.
 const NOT_RUN: [&str; 2] = ["static_validator", "static_validators"];
-/// These test the validators, and no submission.
-const SELF_TESTS: [&str; 7] = [
-    "bad",
-    "invalid_input",
-    "invalid_inputs",
-    "invalid_answer",
-    "invalid_output",
-    "invalid_outputs",
-    "valid_output",
-];
 
 pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     let package = Package::open(dir, workspace)?;
@@ -56,14 +46,13 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     for folder in NOT_RUN.iter().filter(|folder| dir.join(folder).exists()) {
         problem.report(FindingKind::PartNotRun(format!("{folder}/")));
     }
-    for folder in SELF_TESTS.iter().filter(|folder| dir.join("data").join(folder).exists()) {
-        problem.report(FindingKind::PartIgnored(format!(
-            "data/{folder}/, which tests the validators,"
-        )));
+    if dir.join("answer_validators").exists() {
+        problem.report(FindingKind::PartIgnored("answer_validators/".into()));
     }
     validators::load_for_output(&package, &mut problem)?;
     validators::load_for_input(&package, &mut problem);
     let tree = data::load(&package, &mut problem)?;
+    validators::report_idle_arguments(&package, &mut problem);
     generators::report_missing(&package, &mut problem)?;
     if yaml.is("scoring") {
         scoring::load(&package, &tree, &mut problem)?;

@@ -13,13 +13,20 @@ use crate::build::Source;
 use crate::error::Result;
 use crate::files::{name_of, relative, source_text, stem_of};
 use crate::model::Verdict::{Ac, Ce, Mle, Ole, Tle, Wa};
-use crate::model::{Expectation, GroupGoal, Pattern, Rule, Scope, ScoreGoal, Unusable, Verdicts};
+use crate::model::naming::is_source;
+use crate::model::{
+    BadExpectation, Expectation, FindingKind, GroupGoal, Pattern, Rule, Scope, ScoreGoal, Unusable,
+    Verdicts,
+};
 use crate::problem::solution::Solution;
 use crate::problem::specification::Problem;
 
+/// These keys of an entry do not affect judging.
+const UNUSED_KEYS: [&str; 3] = ["language", "authors", "model_solution"];
+
 /// What `submissions.yaml` says of the submissions that one pattern matches.
 #[derive(Debug, Default, Deserialize)]
-struct Entry {
+struct SubmissionYaml {
     entrypoint: Option<Text>,
     permitted: Option<Words>,
     required: Option<Words>,
@@ -34,10 +41,22 @@ struct Entry {
 pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
     let root = package.dir.join("submissions");
     let file = root.join("submissions.yaml");
-    let all_entries: BTreeMap<String, Entry> = yaml::read(&file)?;
-    for path in
-        listed(&root).iter().filter(|folder| folder.is_dir()).flat_map(|folder| listed(folder))
-    {
+    let all_entries: BTreeMap<String, SubmissionYaml> = yaml::read(&file)?;
+    let (folders, loose): (Vec<_>, Vec<_>) =
+        listed(&root).into_iter().partition(|path| path.is_dir());
+    for path in loose.iter().filter(|path| is_source(&name_of(path))) {
+        let why = Unusable::UnknownFolder("submissions".into());
+        problem.report_on(package.workspace.name(path), FindingKind::SubmissionSkipped(why));
+    }
+    let paths: Vec<_> = folders.iter().flat_map(|folder| listed(folder)).collect();
+    for glob in all_entries.keys() {
+        let pattern = Pattern::by_segment(glob);
+        let is_defaults = !glob.contains('/') && by_folder(glob, package, problem).is_some();
+        if !is_defaults && !paths.iter().any(|path| pattern.matches(&relative(path, &root))) {
+            problem.report_on(package.workspace.name(&file), FindingKind::IdleKey(glob.clone()));
+        }
+    }
+    for path in paths {
         let name = relative(&path, &root);
         let folder = name.split('/').next().unwrap_or_default();
         let entries: Vec<_> = all_entries
@@ -52,7 +71,8 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
             source = source.map(|source| with_entry_point(source, entry));
         }
         let comment = source.as_ref().ok().and_then(Source::main_file).and_then(commented);
-        let declared = comment.or_else(|| by_folder(folder, package, problem));
+        let bad_expectation = comment.clone().and_then(Result::err);
+        let declared = comment.and_then(Result::ok).or_else(|| by_folder(folder, package, problem));
         if declared.is_none() && entries.is_empty() {
             source = source.and(Err(Unusable::UnknownFolder(folder.into())));
         }
@@ -76,7 +96,7 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<()> {
             None => usual,
         };
         let solution = Solution::submission(package.workspace, &path, source, expectation);
-        problem.solutions.push(Solution { sets_time_limit, ..solution });
+        problem.solutions.push(Solution { sets_time_limit, bad_expectation, ..solution });
     }
     problem.solutions.sort_by_key(|solution| !solution.is_expected_to_pass());
     Ok(())
@@ -142,14 +162,16 @@ fn verdicts<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Result<Verdict
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`, which speaks of the overall verdict.
-fn commented(file: &Path) -> Option<Expectation> {
+fn commented(file: &Path) -> Option<Result<Expectation, BadExpectation>> {
     let text = source_text(file);
-    let list =
-        text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.trim().trim_end_matches("*/");
-    let listed = verdicts(list.split(',')).ok()?;
-    Some(Expectation {
-        settled_by: listed.without(Ac),
-        ..Expectation::of(listed, Verdicts::default())
+    let (before, after) = text.split_once("@EXPECTED_RESULTS@:")?;
+    let list = after.lines().next()?.trim().trim_end_matches("*/");
+    Some(match verdicts(list.split(',')) {
+        Ok(listed) => Ok(Expectation {
+            settled_by: listed.without(Ac),
+            ..Expectation::of(listed, Verdicts::default())
+        }),
+        Err(why) => Err(BadExpectation { line: before.matches('\n').count() + 1, why }),
     })
 }
 
@@ -163,7 +185,7 @@ enum Effect {
 /// Applies an entry of `submissions.yaml`.
 fn refine(
     expectation: &mut Expectation,
-    entry: &Entry,
+    entry: &SubmissionYaml,
     scope: Scope,
     effect: Effect,
 ) -> Result<(), String> {
@@ -204,9 +226,19 @@ fn refine(
             }
         }
     }
+    let is_mistyped = |(key, value): &(&String, &Value)| {
+        !value.is_object() && !value.is_null() && !UNUSED_KEYS.contains(&key.as_str())
+    };
+    if let Some((key, _)) = entry.others.iter().find(is_mistyped) {
+        return Err(format!("there is no key `{key}`"));
+    }
     if matches!(scope, Scope::All) {
-        for (glob, value) in entry.others.iter().filter(|(_, value)| value.is_object()) {
-            let nested = Entry::deserialize(value).map_err(|error| error.to_string())?;
+        for (glob, value) in entry
+            .others
+            .iter()
+            .filter(|(key, value)| value.is_object() && !UNUSED_KEYS.contains(&key.as_str()))
+        {
+            let nested = SubmissionYaml::deserialize(value).map_err(|error| error.to_string())?;
             refine(expectation, &nested, Scope::Within(Pattern::by_segment(glob)), Effect::Adds)?;
         }
     }

@@ -1,19 +1,20 @@
 //! A package's input and output validators.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::package::{Package, listed};
 use super::{programs, yaml};
 use crate::config::Protocol;
 use crate::error::Result;
-use crate::files::name_of;
+use crate::files::{name_of, stem_of};
 use crate::model::{FindingKind, ToolName, ToolRole, Unsupported, Unusable};
 use crate::problem::invocation::{Invocation, Tool};
 use crate::problem::rules::{OutputCheck, Task};
 use crate::problem::specification::Problem;
 
 /// Those of `paths` that can be run, and the names of the others.
-fn sort(package: &Package<'_>, paths: &[PathBuf]) -> (Vec<Tool>, Vec<(String, Unusable)>) {
+fn split_usable(package: &Package<'_>, paths: &[PathBuf]) -> (Vec<Tool>, Vec<(String, Unusable)>) {
     let mut usable = Vec::new();
     let mut unusable = Vec::new();
     for path in paths {
@@ -27,11 +28,29 @@ fn sort(package: &Package<'_>, paths: &[PathBuf]) -> (Vec<Tool>, Vec<(String, Un
     (usable, unusable)
 }
 
-pub fn load_for_input(package: &Package<'_>, problem: &mut Problem) {
+fn input_validators(package: &Package<'_>) -> Vec<PathBuf> {
     let folders = ["input_validators", "input_format_validators"];
-    let paths: Vec<_> =
-        folders.iter().flat_map(|folder| listed(&package.dir.join(folder))).collect();
-    let (validators, unusable) = sort(package, &paths);
+    folders.iter().flat_map(|folder| listed(&package.dir.join(folder))).collect()
+}
+
+/// Arguments for a validator that does not exist leave some constraint unchecked.
+pub fn report_idle_arguments(package: &Package<'_>, problem: &mut Problem) {
+    let known: Vec<_> = input_validators(package).iter().map(|path| stem_of(path)).collect();
+    let named = problem.cases.iter().flat_map(|case| case.extras().validator_args.keys());
+    let idle: BTreeSet<_> =
+        named.filter(|name| !name.is_empty() && !known.contains(name)).cloned().collect();
+    for name in idle {
+        let key = format!("input_validator_args: {name}");
+        problem.report_on(
+            package.workspace.name(&package.dir.join("data")),
+            FindingKind::IdleKey(key),
+        );
+    }
+}
+
+pub fn load_for_input(package: &Package<'_>, problem: &mut Problem) {
+    let paths = input_validators(package);
+    let (validators, unusable) = split_usable(package, &paths);
     for (name, why) in unusable {
         problem.report(FindingKind::ValidatorSkipped {
             name,
@@ -63,7 +82,7 @@ pub fn load_for_output(package: &Package<'_>, problem: &mut Problem) -> Result<(
         let why = "it calls for an output validator, and the package has none";
         return Err(yaml::invalid(&package.dir.join("problem.yaml"), "validation", why));
     }
-    let (mut checkers, mut unusable) = sort(package, &paths);
+    let (mut checkers, mut unusable) = split_usable(package, &paths);
     // Beside a working validator, such a file is usually a left-over template.
     if checkers.is_empty()
         && let Some((name, why)) = unusable.pop()
@@ -80,6 +99,12 @@ pub fn load_for_output(package: &Package<'_>, problem: &mut Problem) -> Result<(
     if is_interactive {
         problem.rules.task = Task::Interactive(checkers.remove(0));
         problem.rules.check = OutputCheck::None;
+        for extra in checkers {
+            problem.report(FindingKind::PartNotRun(format!(
+                "a second interactor, {},",
+                extra.call.source.label()
+            )));
+        }
     } else {
         problem.rules.check = OutputCheck::Checkers(checkers);
     }

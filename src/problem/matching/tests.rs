@@ -42,6 +42,7 @@ fn contests_namings_pair_up() {
         ("sum.01", "sum.01.in", "sum.01.sol"),
         ("input", "input.txt", "answers.txt"),
         ("input", "in.txt", "expected_output.txt"),
+        ("2.json", "2.in.json", "2.out.json"),
         ("case1", "caseInput1.txt", "caseOutput1.txt"),
         ("1", "in/1.txt", "expected/1.txt"),
     ] {

@@ -22,6 +22,10 @@ pub fn finding(finding: &Finding) -> String {
             words::some_of(cases)
         ),
         Kind::AnswerWithoutInput => format!("{file} is an answer without an input; add the input, or remove it"),
+        Kind::MissingAnswers(cases) => {
+            format!("these cases have no .ans file, which the format requires: {}", words::some_of(cases))
+        }
+        Kind::IdleKey(key) => format!("{file}: `{key}` names nothing in the package; correct it, or remove it"),
         Kind::Unpaired(files) => format!(
             "these files look like case data, but belong to no case: {}; name them as NAME.in and NAME.out, or move them",
             words::some_of(files)

@@ -9,7 +9,7 @@ pub fn hint(hint: &Hint) -> String {
         Hint::OnlySpacing => "only the spacing differs; `compare = \"tokens\"` would accept it".into(),
         Hint::OnlyLetterCase => "only the letter case differs; `ignore_case = true` would accept it".into(),
         Hint::OnlyRounding(exponent) => format!(
-            "the numbers differ only by rounding; print the digits asked for, or set `tolerance = 1e{exponent}`"
+            "the numbers are within 1e{exponent} of the answer's, which may be rounding; print the digits asked for, or set `tolerance = 1e{exponent}`"
         ),
         Hint::CutShort(bytes) => format!("the output is cut short: the answer goes on for {}", words::size(*bytes)),
         Hint::GoesOn => "the output goes on after the answer ends; debugging prints belong on stderr".into(),
@@ -38,7 +38,7 @@ pub fn hint(hint: &Hint) -> String {
             unless you pass `--sandbox off`"
         ),
         Hint::HidesLibrary { file } => {
-            format!("{file} was imported in place of the library's module of that name; rename it and its problem")
+            format!("{file} was imported in place of the library's module of that name; give that file, and its problem, another name")
         }
         Hint::PastedCharacter { file, line, character } => {
             let (what, instead) = match character {

@@ -16,7 +16,7 @@ use super::filter::{self, Filter};
 use super::footprint::Footprint;
 use super::observer::Observer;
 use super::request::Request;
-use super::rules::{self, Rules};
+use super::rules::{self, LandlockRules};
 use super::tree::{self, Tree};
 use crate::sandbox::os;
 use crate::sandbox::platform::{Evidence, Platform, Spawned};
@@ -50,7 +50,7 @@ enum Requests {
 struct KeptRules {
     policy: Arc<Policy>,
     folder: OsString,
-    rules: Rules,
+    rules: LandlockRules,
 }
 
 /// What the child reads, and where it reports, in the memory it shares until exec.

@@ -77,7 +77,7 @@ impl Broker {
         checked(done).map(Answer::Return)
     }
 
-    /// tmpfile(3) insists on /tmp, and gets a file in the run's folder.
+    /// tmpfile(3) empty_is_error on /tmp, and gets a file in the run's folder.
     fn open_nameless(&self, request: &Request<'_>, flags: i32) -> io::Result<Answer> {
         let folder = CString::new(self.folder.as_os_str().as_bytes())?;
         let kept = flags & (libc::O_ACCMODE | libc::O_EXCL | libc::O_APPEND);

@@ -29,7 +29,7 @@ pub fn version() -> u32 {
     u32::try_from(version).unwrap_or(0)
 }
 
-pub struct Rules {
+pub struct LandlockRules {
     pub ruleset: OwnedFd,
     /// The paths whose rules last only while they are open.
     _held: Vec<PathFd>,
@@ -55,7 +55,7 @@ fn forgetful_device(line: &str) -> Option<u64> {
     is_forgetful.then_some(rustix::fs::makedev(major.parse().ok()?, minor.parse().ok()?))
 }
 
-pub fn build(policy: &Policy, folder: &Path) -> io::Result<Rules> {
+pub fn build(policy: &Policy, folder: &Path) -> io::Result<LandlockRules> {
     let read = AccessFs::from_read(TARGET);
     let write = AccessFs::from_all(TARGET) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let sink = AccessFs::WriteFile | AccessFs::Truncate;
@@ -79,7 +79,7 @@ pub fn build(policy: &Policy, folder: &Path) -> io::Result<Rules> {
     }
     let ruleset =
         Option::from(ruleset).ok_or_else(|| io::Error::from_raw_os_error(libc::ENOSYS))?;
-    Ok(Rules { ruleset, _held: held })
+    Ok(LandlockRules { ruleset, _held: held })
 }
 
 fn readable(policy: &Policy) -> Vec<PathBuf> {
