@@ -55,10 +55,8 @@ pub fn large(bench: &Bench) {
     bench.compile("solutions/big", PRINTER);
     let print = |to: &str| {
         let _ = std::fs::remove_file(bench.path(to));
-        let (input, output) = (
-            File::open(bench.path("problems/big/same.in")).unwrap(),
-            File::create(bench.path(to)).unwrap(),
-        );
+        let input = File::open(bench.path("problems/big/same.in")).unwrap();
+        let output = File::create(bench.path(to)).unwrap();
         assert!(
             bench
                 .command(bench.path("solutions/big"))
@@ -116,7 +114,9 @@ pub fn many(bench: &Bench) {
     for (name, &count) in sizes.iter().enumerate() {
         bench.sums(&format!("problems/{name}"), count, "out");
     }
-    let (mut fewer, mut more, peak) = (0.0, 0.0, Cell::new(0.0));
+    let mut fewer = 0.0;
+    let mut more = 0.0;
+    let peak = Cell::new(0.0);
     for (name, &count) in sizes.iter().enumerate() {
         let args = format!("run {name} -s sum --report result.json");
         let [time] = race(1, [&|| peak.set(bench.peak(&args).max(peak.get()))]);

@@ -62,7 +62,8 @@ impl CompanionProblem {
     /// Writes what is not there yet. A problem that is sent again keeps everything that it has.
     pub fn save(&self, scaffold: &Scaffold<'_>, language: &Language) -> Result<Received> {
         let workspace = scaffold.workspace;
-        let (title, url) = (visible::line(&self.name), self.url.as_ref().map(visible::line));
+        let title = visible::line(&self.name);
+        let url = self.url.as_ref().map(visible::line);
         let is_free_or_same = |name: &String| {
             let dir = workspace.problems().join(name);
             let is_same =
@@ -77,7 +78,8 @@ impl CompanionProblem {
             .find(is_free_or_same)
             .unwrap_or_default();
 
-        let (dir, mut file_set) = (workspace.problems().join(&problem), FileSet::default());
+        let dir = workspace.problems().join(&problem);
+        let mut file_set = FileSet::default();
         file_set.add(dir.join("problem.toml"), self.settings(&title, url.as_deref()).as_str());
         let is_interactive = self.interactive == Some(true);
         for (number, sample) in (1..).zip(&self.tests) {

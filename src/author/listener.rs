@@ -87,7 +87,8 @@ impl Read for Deadline<'_> {
 fn read_task(stream: &mut impl Read) -> Result<CompanionProblem, Refusal> {
     let slow = |_| ("408 Request Timeout", "the request did not arrive in time".to_owned());
     let bad = |why: String| ("400 Bad Request", why);
-    let (mut bytes, mut piece) = (Vec::new(), [0; 4096]);
+    let mut bytes = Vec::new();
+    let mut piece = [0; 4096];
     let (head, length) = loop {
         let n = stream.read(&mut piece).map_err(slow)?;
         bytes.extend(&piece[..n]);

@@ -194,10 +194,11 @@ impl Scaffold<'_> {
         language: &Language,
         template: Option<&str>,
     ) -> Result<FileSet> {
-        let (dir, extension, files) =
-            (self.workspace.problems().join(name), &language.extensions[0], self.files(template)?);
-        let (mut file_set, solution) =
-            (FileSet::default(), self.solution(name, language, template)?);
+        let dir = self.workspace.problems().join(name);
+        let extension = &language.extensions[0];
+        let files = self.files(template)?;
+        let mut file_set = FileSet::default();
+        let solution = self.solution(name, language, template)?;
         let has_generator = files.contains_key(&format!("gen.{extension}"));
         for (file, text) in &files {
             let is_code = self.workspace.languages.of(Path::new(file)).is_some();

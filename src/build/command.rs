@@ -102,7 +102,8 @@ fn direct(
 ) -> Result<Command, BuildFailure> {
     let mut command = find_program(context, &words[0], base)?;
     for pair in words.windows(2) {
-        let (previous, word) = (&pair[0], &pair[1]);
+        let previous = &pair[0];
+        let word = &pair[1];
         if let Some(anchored) = template::anchor(word, base, previous) {
             command.argv.push(anchored.word);
             command.named.push(anchored.path);

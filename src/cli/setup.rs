@@ -25,8 +25,8 @@ pub fn init(global: &Global, args: &Init) -> Attempt<u8> {
 
 pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
     catch_signals(SecondSignal::Waits);
-    let (scaffold, name) =
-        (Scaffold { workspace: &context.workspace }, args.problem.trim_end_matches('/'));
+    let scaffold = Scaffold { workspace: &context.workspace };
+    let name = args.problem.trim_end_matches('/');
     check_name(Named::Problem, name)?;
     let language = scaffold.language(args.lang.as_deref())?;
     let solution = scaffold.solution_path(name, language);
@@ -48,8 +48,8 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
         file_set = file_set.only_new();
     }
     let written = [file_set.write(context.global.overwrite())?, scaffold.mark_root()?].concat();
-    let (word, wrote) =
-        (shell_word(name), |end: &str| written.iter().any(|file| file.ends_with(end)));
+    let word = shell_word(name);
+    let wrote = |end: &str| written.iter().any(|file| file.ends_with(end));
     let mut next = format!("next: edit {}", shown(&solution));
     if wrote("sample.in") {
         next += &format!(", put the real sample in problems/{name}/");
@@ -74,7 +74,8 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
 
 pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
     catch_signals(SecondSignal::Waits);
-    let (source, workspace) = (resolve(&args.source), &context.workspace);
+    let source = resolve(&args.source);
+    let workspace = &context.workspace;
     let current = workspace
         .here
         .strip_prefix(workspace.problems())
@@ -105,7 +106,8 @@ pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
 
 pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
     catch_signals(SecondSignal::Waits);
-    let (global, scaffold) = (context.global, Scaffold { workspace: &context.workspace });
+    let global = context.global;
+    let scaffold = Scaffold { workspace: &context.workspace };
     let language = scaffold.language(args.lang.as_deref())?;
     let listener = Listener::bind(args.port)?;
     global.say(format!(

@@ -140,7 +140,8 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
     let plain = |text| vec![DiffSpan { text, is_changed: false }];
     let context = |index| output.row(Change::Same, index, plain(output.shown(index, rules, false)));
     let gap = || DiffLine { change: Change::Gap, line: 0, spans: Vec::new() };
-    let (wanted, given) = (&answer.lines[answer.focus..], &output.lines[output.focus..]);
+    let wanted = &answer.lines[answer.focus..];
+    let given = &output.lines[output.focus..];
     // An output line that the rules forgive stands in as the answer's, so that it does not show as changed.
     let forgiven = |a: &Vec<u8>, b: &Vec<u8>| {
         matches!(compare(&a.clone().into(), &b.clone().into(), rules), Ok(None))
@@ -159,10 +160,8 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
     let mut elided = output.cut || answer.cut;
     let ops = similar::capture_diff_slices(Algorithm::Myers, wanted, &stand_ins);
     for (position, (tag, old, new)) in ops.iter().map(similar::DiffOp::as_tag_tuple).enumerate() {
-        let (old, new) = (
-            old.start + answer.focus..old.end + answer.focus,
-            new.start + output.focus..new.end + output.focus,
-        );
+        let old = old.start + answer.focus..old.end + answer.focus;
+        let new = new.start + output.focus..new.end + output.focus;
         // Where a window was cut, the sides differ only by the cut.
         let artefact = position > 0
             && position + 1 == ops.len()
@@ -180,7 +179,8 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
         let texts = |window: &Window, range: std::ops::Range<usize>| -> Vec<String> {
             range.take(SHOWN_IN_A_ROW).map(|index| window.shown(index, rules, true)).collect()
         };
-        let (olds, news) = (texts(answer, old.clone()), texts(output, new.clone()));
+        let olds = texts(answer, old.clone());
+        let news = texts(output, new.clone());
         for index in 0..olds.len().max(news.len()) {
             let words = TextDiff::from_words(
                 olds.get(index).map_or("", String::as_str),

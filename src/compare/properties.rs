@@ -33,7 +33,8 @@ fn canonical(text: &str, spacing: Spacing) -> String {
 }
 
 fn reference(output: &str, answer: &str, rules: &Comparison) -> bool {
-    let (output, answer) = (canonical(output, rules.spacing), canonical(answer, rules.spacing));
+    let output = canonical(output, rules.spacing);
+    let answer = canonical(answer, rules.spacing);
     let runs = |text: &str| -> Vec<Vec<u8>> {
         text.as_bytes().chunk_by(|a, b| is_space(*a) == is_space(*b)).map(<[u8]>::to_vec).collect()
     };
@@ -42,7 +43,8 @@ fn reference(output: &str, answer: &str, rules: &Comparison) -> bool {
             || (rules.ignore_case && a.eq_ignore_ascii_case(b))
             || rules.tolerance.is_some_and(|t| t.accepts(a, b))
     };
-    let (output, answer) = (runs(&output), runs(&answer));
+    let output = runs(&output);
+    let answer = runs(&answer);
     output.len() == answer.len() && output.iter().zip(&answer).all(same)
 }
 
@@ -109,7 +111,8 @@ proptest! {
     #[test]
     fn a_long_common_start_only_moves_the_difference((output, answer) in similar_texts(), rules in rules(), lines in 1..3000u64, chunk in 1..9000usize) {
         let start = "x 12\n".repeat(lines as usize);
-        let (output, answer) = (start.clone() + &output, start + &answer);
+        let output = start.clone() + &output;
+        let answer = start + &answer;
         let cursor = |bytes| Cursor::new(Pieces { bytes, first: chunk, step: chunk }, chunk);
         let found = first_difference(cursor(output.as_bytes()), cursor(answer.as_bytes()), &rules).unwrap();
         prop_assert_eq!(found.is_none(), reference(&output, &answer, &rules));

@@ -57,7 +57,8 @@ fn first_token_if(kind: TokenKind, text: &Blob) -> io::Result<Blob> {
 
 /// The sum of the tokens' hashes, which is the same in any order and needs no memory.
 fn tally(text: &Blob) -> io::Result<u128> {
-    let (mut sum, mut token) = (0u128, blake3::Hasher::new());
+    let mut sum = 0u128;
+    let mut token = blake3::Hasher::new();
     let mut close = |token: &mut blake3::Hasher| {
         if token.count() > 0 {
             let mut hash = [0; 16];
@@ -114,9 +115,10 @@ impl<R: Read> Pair<'_, R> {
     /// Moves past what both sides share, and says whether anything is left.
     fn skip_common(&mut self) -> io::Result<bool> {
         loop {
-            let (output, answer) = (self.output.ahead(1)?, self.answer.ahead(1)?);
-            let (both, any) =
-                (output.len().min(answer.len()), !output.is_empty() || !answer.is_empty());
+            let output = self.output.ahead(1)?;
+            let answer = self.answer.ahead(1)?;
+            let both = output.len().min(answer.len());
+            let any = !output.is_empty() || !answer.is_empty();
             let common = common_prefix(&output[..both], &answer[..both], self.rules.ignore_case);
             self.output.advance(common);
             self.answer.advance(common);

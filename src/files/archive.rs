@@ -59,7 +59,8 @@ pub fn unpack(path: &Path, to: &Path, cancel: Cancel<'_>) -> Result<()> {
             zip.len()
         )));
     }
-    let (mut files, mut total) = (Vec::new(), 0u64);
+    let mut files = Vec::new();
+    let mut total = 0u64;
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index).map_err(|e| damaged(&e))?;
         let name = entry.name().map_err(|e| damaged(&e))?;

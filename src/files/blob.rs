@@ -86,7 +86,8 @@ impl Blob {
         if let Backing::Memory(bytes) = &self.backing {
             return each(&bytes[self.start as usize..self.end as usize]).map(drop);
         }
-        let (mut rest, mut buffer) = (self.clone(), vec![0; 1 << 17]);
+        let mut rest = self.clone();
+        let mut buffer = vec![0; 1 << 17];
         loop {
             let n = rest.read(&mut buffer)?;
             if n == 0 || !each(&buffer[..n])? {
@@ -97,7 +98,8 @@ impl Blob {
 
     /// The offset of the first `byte`.
     pub fn find(&self, byte: u8) -> io::Result<Option<u64>> {
-        let (mut passed, mut found) = (0, None);
+        let mut passed = 0;
+        let mut found = None;
         self.scan(|piece| {
             found = memchr::memchr(byte, piece).map(|at| passed + at as u64);
             passed += piece.len() as u64;

@@ -43,7 +43,8 @@ pub fn decode(blob: Blob) -> io::Result<Decoded> {
 }
 
 fn has_crlf(blob: &Blob) -> io::Result<bool> {
-    let (mut found, mut after_cr) = (false, false);
+    let mut found = false;
+    let mut after_cr = false;
     blob.scan(|piece| {
         found = (after_cr && piece.starts_with(b"\n"))
             || memchr::memchr_iter(b'\r', piece).any(|at| piece.get(at + 1) == Some(&b'\n'));

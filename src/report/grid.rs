@@ -43,10 +43,12 @@ pub fn headings(results: &[SolutionResult]) -> Vec<String> {
 }
 
 pub fn draw(results: &[SolutionResult], unfold: bool) -> Vec<String> {
-    let (rows, headings) = (rows(results), headings(results));
+    let rows = rows(results);
+    let headings = headings(results);
     let name_width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(40);
     let widths: Vec<_> = headings.iter().map(|heading| heading.width().max(10) + 2).collect();
-    let (mut lines, mut start) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut start = 0;
     while start < results.len() && !rows.is_empty() {
         let fits = |end: &usize| name_width + widths[start..*end].iter().sum::<usize>() <= WIDTH;
         let end = (start + 1..=results.len()).take_while(fits).last().unwrap_or(start + 1);

@@ -48,7 +48,8 @@ pub fn render(report: &Report) -> Result<String> {
 }
 
 fn problem(number: usize, results: &[SolutionResult]) -> Markup {
-    let (rows, headings) = (grid::rows(results), grid::headings(results));
+    let rows = grid::rows(results);
+    let headings = grid::headings(results);
     let id = |column: usize, row: usize| format!("{number}-{column}-{row}");
     let is_clean = |row: &Row<'_>| row.1.iter().flatten().all(|case| case.verdict == Verdict::Ac);
     let table = |page: &[Row<'_>], first: usize| {

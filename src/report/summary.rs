@@ -28,7 +28,8 @@ pub fn tally(result: &SolutionResult) -> String {
 
 /// `slowest big (45 ms), heaviest big (12 MiB)`
 pub fn extremes(result: &SolutionResult) -> Option<String> {
-    let (slowest, heaviest) = (result.slowest()?, result.heaviest()?);
+    let slowest = result.slowest()?;
+    let heaviest = result.heaviest()?;
     Some(format!(
         "slowest {} ({}), heaviest {} ({})",
         slowest.name,

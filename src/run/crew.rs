@@ -88,7 +88,8 @@ impl<'a> Crew<'a> {
             // Moved in here, so that the workers end when this thread does, even by a panic.
             let assign = assign;
             for number in 0..workers {
-                let (tasks, report) = (&tasks, report.clone());
+                let tasks = &tasks;
+                let report = report.clone();
                 scope.spawn(move || {
                     let worker = &mut self.session.pool.worker(number);
                     let next = || tasks.lock().recv();

@@ -208,7 +208,8 @@ impl<'a, P: Platform> Monitor<'a, P> {
     }
 
     fn is_out_of_wall_time(&mut self) -> bool {
-        let (wall, limit) = (self.started.elapsed(), self.job.limits.wall);
+        let wall = self.started.elapsed();
+        let limit = self.job.limits.wall;
         if wall <= limit {
             return false;
         }

@@ -114,7 +114,8 @@ impl Launch {
                 setrlimit(resource, limit).step("setting its limits")?;
             }
             confine()?;
-            let (argv, env) = (&self.argv.pointers, &self.env.pointers);
+            let argv = &self.argv.pointers;
+            let env = &self.env.pointers;
             // SAFETY: both arrays end in null, and point to strings that `self` keeps alive.
             checked(unsafe { libc::execve(argv[0], argv.as_ptr(), env.as_ptr()) })
                 .step("starting it")

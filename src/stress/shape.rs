@@ -153,7 +153,9 @@ fn read_header(
     at: usize,
     known: Option<&[Binding]>,
 ) -> (Vec<Dimension>, usize) {
-    let (counts, mut found, mut end) = (counts(document, at), Vec::<Dimension>::new(), at + 1);
+    let counts = counts(document, at);
+    let mut found = Vec::<Dimension>::new();
+    let mut end = at + 1;
     for mut axes in axes_after(document, at) {
         let block = axes[0].lines();
         // Rows may run on into a next header that happens to be as wide.
@@ -200,7 +202,8 @@ fn test_cases(document: &Document, known: Option<&[Binding]>) -> Option<Vec<Dime
     if document.lines[0].tokens.len() != 1 || count >= total - 1 {
         return None;
     }
-    let (mut bounds, mut inner) = (vec![1], Vec::new());
+    let mut bounds = vec![1];
+    let mut inner = Vec::new();
     while let Some(&at) = bounds.last().filter(|at| **at < total) {
         let (found, end) = read_header(document, at, known);
         inner.extend(found);
@@ -234,7 +237,8 @@ pub fn evident(document: &Document, known: Option<&[Binding]>) -> Vec<Dimension>
     if let Some(dimensions) = test_cases(document, known).filter(|_| !describes_all) {
         return dimensions;
     }
-    let (mut found, mut at) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut at = 0;
     while at < document.lines.len() {
         let (dimensions, end) = read_header(document, at, known);
         let block = document.block(at);

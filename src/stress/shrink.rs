@@ -66,7 +66,9 @@ impl Shrinker<'_> {
 
     /// Tries each dimension without its halves, then its quarters, down to its single items.
     fn remove_items(&mut self) -> Option<bool> {
-        let (mut dimensions, mut index, mut progressed) = (self.dimensions(), 0, false);
+        let mut dimensions = self.dimensions();
+        let mut index = 0;
+        let mut progressed = false;
         while let Some(mut size) = dimensions.get(index).map(|dimension| dimension.len / 2) {
             while size > 0 {
                 let mut start = 0;
@@ -145,8 +147,10 @@ impl Shrinker<'_> {
 
     /// Tries the three values nearest the goal, and then bisects.
     fn lower(&mut self, places: &[Place], value: i128, goal: i128) -> Option<bool> {
-        let (sign, distance) = ((value - goal).signum(), (value - goal).abs());
-        let (mut low, mut high) = (0, distance);
+        let sign = (value - goal).signum();
+        let distance = (value - goal).abs();
+        let mut low = 0;
+        let mut high = distance;
         while low < high {
             let step = if low < 3 { low } else { low + (high - low) / 2 };
             let mut candidate = self.best.clone();

@@ -69,7 +69,8 @@ impl Broker {
 
     fn chmod(&self, file: &OwnedFd, mode: u64) -> io::Result<Answer> {
         let path = CString::new(own_path(file))?;
-        let (here, mode) = (libc::AT_FDCWD, mode & 0o777);
+        let here = libc::AT_FDCWD;
+        let mode = mode & 0o777;
         // SAFETY: the path is a valid C string for the length of the call.
         let done = unsafe {
             libc::syscall(libc::SYS_fchmodat, here, path.as_ptr(), mode, 0, 0, self.secret)
@@ -81,7 +82,8 @@ impl Broker {
     fn open_nameless(&self, request: &Request<'_>, flags: i32) -> io::Result<Answer> {
         let folder = CString::new(self.folder.as_os_str().as_bytes())?;
         let kept = flags & (libc::O_ACCMODE | libc::O_EXCL | libc::O_APPEND);
-        let (here, ours) = (libc::AT_FDCWD, libc::O_TMPFILE | libc::O_CLOEXEC | kept);
+        let here = libc::AT_FDCWD;
+        let ours = libc::O_TMPFILE | libc::O_CLOEXEC | kept;
         // SAFETY: the path is a valid C string, and the new descriptor gets exactly one owner.
         let file = unsafe {
             let fd =

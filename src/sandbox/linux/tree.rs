@@ -90,7 +90,8 @@ impl Tree {
 
     fn memory(&mut self, residents: &[(i32, u64)], peak: u64, limit: u64) -> u64 {
         let sizes = residents.iter().map(|(_, size)| *size);
-        let (largest, mut total) = (sizes.clone().max().unwrap_or(0), sizes.sum::<u64>());
+        let largest = sizes.clone().max().unwrap_or(0);
+        let mut total = sizes.sum::<u64>();
         // The exact figure is slow to get, and stalls the process. Beside one large process, such as
         // a compiler with its driver, the plain total is close enough unless it decides the verdict.
         let could_mislead = total - largest > largest / 8 || total > limit;
