@@ -143,7 +143,9 @@ impl CompanionProblem {
             .into_iter()
             .filter_map(file)
             .collect();
-        lines.extend((!files.is_empty()).then(|| format!("io = {{ {} }}", files.join(", "))));
+        if !files.is_empty() {
+            lines.push(format!("io = {{ {} }}", files.join(", ")));
+        }
         lines.extend(
             (self.interactive == Some(true)).then(|| {
                 "# interactor = \"interactor.cpp\"   # this problem is interactive".into()

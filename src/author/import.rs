@@ -124,7 +124,9 @@ fn contained_files(top: &Path) -> Result<Vec<PathBuf>> {
             return Err(Error::in_file(entry.path(), "it is a link that leads outside the folder")
                 .remedy("replace it with a copy of its target"));
         }
-        files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
     }
     Ok(files)
 }

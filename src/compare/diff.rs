@@ -173,7 +173,9 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
         }
         if tag == DiffTag::Equal {
             rows.extend(new.clone().take(CONTEXT).map(context));
-            rows.extend((new.len() > CONTEXT).then(gap));
+            if new.len() > CONTEXT {
+                rows.push(gap());
+            }
             continue;
         }
         let texts = |window: &Window, range: std::ops::Range<usize>| -> Vec<String> {
@@ -204,7 +206,9 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
                 }),
             );
         }
-        rows.extend((old.len().max(new.len()) > SHOWN_IN_A_ROW).then(gap));
+        if old.len().max(new.len()) > SHOWN_IN_A_ROW {
+            rows.push(gap());
+        }
     }
     if elided && rows.last().is_some_and(|row| row.change != Change::Gap) {
         rows.push(gap());

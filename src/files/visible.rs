@@ -54,7 +54,9 @@ pub fn head(blob: &Blob, lines: usize) -> io::Result<String> {
     let shown: Vec<_> = bytes.split_inclusive(|byte| *byte == b'\n').take(lines).collect();
     let cut = shown.iter().map(|line| line.len() as u64).sum::<u64>() < blob.len();
     let mut text: Vec<_> = shown.into_iter().map(|line| clipped(line, WIDTH)).collect();
-    text.extend(cut.then(|| format!("… ({} in all)", words::size(blob.len()))));
+    if cut {
+        text.push(format!("… ({} in all)", words::size(blob.len())));
+    }
     Ok(text.join("\n"))
 }
 

@@ -81,7 +81,9 @@ impl<'a> Catalog<'a> {
         for path in entries(&workspace.problems()) {
             // Library Checker's shared headers may be kept beside its problems.
             let is_shared = path.ends_with("common") && path.join("random.h").exists();
-            if let Some(name) = problem_name(&path).filter(|_| !is_shared) {
+            if let Some(name) = problem_name(&path)
+                && !is_shared
+            {
                 // A folder comes before its zip, and wins.
                 paths.entry(name).or_insert(path);
             }

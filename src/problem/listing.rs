@@ -74,9 +74,9 @@ impl Listing {
             }
             if entry.file_type().is_dir() {
                 listing.folders.insert(path.to_string_lossy().to_lowercase());
-                listing
-                    .top_folders
-                    .extend((entry.depth() == 1 && !entry.path_is_symlink()).then_some(path));
+                if entry.depth() == 1 && !entry.path_is_symlink() {
+                    listing.top_folders.push(path);
+                }
                 continue;
             }
             if !entry.file_type().is_file() {

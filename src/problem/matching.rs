@@ -52,7 +52,9 @@ pub fn pair_up(
         }
     }
     join_across_letter_case(&mut by_name);
-    let (mut pairs, halves): (Vec<_>, Vec<_>) = by_name.into_values().partition(Pair::is_whole);
+    let mut pairs: Vec<_> =
+        by_name.into_iter().map(|((_, name), pair)| Pair { name, ..pair }).collect();
+    let halves: Vec<_> = pairs.extract_if(.., |pair| !pair.is_whole()).collect();
     let mut loose: Vec<_> = halves.into_iter().map(|pair| Loose::half(pair, paths)).collect();
     others.sort_by_key(|index| &paths[*index]);
     loose.extend(others.into_iter().map(|index| Loose::file(index, &paths[index])));

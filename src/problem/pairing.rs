@@ -52,19 +52,22 @@ pub fn find_cases(dir: &Path) -> Result<Found> {
         listing.files.iter().filter(|file| extension_of(file) == "args").collect();
     let members =
         pairs.iter().flat_map(|pair| pair.inputs.iter().chain(&pair.answers)).chain(&unpaired);
-    let members: HashSet<_> = members.map(|index| &listing.files[*index]).collect();
-    let with_cases: HashSet<_> = members.iter().filter_map(|file| file.iter().next()).collect();
+    let members = members.map(|index| &listing.files[*index]);
+    let links: HashSet<_> = listing.links.iter().map(|(link, _)| link).collect();
+    let linked_members: HashSet<_> = members.clone().filter(|file| links.contains(file)).collect();
+    let with_cases: HashSet<_> = members.filter_map(|file| file.iter().next()).collect();
     let caseless =
         listing.top_folders.iter().filter(|folder| !with_cases.contains(folder.as_os_str()));
-    let linked =
-        listing.links.iter().filter(|(link, target)| target.is_dir() || members.contains(link));
+    let linked = listing
+        .links
+        .iter()
+        .filter(|(link, target)| target.is_dir() || linked_members.contains(link));
     let mut found = Found {
         caseless: caseless.map(|folder| dir.join(folder)).collect(),
         linked: linked.map(|(_, target)| target.clone()).collect(),
         unpaired: unpaired.iter().map(|index| dir.join(&listing.files[*index])).collect(),
         ..Found::default()
     };
-    drop(members);
     let mut names = HashSet::new();
     for Pair { name, inputs, answers } in pairs {
         let is_private = is_private(&name);

@@ -56,7 +56,7 @@ impl<'a> Entry<'a> {
             index: self.index,
             problem: selection.problem.clone(),
             solution: self.solution.clone(),
-            limits: self.limits(),
+            limits: Limits { memory: self.prepared.selection.rules.limits.memory, ..self.limits() },
             time_factor: self.time_factor(),
             solutions_of_problem: self.solutions_of_problem,
             is_only_main: self.solution.is_main && mains() == 1,

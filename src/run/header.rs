@@ -11,7 +11,7 @@ pub struct Header {
     pub index: usize,
     pub problem: Arc<Problem>,
     pub solution: Solution,
-    /// With `time_factor` applied.
+    /// With `time_factor` applied, and without the memory that is granted to a runtime.
     pub limits: Limits,
     pub time_factor: f64,
     /// How many of the problem's solutions are judged.

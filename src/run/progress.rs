@@ -109,7 +109,9 @@ impl<'a> Progress<'a> {
     /// `outcome` is `None` if the run was given up.
     pub fn finish(&mut self, slot: usize, outcome: Option<CaseOutcome>) {
         self.running -= 1;
-        if let Some(outcome) = outcome.filter(|_| slot <= self.last_needed) {
+        if let Some(outcome) = outcome
+            && slot <= self.last_needed
+        {
             self.record(slot, outcome);
         }
         self.release();

@@ -77,7 +77,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
         let stop = self.follow(socket, wake);
         let wall = self.started.elapsed();
         let evidence = self.platform.take_evidence();
-        let outside_signal = self.ending_signal().filter(|_| !evidence.sent_signal);
+        let outside_signal = if evidence.sent_signal { None } else { self.ending_signal() };
         self.kill_all();
         let mut stop = stop?;
         self.capture.drain(self.buffer).step("saving its output")?;

@@ -234,7 +234,9 @@ pub fn evident(document: &Document, known: Option<&[Binding]>) -> Vec<Dimension>
     // A count of 1 fits any single line, and so proves nothing.
     let describes_all =
         end == document.lines.len() && first.iter().any(|dimension| dimension.len > 1);
-    if let Some(dimensions) = test_cases(document, known).filter(|_| !describes_all) {
+    if let Some(dimensions) = test_cases(document, known)
+        && !describes_all
+    {
         return dimensions;
     }
     let mut found = Vec::new();

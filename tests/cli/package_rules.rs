@@ -82,7 +82,7 @@ fn a_packages_java_has_the_whole_limit_as_its_heap() {
     let w = kattis("limits: {memory: 256}");
     w.write("pkg/submissions/accepted/A.java", filling(220))
         .write("pkg/submissions/run_time_error/A.java", filling(270));
-    w.judge("check -d pkg").exits(0);
+    w.judge("check -d pkg").exits(0).says(&["20 s, 256 MiB"]);
 }
 
 #[test]

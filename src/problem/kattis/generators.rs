@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
-use super::package::Package;
+use super::package::{Package, listed};
 use super::yaml;
 use crate::error::Result;
+use crate::files::extension_of;
 use crate::model::FindingKind;
 use crate::problem::specification::Problem;
 
@@ -60,10 +61,8 @@ pub fn report_missing(package: &Package<'_>, problem: &mut Problem) -> Result<()
 }
 
 fn has_display_only_samples(package: &Package<'_>) -> bool {
-    let files = super::package::listed(&package.dir.join("data/sample"));
-    files
-        .iter()
-        .any(|file| ["interaction", "statement"].contains(&crate::files::extension_of(file)))
+    let files = listed(&package.dir.join("data/sample"));
+    files.iter().any(|file| ["interaction", "statement"].contains(&extension_of(file)))
 }
 
 fn collect(entry: &Value, name: String, is_numbered: bool, wanted: &mut Vec<Wanted>) {
