@@ -42,10 +42,7 @@ pub fn pair_up(
         match common_naming(path, folders) {
             Some((Role::Answer, ..)) if is_program(index) => {}
             Some((role, scheme, name)) => {
-                let pair = by_name
-                    .entry((scheme, name.clone()))
-                    .or_insert(Pair { name, ..Pair::default() });
-                pair.side(role).push(index);
+                by_name.entry((scheme, name)).or_default().side(role).push(index);
             }
             None if may_be_data(path) && !is_program(index) => others.push(index),
             None => {}
