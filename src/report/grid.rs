@@ -87,8 +87,7 @@ fn cell(case: Option<&CaseResult>, result: &SolutionResult, width: usize) -> Str
         });
     let time = case
         .filter(|case| case.verdict == Verdict::Ac)
-        .map(|case| words::time(case.cpu_ms))
+        .map(|case| format!("{:>8}", words::time(case.cpu_ms)))
         .unwrap_or_default();
-    Paint::verdict(verdict).on(verdict)
-        + &Paint::DIM.on(pad(&format!(" {time}"), width - verdict.name().len()))
+    Paint::verdict(verdict).on(verdict) + &Paint::DIM.on(pad(&time, width - verdict.name().len()))
 }
