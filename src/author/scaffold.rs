@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::file_set::{FileSet, Overwrite};
 use crate::build::which;
 use crate::config::{Language, Workspace};
-use crate::error::{Error, Result, did_you_mean};
+use crate::error::{Error, Result};
 use crate::files::{entries, extension_of, is_clutter, name_of, read_text, relative};
 
 macro_rules! templates {
@@ -23,6 +23,14 @@ const BUILT_IN: &[(&str, &str)] = templates![
     "solution.cpp",
     "solution.java",
     "solution.py",
+    "solution.go",
+    "solution.kt",
+    "solution.js",
+    "solution.cs",
+    "solution.hs",
+    "solution.ml",
+    "solution.pas",
+    "solution.rb",
     "gen.rs",
     "gen.c",
     "gen.cpp",
@@ -91,24 +99,13 @@ impl Scaffold<'_> {
     /// or else the first that is installed.
     pub fn language(&self, name: Option<&str>) -> Result<&Language> {
         let languages = &self.workspace.languages;
-        let names = || languages.iter().map(|language| language.name.as_str());
-        let unknown = |name: &str| {
-            let remedy = did_you_mean(name, names()).unwrap_or_else(|| {
-                format!(
-                    "use one of {}, or declare it in judge.toml",
-                    names().collect::<Vec<_>>().join(", ")
-                )
-            });
-            Error::usage(format!("there is no language `{name}`")).remedy(remedy)
-        };
         if let Some(name) = name {
-            return languages
-                .named(&name.to_lowercase())
-                .map(AsRef::as_ref)
-                .ok_or_else(|| unknown(name));
+            return Ok(languages.find(name)?);
         }
-        let own: Vec<_> = entries(&self.workspace.root.join("templates"))
-            .into_iter()
+        let own: Vec<_> = self
+            .template_folders()
+            .iter()
+            .flat_map(|folder| entries(folder))
             .filter(|file| crate::files::stem_of(file) == "solution")
             .collect();
         let mut solutions = entries(&self.workspace.solutions());
@@ -128,10 +125,13 @@ impl Scaffold<'_> {
                 language.programs().all(|program| which(program, &self.workspace.root).is_some())
             })
         };
-        used.or_else(installed)
-            .or(languages.named("rust"))
-            .map(AsRef::as_ref)
-            .ok_or_else(|| unknown("rust"))
+        Ok(used.or_else(installed).map_or_else(|| languages.find("rust"), Ok)?)
+    }
+
+    /// A later one's files replace an earlier one's.
+    fn template_folders(&self) -> Vec<PathBuf> {
+        let owners = Workspace::personal_folder().into_iter().chain([self.workspace.root.clone()]);
+        owners.map(|folder| folder.join("templates")).collect()
     }
 
     /// The files of a template, by name: the user's over the built-in ones.
@@ -142,14 +142,15 @@ impl Scaffold<'_> {
             Some((name.strip_prefix(&prefix).filter(belongs)?.into(), (*text).into()))
         });
         let mut files: BTreeMap<String, String> = built_in.collect();
-        let folder = self.workspace.root.join("templates").join(&prefix);
-        let own = walkdir::WalkDir::new(&folder).follow_links(true).into_iter().flatten();
-        for entry in
-            own.filter(|entry| entry.file_type().is_file() && !is_clutter(&name_of(entry.path())))
-        {
-            let name = relative(entry.path(), &folder);
-            if belongs(&name.as_str()) {
-                files.insert(name, read_text(entry.path())?);
+        for folder in self.template_folders().iter().map(|folder| folder.join(&prefix)) {
+            let own = walkdir::WalkDir::new(&folder).follow_links(true).into_iter().flatten();
+            for entry in own
+                .filter(|entry| entry.file_type().is_file() && !is_clutter(&name_of(entry.path())))
+            {
+                let name = relative(entry.path(), &folder);
+                if belongs(&name.as_str()) {
+                    files.insert(name, read_text(entry.path())?);
+                }
             }
         }
         if files.is_empty() {
@@ -176,10 +177,11 @@ impl Scaffold<'_> {
         template: Option<&str>,
     ) -> Result<String> {
         let find = |files: BTreeMap<String, String>| {
-            language
-                .extensions
-                .iter()
-                .find_map(|extension| files.get(&format!("solution.{extension}")).cloned())
+            let extensions = language.extensions.iter().chain(&language.template);
+            extensions
+                .filter_map(|extension| files.get(&format!("solution.{extension}")))
+                .next()
+                .cloned()
         };
         Ok(find(self.files(template)?)
             .or(find(self.files(None)?))

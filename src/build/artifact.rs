@@ -14,6 +14,8 @@ use crate::sandbox::Observed;
 
 /// The file in which a compiler lists what it read. It is no part of the program.
 pub const DEPFILE: &str = "main.d";
+/// What the compiler printed, if it warned. This is no part of the program either.
+pub const WARNINGS: &str = "warnings.log";
 
 #[derive(Clone, Debug)]
 pub struct Artifact {
@@ -120,7 +122,7 @@ impl Manifest {
         let mut outputs = Vec::new();
         for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
             let name = entry.path().strip_prefix(folder).unwrap_or(folder);
-            if entry.path().is_file() && name != Path::new(DEPFILE) {
+            if entry.path().is_file() && ![DEPFILE, WARNINGS].map(Path::new).contains(&name) {
                 let hash = hash_file(entry.path()).writing(entry.path())?;
                 outputs.push(Output { name: name.into(), hash, stamp: None });
             }

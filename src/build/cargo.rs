@@ -15,6 +15,7 @@ use super::artifact::{ArtifactCache, Inputs};
 use super::context::{BUILD_LIMITS, BuildContext};
 use super::diagnose::BuildFailure;
 use super::profile::Profile;
+use super::program::CodePlace;
 use super::program::{Program, make_runnable};
 use super::source::Source;
 use super::toolchain::{Toolchain, home_folder};
@@ -48,14 +49,19 @@ pub fn program(
     let cache = context.cache;
     let env = environment();
     let variables: Vec<_> = env.iter().map(|variable| cache.portable(variable)).collect();
-    let key = context.key(&(cache.portable(manifest), target, &rustc.identity, variables));
-    let build = CargoBuild { cargo, manifest, target, main: &source.path, env };
+    let key =
+        context.key(&(cache.portable(manifest), target, &source.flags, &rustc.identity, variables));
+    let build = CargoBuild { cargo, manifest, target, source, env };
     let artifact =
         ArtifactCache::PROGRAMS.get_or_make(cache, &key, |folder| build.make(context, folder))?;
     let binary = artifact.folder.join("main");
     make_runnable(&binary, "cargo")?;
     let policy = context.environment.policy.clone();
-    Ok(context.program(vec![binary.into()], policy, Some(&artifact), &"cargo"))
+    let mut program = context.program(vec![binary.into()], policy, Some(&artifact), &"cargo");
+    let package = manifest.parent().unwrap_or(manifest);
+    program.code =
+        Some(CodePlace { main: source.path.clone(), copy_name: None, base: package.into() });
+    Ok(program)
 }
 
 fn environment() -> Vec<OsString> {
@@ -75,7 +81,7 @@ struct CargoBuild<'a> {
     cargo: Toolchain,
     manifest: &'a Path,
     target: &'a str,
-    main: &'a Path,
+    source: &'a Source,
     env: Vec<OsString>,
 }
 
@@ -94,7 +100,7 @@ impl CargoBuild<'_> {
         }
 
         let job = self.job(&target_dir, context.profile);
-        let mut observed = context.run(job, &[self.main.into()])?;
+        let mut observed = context.run_for(folder, job, std::slice::from_ref(&self.source.path))?;
         fs::copy(built.join(self.target), folder.join("main")).writing(folder)?;
         let mut history = history.unwrap_or_default();
         let listed = fs::read(built.join(format!("{}.d", self.target))).unwrap_or_default();
@@ -121,6 +127,7 @@ impl CargoBuild<'_> {
         if profile == Profile::Release {
             argv.push("--release".into());
         }
+        argv.extend(self.source.flags.iter().map(OsString::from));
         let package = self.manifest.parent().unwrap_or(target_dir);
         let mut job = Job::new(argv, self.env.clone(), package, Default::default(), CARGO_LIMITS);
         job.folder_is_shared = true;

@@ -23,7 +23,7 @@ pub struct CommandLine {
 /// The values of the placeholders that are known once a build has its folder.
 pub struct Placeholders<'a> {
     pub main: &'a Path,
-    /// What `{sources}` or `{class_source}` stands for.
+    /// What `{sources}`, `{class_source}` or `{copy}` stands for.
     pub sources: Vec<OsString>,
     pub binary: PathBuf,
     pub dir: &'a Path,
@@ -43,7 +43,7 @@ impl CommandLine {
         let mut named = Vec::new();
         for (word, pair) in words.iter_mut().skip(1).zip(text.windows(2)) {
             // What judge wrote means the same in every folder, even where a user has copied it.
-            if context.workspace.languages.is_built_in_word(&pair[1]) {
+            if context.workspace.languages.is_built_in_word(&pair[0], &pair[1]) {
                 continue;
             }
             let from_root = pair[1].replace("{root}", ".");
@@ -77,7 +77,7 @@ impl CommandLine {
     pub fn argv(&self, values: &Placeholders<'_>) -> Vec<OsString> {
         let value = |name: &str| match name {
             "source" | "sources" => Some(values.main.into()),
-            "class_source" => values.sources.first().cloned(),
+            "class_source" | "copy" => values.sources.first().cloned(),
             "source_dir" => values.main.parent().map(OsString::from),
             "main_class" => Some(values.main_class.into()),
             "binary" => Some(values.binary.clone().into()),

@@ -7,11 +7,12 @@ use super::artifact::{Artifact, ArtifactCache, Inputs};
 use super::context::BuildContext;
 use super::diagnose::BuildFailure;
 use super::plan::BuildPlan;
+use super::program::CodePlace;
 use super::program::{Program, make_runnable};
 use super::source::{Code, Source};
 use super::{depfile, header, stand_in};
 use crate::error::OnFile;
-use crate::files::{Access, Decoded, extension_of};
+use crate::files::{Access, Decoded};
 use crate::sandbox::{Job, Observed};
 
 /// `copy` is the artifact that `code` lies in, if the judge copied it there.
@@ -59,6 +60,11 @@ pub fn program(
     let mut program = context.program(argv, policy, artifact.as_ref(), &choices);
     program.out_of_memory.clone_from(&code.language.out_of_memory);
     program.memory_allowance = code.language.memory_allowance;
+    program.code = Some(CodePlace {
+        main: code.main.clone(),
+        copy_name: plan.copy_name(),
+        base: beside_source.into(),
+    });
     program.has_own_stack = !plan.stack_flags().is_empty();
     if let Some(copy) = copy {
         program.files = program.files.iter().chain(copy.files.iter()).cloned().collect();
@@ -76,9 +82,8 @@ fn compile(
     observed.look_at(&code.main, Access::Read);
     context.cache.note(&observed);
     let mut values = plan.placeholders(folder);
-    if plan.build.uses("{class_source}") {
-        let extension = extension_of(&code.main).to_lowercase();
-        let copy = folder.join(format!("{}.{extension}", plan.classes.file_stem));
+    if let Some(name) = plan.copy_name() {
+        let copy = folder.join(name);
         Decoded::open(&code.main, false)?.blob.save(&copy).writing(&copy)?;
         values.sources[0] = copy.into();
     }
@@ -96,7 +101,7 @@ fn compile(
     }
     let policy =
         context.environment.for_build(&code.main).reveal(&plan.revealed).reveal(header_folder);
-    let mut job = plan.job(context, &values, flags, policy);
+    let mut job = plan.job(context, &values, flags, policy)?;
     job.needs = header_folder.into_iter().chain([&code.main]).cloned().collect();
     // A build that fails is run again under observation, to learn what it lacked.
     if code.language.depfile_is_complete && context.succeeds_unobserved(job.clone())? {

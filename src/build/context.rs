@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::artifact::Artifact;
+use super::artifact::WARNINGS;
 use super::diagnose::{self, BuildFailure};
 use super::environment::ProgramEnvironment;
 use super::profile::Profile;
@@ -14,8 +15,11 @@ use super::toolchain::Toolchain;
 use crate::cache::Cache;
 use crate::cancel::Cancel;
 use crate::config::Workspace;
+use crate::error::{Error, OnFile};
 use crate::files::{Blob, entries, remove_tree};
+use crate::model::Exit;
 use crate::model::{Limits, MIB, breach_of};
+use crate::sandbox::Finished;
 use crate::sandbox::{Job, Observed, Policy, Worker, denials};
 
 pub const BUILD_LIMITS: Limits = Limits {
@@ -47,7 +51,17 @@ impl BuildContext<'_> {
 
     /// Runs a build's command, which must succeed, and returns what it read. `sources` are searched
     /// for the cause if it fails.
-    pub fn run(&mut self, mut job: Job, sources: &[PathBuf]) -> Result<Observed, BuildFailure> {
+    pub fn run(&mut self, job: Job, sources: &[PathBuf]) -> Result<Observed, BuildFailure> {
+        self.run_for(&PathBuf::from(&job.folder), job, sources)
+    }
+
+    /// As [`Self::run`], for a command that does not work in the folder of its `artifact`.
+    pub fn run_for(
+        &mut self,
+        artifact: &Path,
+        mut job: Job,
+        sources: &[PathBuf],
+    ) -> Result<Observed, BuildFailure> {
         let folder = PathBuf::from(&job.folder);
         job.needs = job.needs.iter().cloned().chain([folder.clone()]).collect();
         let given = entries(&folder);
@@ -62,7 +76,10 @@ impl BuildContext<'_> {
             worker.run(job.clone(), &Blob::default(), cancel)
         });
         let failure = match finished {
-            Ok(finished) => diagnose::failure(&finished, &job, sources, self.root()),
+            Ok(finished) => {
+                self.keep_warnings(&finished, artifact)?;
+                diagnose::failure(&finished, &job, sources, self.root())
+            }
             Err(abort) => Some(abort.into()),
         };
         let Some(mut failure) = failure else { return Ok(observed) };
@@ -78,9 +95,17 @@ impl BuildContext<'_> {
     }
 
     pub fn succeeds_unobserved(&mut self, job: Job) -> Result<bool, BuildFailure> {
-        let limits = job.limits;
-        let finished = self.worker.run(job, &Blob::default(), self.cancel)?;
-        Ok(breach_of(&finished.run, &limits).is_none())
+        let finished = self.worker.run(job.clone(), &Blob::default(), self.cancel)?;
+        self.keep_warnings(&finished, job.folder.as_ref())?;
+        Ok(breach_of(&finished.run, &job.limits).is_none())
+    }
+
+    fn keep_warnings(&self, build: &Finished, artifact: &Path) -> Result<(), Error> {
+        let log = diagnose::log(build, artifact, self.root());
+        if build.run.exit != Exit::Code(0) || !log.to_lowercase().contains("warning") {
+            return Ok(());
+        }
+        std::fs::write(artifact.join(WARNINGS), log).writing(artifact)
     }
 
     /// A program of no known language, which may die of any runtime's lack of memory. `choices` is
@@ -104,6 +129,8 @@ impl BuildContext<'_> {
             memory_allowance: 0,
             has_own_stack: false,
             companions: None,
+            folder: artifact.map(|artifact| artifact.folder.clone()),
+            code: None,
             runtime: self.workspace.languages.shared_runtime(),
         }
     }

@@ -54,6 +54,16 @@ impl From<Abort> for BuildFailure {
     }
 }
 
+/// What a build in `folder` printed, with short paths.
+pub fn log(build: &Finished, folder: &Path, root: &Path) -> String {
+    let printed = [build.stderr.clone(), build.stdout.head(16 * 1024).unwrap_or_default()].concat();
+    let mut log = String::from_utf8_lossy(&printed).into_owned();
+    for dir in [folder, root] {
+        log = log.replace(&format!("{}/", dir.display()), "");
+    }
+    log
+}
+
 /// How the build `job` failed, if it did.
 pub fn failure(
     build: &Finished,
@@ -63,11 +73,7 @@ pub fn failure(
 ) -> Option<BuildFailure> {
     let breach = breach_of(&build.run, &job.limits)?;
     let folder = Path::new(&job.folder);
-    let printed = [build.stderr.clone(), build.stdout.head(16 * 1024).unwrap_or_default()].concat();
-    let mut log = String::from_utf8_lossy(&printed).into_owned();
-    for dir in [folder, root] {
-        log = log.replace(&format!("{}/", dir.display()), "");
-    }
+    let log = log(build, folder, root);
     let shown = visible::ends(log.as_bytes(), 40, 6);
     if let Some((cause, remedy)) = machines_fault(&log, breach, folder) {
         return Some(Error::judge(format!("{cause}\n{shown}")).remedy(remedy).into());

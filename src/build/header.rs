@@ -65,7 +65,8 @@ fn make(
     fs::write(folder.join(header), format!("#include_next <{header}>\n")).writing(folder)?;
     let sources = vec![stub.clone().into()];
     let values = Placeholders { main: &stub, sources, binary, ..plan.placeholders(folder) };
-    let job = plan.job(context, &values, vec!["-c".into()], context.environment.with_search_path());
+    let job =
+        plan.job(context, &values, vec!["-c".into()], context.environment.with_search_path())?;
     let mut observed = context.run(job, &[])?;
     depfile::add_listed(&mut observed, folder);
     Ok(observed.into())

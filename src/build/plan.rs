@@ -12,7 +12,9 @@ use super::profile::Profile;
 use super::program::with_folder;
 use super::source::{Code, Source};
 use super::template;
+use crate::error::{OnFile, Result};
 use crate::files::source_text;
+use crate::files::{Part, extension_of, name_of};
 use crate::model::Limits;
 use crate::sandbox::{Job, Policy};
 
@@ -42,16 +44,9 @@ impl<'a> BuildPlan<'a> {
         copy: Option<&str>,
     ) -> Result<Self, BuildFailure> {
         let language = &code.language;
-        let mut build = &language.build;
-        let mut run = language.run.clone();
-        if context.profile == Profile::Debug {
-            run.splice(1..1, language.debug_flags.iter().cloned());
-            if !language.debug_build.is_empty() {
-                build = &language.debug_build;
-            }
-        }
-        let build = CommandLine::new(context, build)?;
-        let run = CommandLine::new(context, &run)?;
+        let is_debug = context.profile == Profile::Debug;
+        let build = CommandLine::new(context, &language.build_command(is_debug, &source.flags))?;
+        let run = CommandLine::new(context, &language.run_command(is_debug))?;
         let classes = if build.uses("{class_source}") || run.uses("{main_class}") {
             Classes::of(&source_text(&code.main), &code.main)
         } else {
@@ -73,9 +68,23 @@ impl<'a> BuildPlan<'a> {
         let version = context.cache.digest(&code.main).map(|digest| digest.hash);
         let flags =
             (&language.include_flag, &language.fallback_standard, &language.macos_stack_flags);
-        let extras = (flags, &language.precompile, &classes.main, code.build_limits);
+        let extras =
+            (flags, &language.build_env, &language.precompile, &classes.main, code.build_limits);
         let key = context.key(&(&build.identity, &sources, folders, copy, version, extras));
         Ok(Self { code, build, run, classes, revealed, key, sources, root: context.root().into() })
+    }
+
+    /// The name of the copy of the source that the build is given, if it is given one.
+    pub fn copy_name(&self) -> Option<String> {
+        let main = &self.code.main;
+        if self.build.uses("{class_source}") {
+            return Some(format!(
+                "{}.{}",
+                self.classes.file_stem,
+                extension_of(main).to_lowercase()
+            ));
+        }
+        self.build.uses("{copy}").then(|| name_of(main))
     }
 
     /// The flags that give the program a stack of its own, on a system that needs them.
@@ -102,13 +111,26 @@ impl<'a> BuildPlan<'a> {
         context: &BuildContext<'_>,
         values: &Placeholders<'_>,
         flags: Vec<OsString>,
-        policy: Policy,
-    ) -> Job {
+        mut policy: Policy,
+    ) -> Result<Job> {
         let memory = |name: &str| name.ends_with("_mib").then(|| "1024".into());
         let argv = self.build.argv(values);
         let mut argv: Vec<_> = argv.iter().map(|word| template::fill(word, &memory)).collect();
         argv.splice(1..1, flags);
-        let env = with_folder(&context.environment.variables, values.dir);
+        let mut env = with_folder(&context.environment.variables, values.dir);
+        for (name, value) in &self.code.language.build_env {
+            let mut value = OsString::from(value);
+            if value.to_string_lossy().contains("{cache}") {
+                let folder =
+                    context.cache.store.folder(Part::Compilers)?.join(&self.code.language.name);
+                std::fs::create_dir_all(&folder).writing(&folder)?;
+                value = template::fill(&value, &|name| {
+                    (name == "cache").then(|| folder.clone().into())
+                });
+                policy = policy.write(folder);
+            }
+            env.push(template::variable(name, value));
+        }
         let given = self.code.build_limits;
         let limits = Limits {
             cpu: given.time.unwrap_or(BUILD_LIMITS.cpu),
@@ -116,6 +138,6 @@ impl<'a> BuildPlan<'a> {
             memory: given.memory.unwrap_or(BUILD_LIMITS.memory),
             ..BUILD_LIMITS
         };
-        Job::new(argv, env, values.dir, Arc::new(self.build.allow(policy)), limits)
+        Ok(Job::new(argv, env, values.dir, Arc::new(self.build.allow(policy)), limits))
     }
 }

@@ -5,10 +5,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::artifact::{DEPFILE, WARNINGS};
+use super::depfile;
 use super::template;
 use crate::cache::Cache;
 use crate::config::Runtime;
 use crate::error::{Error, OnFile, Result};
+use crate::files::visible;
 use crate::files::{Digest, is_executable, name_of};
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Job, Policy};
@@ -34,6 +37,19 @@ pub struct Program {
     /// A folder whose files a solution finds in its working folder.
     pub companions: Option<PathBuf>,
     pub runtime: Arc<Runtime>,
+    /// Where it was built.
+    pub(super) folder: Option<PathBuf>,
+    pub code: Option<CodePlace>,
+}
+
+/// Where a program's code is, to make sense of the paths that it prints when it crashes.
+#[derive(Clone, Debug)]
+pub struct CodePlace {
+    pub main: PathBuf,
+    /// What the compiler knew `main` as, if it was given a copy.
+    pub copy_name: Option<String>,
+    /// The folder that relative paths start from.
+    pub base: PathBuf,
 }
 
 impl Program {
@@ -54,6 +70,7 @@ impl Program {
             "heap_mib" => Some(heap_mib.to_string().into()),
             // The most that a JVM accepts.
             "stack_mib" => Some(mib.min(1024).to_string().into()),
+            "stack_kib" => Some((mib.min(1024) * 1024).to_string().into()),
             _ => None,
         };
         let own = self.argv.iter().map(|word| template::fill(word, &value));
@@ -71,6 +88,16 @@ impl Program {
         self.identity = Digest::of(&(&self.identity, portable));
         self.policy = Arc::new(Arc::unwrap_or_clone(self.policy).reveal(paths));
         self
+    }
+
+    /// The start of what its compiler warned of.
+    pub fn warnings(&self) -> Option<String> {
+        Some(visible::ends(&std::fs::read(self.folder.as_ref()?.join(WARNINGS)).ok()?, 12, 0))
+    }
+
+    /// The files that its compiler says that it read.
+    pub fn prerequisites(&self) -> Option<Vec<PathBuf>> {
+        Some(depfile::prerequisites(&std::fs::read(self.folder.as_ref()?.join(DEPFILE)).ok()?))
     }
 
     /// Whether the end of `stderr` is its runtime's report of running out of memory.
@@ -95,6 +122,8 @@ impl Program {
             has_own_stack: false,
             companions: None,
             runtime: Arc::default(),
+            folder: None,
+            code: None,
         }
     }
 }

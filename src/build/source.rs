@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::template;
 use crate::config::{Language, Languages};
 use crate::files::{
     entries, extension_of, is_clutter, is_executable, name_of, source_text, stem_of,
@@ -18,6 +19,8 @@ pub struct Source {
     pub kind: Kind,
     /// Hidden folders that it may read all the same: a checker's own problem, for instance.
     pub trusted_with: Vec<PathBuf>,
+    /// Added to its build.
+    pub flags: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +84,7 @@ impl Source {
     }
 
     pub fn new(path: &Path, kind: Kind) -> Self {
-        Self { path: path.into(), kind, trusted_with: Vec::new() }
+        Self { path: path.into(), kind, trusted_with: Vec::new(), flags: Vec::new() }
     }
 
     /// Recognises a source file, an executable, or a folder of sources.
@@ -134,6 +137,46 @@ impl Source {
     pub fn trusted_with(mut self, folder: &Path) -> Self {
         self.trusted_with.push(folder.into());
         self
+    }
+
+    /// Adds `flags`, whose relative paths start from `base`, to its build.
+    pub fn with_flags(mut self, flags: &[String], base: &Path) -> Self {
+        let previous = [""].into_iter().chain(flags.iter().map(String::as_str));
+        for (word, previous) in flags.iter().zip(previous) {
+            let anchored = template::anchor(word, base, previous).filter(|_| self.code().is_some());
+            self.flags
+                .push(anchored.map_or(word.clone(), |found| found.word.to_string_lossy().into()));
+        }
+        self
+    }
+
+    /// Whether a compiler makes it.
+    pub fn takes_flags(&self) -> bool {
+        match &self.kind {
+            Kind::Code(code) => code.language.takes_flags(),
+            Kind::Cargo { .. } => true,
+            Kind::Executable | Kind::Command(_) | Kind::Scripted(_) => false,
+        }
+    }
+
+    /// The commands that build it, build it for debugging, and run it, with their placeholders.
+    pub fn commands(&self) -> Vec<(&'static str, Vec<String>)> {
+        match &self.kind {
+            Kind::Code(Code { language, .. }) => {
+                let [build, debug] =
+                    [false, true].map(|is_debug| language.build_command(is_debug, &self.flags));
+                let debug = if debug == build { Vec::new() } else { debug };
+                vec![("build", build), ("debug", debug), ("run", language.run_command(false))]
+            }
+            Kind::Cargo { target, .. } => {
+                let cargo = |profile: &[&str]| {
+                    let words = [&["cargo", "build", "--bin", target], profile].concat();
+                    words.into_iter().map(String::from).chain(self.flags.clone()).collect()
+                };
+                vec![("build", cargo(&["--release"])), ("debug", cargo(&[]))]
+            }
+            Kind::Executable | Kind::Command(_) | Kind::Scripted(_) => Vec::new(),
+        }
     }
 
     /// The file that holds its text, if it has one.

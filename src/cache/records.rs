@@ -52,7 +52,10 @@ pub struct Cache {
 impl Cache {
     pub fn new(store: &Store, root: &Path, isolation: Isolation, reuse: Reuse) -> Result<Self> {
         let mut ignored = vec![Scratch::base()?, "/proc".into(), "/sys".into(), "/dev".into()];
-        ignored.extend([Part::Builds, Part::Headers, Part::Cargo].map(|part| store.path(part)));
+        ignored.extend(
+            [Part::Builds, Part::Headers, Part::Cargo, Part::Compilers]
+                .map(|part| store.path(part)),
+        );
         Ok(Self {
             store: store.clone(),
             reuse,

@@ -49,7 +49,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
         Solutions { solutions: args.solution.iter().cloned().collect(), ..Solutions::default() };
     let solutions = select::solutions(&catalog, &problem, &asked, Variants::OnlyIfNoMain)?;
     let solution = solutions.first().ok_or_else(|| select::no_solution(&catalog, &problem))?;
-    let selection = Selection::new(problem.clone(), &args.overrides.settings(), Vec::new());
+    let selection = select::selection(&catalog, &problem, &args.overrides, Vec::new())?;
     let selection = select::cases(vec![selection], &globs)?.remove(0);
     let session = context.session(std::slice::from_ref(&problem), Default::default())?;
     let worker = &mut *session.pool.first();

@@ -155,6 +155,12 @@ pub struct Solutions {
     /// Build with overflow checks, backtraces and sanitizers
     #[arg(long)]
     pub debug: bool,
+    /// Add these flags to the solution's build
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    pub flags: Option<String>,
+    /// Take the solution for this language, whatever its extension
+    #[arg(long, value_name = "LANGUAGE")]
+    pub lang: Option<String>,
 }
 
 #[derive(Debug, Default, Args)]
@@ -184,6 +190,9 @@ pub struct Overrides {
     /// The solution reads NAME.in and writes NAME.out
     #[arg(long, value_name = "NAME")]
     pub io: Option<NamedFiles>,
+    /// This program decides whether an output is right; or std::wcmp and the like
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub checker: Option<String>,
 }
 
 impl Solutions {
@@ -280,7 +289,7 @@ pub struct Init {
 pub struct New {
     /// Its folder will be problems/PROBLEM
     pub problem: String,
-    /// rust, c, cpp, java, python, or one from judge.toml [default: the one you used last]
+    /// Such as cpp, rust or python; `judge doctor` lists them [default: the one you used last]
     #[arg(short, long, value_name = "LANGUAGE")]
     pub lang: Option<String>,
     /// `aoc` for Advent of Code, or a folder in templates/

@@ -8,6 +8,7 @@ use super::signals::{SecondSignal, catch_signals, interrupted};
 use crate::author::Overwrite;
 use crate::build::Profile;
 use crate::cache::Reuse;
+use crate::config::Personal;
 use crate::config::Workspace;
 use crate::error::{OnFile, Result, exit, shown};
 use crate::files::Store;
@@ -77,8 +78,8 @@ pub fn current_folder() -> Result<PathBuf> {
 }
 
 impl<'a> Context<'a> {
-    pub fn open(global: &'a Global) -> Result<Self> {
-        let workspace = Workspace::find(&current_folder()?)?;
+    pub fn open(global: &'a Global, personal: Personal) -> Result<Self> {
+        let workspace = Workspace::find(&current_folder()?, personal)?;
         let store = Store::open(workspace.exists().then_some(&workspace.root))?;
         Ok(Self { global, workspace, store })
     }

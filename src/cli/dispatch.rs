@@ -7,6 +7,7 @@ use clap::{CommandFactory, Parser};
 use super::args::{Cli, Command};
 use super::context::Context;
 use super::{accept, add, doctor, generate, list, logging, report, run_and_check, setup, stress};
+use crate::config::Personal;
 use crate::error::{Error, OnFile, exit};
 use crate::model::{Abort, Attempt, Mode, Severity};
 use crate::report::{Console, Report, to_json};
@@ -62,7 +63,7 @@ fn dispatch(cli: &Cli) -> Attempt<u8> {
         clap::ColorChoice::Auto => {}
     }
     global.directory.iter().try_for_each(|dir| std::env::set_current_dir(dir).reading(dir))?;
-    let context = || Context::open(global);
+    let context = || Context::open(global, Personal::Applied);
     match &cli.command {
         Command::Run(args) => run_and_check::run(global, args),
         Command::Check(args) => run_and_check::check(global, args),

@@ -9,6 +9,7 @@ use super::context::Context;
 use super::outlets::Outlets;
 use super::select::{self, Variants};
 use crate::cancel::Cancel;
+use crate::config::Personal;
 use crate::error::{Error, Result, shown};
 use crate::files::Sighting;
 use crate::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity};
@@ -71,7 +72,11 @@ impl<'a> Request<'a> {
         recorder: &mut Recorder,
         cancel: Cancel<'_>,
     ) -> Attempt<()> {
-        let context = Context::open(self.global)?;
+        let is_check = self.options.mode == Mode::Check;
+        let context = Context::open(
+            self.global,
+            if is_check { Personal::Ignored } else { Personal::Applied },
+        )?;
         let workspace = &context.workspace;
         judgement.root.clone_from(&workspace.root);
         let pool = context.pool()?;
@@ -92,7 +97,7 @@ impl<'a> Request<'a> {
         )?;
         let selections = self.select(&catalog, &loaded)?;
         let mut findings = loaded.findings();
-        if self.options.mode == Mode::Check
+        if is_check
             && select::is_whole_workspace(&catalog, &self.args.problems, &self.args.solutions)
         {
             findings.extend(catalog.unowned_findings());
@@ -107,7 +112,7 @@ impl<'a> Request<'a> {
 
     fn select(&self, catalog: &Catalog<'_>, loaded: &Loaded) -> Result<Vec<Selection>> {
         let args = self.args;
-        let flags = args.overrides.settings();
+
         let is_one = loaded.problems.len() == 1 && loaded.failures.is_empty();
         let empty_is_error =
             self.options.mode == Mode::Run && (is_one || !args.problems.names.is_empty());
@@ -120,7 +125,7 @@ impl<'a> Request<'a> {
                     return Err(select::no_solution(catalog, problem));
                 }
             }
-            selections.push(Selection::new(problem.clone(), &flags, solutions));
+            selections.push(select::selection(catalog, problem, &args.overrides, solutions)?);
         }
         select::cases(selections, &args.cases)
     }
@@ -141,6 +146,9 @@ impl<'a> Request<'a> {
             ("--compare", set.compare.map(name)),
             ("-e", set.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
             ("--io", set.io.as_ref().and_then(|io| io.input.clone())),
+            ("--checker", set.checker.clone()),
+            ("--lang", self.args.solutions.lang.clone()),
+            ("--flags", self.args.solutions.flags.clone()),
             ("--sandbox", self.global.sandbox.map(name)),
         ];
         let mut rerun = Rerun { by_folder: self.args.problems.dir.is_some(), ..Rerun::default() };

@@ -1,15 +1,21 @@
 //! `list`.
 
 use serde_json::{Value, json};
+use std::sync::Arc;
 
 use super::args::{List, Solutions};
 use super::context::Context;
 use super::select;
+use crate::build::Source;
 use crate::config::Workspace;
+use crate::error::Result;
 use crate::error::exit;
+use crate::error::shown;
 use crate::files::name_of;
 use crate::model::{Attempt, FindingKind, Mode, Severity, words};
+use crate::problem::Problem;
 use crate::problem::{Availability, Case, CaseExtras, Format, Loaded, Rules, Selection, Solution};
+use crate::report::Verbosity;
 use crate::report::{Console, Finding, Paint, label, pad, wording};
 use crate::run::audit;
 
@@ -22,12 +28,10 @@ pub fn list(context: &Context<'_>, args: &List) -> Attempt<u8> {
     } else {
         select::problems(&catalog, &args.problems, &Solutions::default())?
     };
-    let flags = args.overrides.settings();
-    let selections: Vec<_> = loaded
-        .problems
-        .iter()
-        .map(|problem| Selection::new(problem.clone(), &flags, problem.solutions.clone()))
-        .collect();
+    let select = |problem: &Arc<Problem>| {
+        select::selection(&catalog, problem, &args.overrides, problem.solutions.clone())
+    };
+    let selections: Vec<_> = loaded.problems.iter().map(select).collect::<Result<_>>()?;
     let strays = if is_all { catalog.solutions.all_strays(workspace) } else { Vec::new() };
     let mut code = exit::OK;
     for failure in &loaded.failures {
@@ -44,8 +48,10 @@ pub fn list(context: &Context<'_>, args: &List) -> Attempt<u8> {
             .conclude(code, json!({ "problems": problems, "unused": unused.collect::<Vec<_>>() }));
     }
     let cases = if context.global.verbose || !is_all { Cases::OneToALine } else { Cases::FirstFew };
-    let mut lines: Vec<_> =
-        selections.iter().flat_map(|selection| show(selection, workspace, cases)).collect();
+    let mut lines: Vec<_> = selections
+        .iter()
+        .flat_map(|selection| show(selection, workspace, cases, context.global.verbosity()))
+        .collect();
     if catalog.names.is_empty() && is_all {
         lines.push("there are no problems yet; make one with `judge new NAME`".into());
     }
@@ -119,7 +125,12 @@ fn summarise_rules(selection: &Selection) -> String {
     parts.join(", ")
 }
 
-fn show(selection: &Selection, workspace: &Workspace, cases: Cases) -> Vec<String> {
+fn show(
+    selection: &Selection,
+    workspace: &Workspace,
+    cases: Cases,
+    verbosity: Verbosity,
+) -> Vec<String> {
     let problem = &selection.problem;
     let title = Paint::PLAIN.on(problem.title.as_deref().unwrap_or_default());
     let mut lines = vec![format!("{}  {title}", Paint::BOLD.on(&problem.name))];
@@ -153,6 +164,15 @@ fn show(selection: &Selection, workspace: &Workspace, cases: Cases) -> Vec<Strin
             Paint::PLAIN.on(pad(&solution.name, width)),
             Paint::DIM.on(about)
         ));
+        if let (Ok(source), Verbosity::Verbose) = (&solution.source, verbosity) {
+            for (step, command) in commands(source) {
+                lines.push(format!(
+                    "    {}{}",
+                    Paint::DIM.on(pad(step, 8)),
+                    Paint::PLAIN.on(command)
+                ));
+            }
+        }
     }
     for finding in findings(selection, workspace) {
         let severity =
@@ -161,6 +181,20 @@ fn show(selection: &Selection, workspace: &Workspace, cases: Cases) -> Vec<Strin
     }
     lines.push(String::new());
     lines
+}
+
+/// How `source` is built, built under `--debug`, and run. Only paths and limits are left to fill in.
+fn commands(source: &Source) -> Vec<(&'static str, String)> {
+    let path = shown(source.main_file().unwrap_or(&source.path));
+    let word = |word: &String| match word.as_str() {
+        "{source}" | "{sources}" => words::shell_word(&path),
+        _ if word.contains('{') => word.clone(),
+        _ => words::shell_word(word),
+    };
+    let steps = source.commands().into_iter().filter(|(_, command)| !command.is_empty());
+    steps
+        .map(|(step, command)| (step, command.iter().map(word).collect::<Vec<_>>().join(" ")))
+        .collect()
 }
 
 fn describe(selection: &Selection, workspace: &Workspace) -> Value {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::args::Overrides;
 use super::args::{Problems, Solutions};
 use crate::build::{Kind, Source};
 use crate::error::{Error, Result, did_you_mean, shown};
@@ -125,8 +126,51 @@ pub fn solution(catalog: &Catalog<'_>, problem: &Problem, path: &Path) -> Result
     Ok(Solution::of(workspace, source.with_code(|code| code.overlay.clone_from(&problem.overlay))))
 }
 
-/// Those that `-s` and `-c` name. Without them, the main ones and `variants`.
+/// `problem` under the rules that the flags make.
+pub fn selection(
+    catalog: &Catalog<'_>,
+    problem: &Arc<Problem>,
+    flags: &Overrides,
+    solutions: Vec<Solution>,
+) -> Result<Selection> {
+    let selection = Selection::new(problem.clone(), &flags.settings(), solutions);
+    match &flags.checker {
+        Some(checker) => selection.with_checker(checker, catalog.workspace),
+        None => Ok(selection),
+    }
+}
+
+/// The solutions that are asked for, each to be built as the flags say.
 pub fn solutions(
+    catalog: &Catalog<'_>,
+    problem: &Problem,
+    asked: &Solutions,
+    variants: Variants,
+) -> Result<Vec<Solution>> {
+    let workspace = catalog.workspace;
+    let language = asked.lang.as_ref().map(|name| workspace.languages.find(name)).transpose()?;
+    let typed = asked.flags.as_deref().unwrap_or_default();
+    let flags = shlex::split(typed).ok_or_else(|| {
+        Error::usage(format!("the flags `{typed}` have an unclosed quote"))
+            .remedy("quote them as for a shell")
+    })?;
+    let mut solutions = chosen_solutions(catalog, problem, asked, variants)?;
+    for solution in &mut solutions {
+        let Ok(source) = &mut solution.source else { continue };
+        if let Some(language) = language {
+            *source = source.clone().with_code(|code| code.language = language.clone());
+        }
+        if source.takes_flags() {
+            *source = source.clone().with_flags(&flags, &workspace.here);
+        } else if !flags.is_empty() {
+            tracing::warn!("{} is not compiled, so --flags has no effect on it", solution.name);
+        }
+    }
+    Ok(solutions)
+}
+
+/// Those that the command line names. Without any, the main ones and `variants`.
+fn chosen_solutions(
     catalog: &Catalog<'_>,
     problem: &Problem,
     asked: &Solutions,

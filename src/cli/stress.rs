@@ -140,7 +140,7 @@ fn select(context: &Context<'_>, args: &Stress) -> Result<Selection> {
         return Err(Error::usage("stress takes one solution at a time")
             .remedy("give -s once, and the one you trust as --reference"));
     }
-    Ok(Selection::new(problem, &args.overrides.settings(), solutions))
+    select::selection(&catalog, &problem, &args.overrides, solutions)
 }
 
 /// Failures are met again later, where it is known what they mean.

@@ -1,19 +1,21 @@
 //! Languages, which are data: the built-in table and the user's have one form.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::parse::parse_toml;
 use super::runtime::Runtime;
 use super::settings::NonNegative;
-use crate::error::{Error, Result, did_you_mean};
-use crate::files::{extension_of, stem_of};
+use crate::error::did_you_mean;
+use crate::files::{home, stem_of};
 
-const PLACEHOLDERS: [&str; 14] = [
+const PLACEHOLDERS: [&str; 18] = [
+    "flags",
+    "copy",
+    "cache",
+    "stack_kib",
     "source",
     "sources",
     "source_dir",
@@ -38,6 +40,18 @@ pub struct Language {
     pub build: Vec<String>,
     /// Replaces `build` under `--debug`, unless empty.
     pub debug_build: Vec<String>,
+    /// Added to every build.
+    pub build_flags: Vec<String>,
+    /// Added to a build under `--debug`.
+    pub debug_build_flags: Vec<String>,
+    /// Added to a build for a debugger.
+    pub debugger_flags: Vec<String>,
+    /// A function at which a debugger is to stop, since the program would then exit by itself.
+    pub breakpoint: Option<String>,
+    /// The extension of another language, whose template serves this one too.
+    pub template: Option<String>,
+    /// Variables for the build alone.
+    pub build_env: BTreeMap<String, String>,
     pub run: Vec<String>,
     /// Follow the first word of `run` under `--debug`.
     pub debug_flags: Vec<String>,
@@ -60,6 +74,8 @@ pub struct Language {
     pub reserved_names: Vec<String>,
     /// The memory that its runtime may use on top of the limit. Only packages grant any.
     pub memory_allowance: u64,
+    /// A table that is a whole language by itself replaces this one, and does not add to it.
+    pub(super) gives_way: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -68,6 +84,14 @@ pub struct LanguageTable {
     extensions: Option<Vec<String>>,
     build: Option<Template>,
     debug_build: Option<Template>,
+    standard: Option<Standard>,
+    build_flags: Option<Flags>,
+    debug_build_flags: Option<Flags>,
+    build_env: Option<BTreeMap<String, String>>,
+    debugger_flags: Option<Vec<String>>,
+    breakpoint: Option<String>,
+    template: Option<String>,
+    gives_way: Option<bool>,
     run: Option<Template>,
     debug_flags: Option<Vec<String>>,
     time_factor: Option<NonNegative>,
@@ -80,7 +104,45 @@ pub struct LanguageTable {
     macos_stack_flags: Option<Vec<String>>,
     reserved_names: Option<Vec<String>>,
     #[serde(default)]
-    runtime: Runtime,
+    pub(super) runtime: Runtime,
+}
+
+impl LanguageTable {
+    pub(super) fn is_whole(&self) -> bool {
+        self.extensions.is_some() && self.run.is_some()
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a standard, such as \"c++17\" or 2024")]
+enum Standard {
+    Name(String),
+    Year(u16),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a list of flags, such as [\"-Wall\", \"-Ilib\"]")]
+enum Flags {
+    List(Vec<String>),
+    /// As they are typed in a shell.
+    Line(String),
+}
+
+impl Flags {
+    /// No shell sees them, so `~/` is filled in here.
+    fn words(self) -> Result<Vec<String>, String> {
+        let words = match self {
+            Self::List(words) => words,
+            Self::Line(line) => shlex::split(&line).ok_or("has flags with an unclosed quote")?,
+        };
+        let from_home = |word: String| match (word.split_once("~/"), home()) {
+            (Some((flag @ ("" | "-I" | "-L"), rest)), Some(home)) => {
+                format!("{flag}{}", home.join(rest).display())
+            }
+            _ => word,
+        };
+        Ok(words.into_iter().map(from_home).collect())
+    }
 }
 
 /// A command whose placeholders all exist.
@@ -124,11 +186,18 @@ impl Hash for Language {
 }
 
 impl Language {
-    fn commands(&self) -> [&Vec<String>; 4] {
-        [&self.build, &self.debug_build, &self.run, &self.debug_flags]
+    pub(super) fn commands(&self) -> [&Vec<String>; 6] {
+        [
+            &self.build,
+            &self.debug_build,
+            &self.run,
+            &self.debug_flags,
+            &self.build_flags,
+            &self.debug_build_flags,
+        ]
     }
 
-    fn update(&mut self, table: LanguageTable) {
+    pub(super) fn update(&mut self, table: LanguageTable) -> Result<(), String> {
         fn set<T>(field: &mut T, value: Option<T>) {
             if let Some(value) = value {
                 *field = value;
@@ -164,6 +233,76 @@ impl Language {
         );
         set(&mut self.include_flag, table.include_flag.map(Some));
         set(&mut self.out_of_memory, table.out_of_memory);
+        set(&mut self.build_flags, table.build_flags.map(Flags::words).transpose()?);
+        set(&mut self.debug_build_flags, table.debug_build_flags.map(Flags::words).transpose()?);
+        set(&mut self.build_env, table.build_env);
+        set(&mut self.debugger_flags, table.debugger_flags);
+        set(&mut self.breakpoint, table.breakpoint.map(Some));
+        set(&mut self.template, table.template.map(Some));
+        self.gives_way = table.gives_way.unwrap_or(false);
+        match table.standard {
+            Some(_) if self.standard_flag.is_none() => {
+                return Err("has a `standard`, but no `standard_flag` to pass it with".into());
+            }
+            Some(Standard::Name(name)) => self.set_standard(&name),
+            Some(Standard::Year(year)) => self.set_standard(&year.to_string()),
+            None => {}
+        }
+        self.warn_of_misplaced_flags();
+        Ok(())
+    }
+
+    fn warn_of_misplaced_flags(&self) {
+        let name = &self.name;
+        if self.is_native() && !self.debug_flags.is_empty() {
+            tracing::warn!(
+                "[languages.{name}] `debug_flags` go to the program, and not to its compiler; \
+                 flags for the compiler belong in `debug_build_flags`"
+            );
+        }
+        if !self.takes_flags() && self.build_flags.len() + self.debug_build_flags.len() > 0 {
+            tracing::warn!(
+                "[languages.{name}] is not compiled, so flags for its build have no effect"
+            );
+        }
+    }
+
+    /// The command that builds a source, with the user's flags and then `more` at `{flags}`, or
+    /// else at its end.
+    pub fn build_command(&self, is_debug: bool, more: &[String]) -> Vec<String> {
+        let uses_debug_build = is_debug && !self.debug_build.is_empty();
+        let mut command = if uses_debug_build { &self.debug_build } else { &self.build }.clone();
+        let mut flags = Vec::new();
+        if self.takes_flags() {
+            flags.extend_from_slice(&self.build_flags);
+            if is_debug {
+                flags.extend_from_slice(&self.debug_build_flags);
+            }
+            flags.extend_from_slice(more);
+        }
+        match command.iter().position(|word| word == "{flags}") {
+            Some(at) => _ = command.splice(at..=at, flags),
+            None => command.extend(flags),
+        }
+        command
+    }
+
+    pub fn run_command(&self, is_debug: bool) -> Vec<String> {
+        let mut command = self.run.clone();
+        if is_debug {
+            command.splice(1..1, self.debug_flags.iter().cloned());
+        }
+        command
+    }
+
+    /// Whether it has a compiler, and not just a check of its syntax.
+    pub fn takes_flags(&self) -> bool {
+        !self.build.is_empty() && !self.is_interpreted()
+    }
+
+    /// Whether its build makes an executable.
+    pub fn is_native(&self) -> bool {
+        self.run.first().is_some_and(|program| program == "{binary}")
     }
 
     /// Has it built in `standard`, if its table says how.
@@ -195,80 +334,5 @@ impl Language {
             .into_iter()
             .chain(self.run.first().filter(|run| Some(*run) != self.build.first()));
         firsts.map(String::as_str).filter(|word| !word.contains('{'))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Languages {
-    /// Those that the user declared come first, and so win an extension.
-    languages: Vec<Arc<Language>>,
-    runtime: Arc<Runtime>,
-    built_in_words: HashSet<String>,
-}
-
-impl Languages {
-    pub fn built_in() -> Result<Self> {
-        let runtime = parse_toml(include_str!("runtime.toml"), Path::new("runtime.toml"))?;
-        let mut languages = Self {
-            languages: Vec::new(),
-            runtime: Arc::new(runtime),
-            built_in_words: HashSet::new(),
-        };
-        let tables = parse_toml(include_str!("languages.toml"), Path::new("languages.toml"))?;
-        languages.declare(tables).map_err(Error::judge)?;
-        languages.built_in_words =
-            languages.iter().flat_map(|language| language.commands()).flatten().cloned().collect();
-        Ok(languages)
-    }
-
-    /// Whether a built-in language has `word` in one of its commands.
-    pub fn is_built_in_word(&self, word: &str) -> bool {
-        self.built_in_words.contains(word)
-    }
-
-    pub fn shared_runtime(&self) -> Arc<Runtime> {
-        self.runtime.clone()
-    }
-
-    /// The `runtime` tables of all languages, added up.
-    pub fn runtime(&self) -> &Runtime {
-        &self.runtime
-    }
-
-    pub fn declare(&mut self, tables: BTreeMap<String, LanguageTable>) -> Result<(), String> {
-        for (name, mut table) in tables.into_iter().rev() {
-            Arc::make_mut(&mut self.runtime).add(std::mem::take(&mut table.runtime));
-            let known = self.languages.iter().position(|language| language.name == name);
-            let fresh = || Language { name: name.clone(), time_factor: 1.0, ..Language::default() };
-            let mut language =
-                known.map_or_else(fresh, |at| Arc::unwrap_or_clone(self.languages.remove(at)));
-            language.update(table);
-            if language.extensions.is_empty() || language.run.is_empty() {
-                return Err(format!("[languages.{name}] needs both `extensions` and `run`"));
-            }
-            if !(0.01..=1000.0).contains(&language.time_factor) {
-                return Err(format!("[languages.{name}] needs a `time_factor` from 0.01 to 1000"));
-            }
-            self.languages.insert(0, Arc::new(language));
-        }
-        Ok(())
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
-        self.languages.iter()
-    }
-
-    /// By name, or else by extension.
-    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
-        self.iter().find(|language| language.name == name).or_else(|| self.with_extension(name))
-    }
-
-    pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
-        let extension = extension_of(path);
-        self.with_extension(extension).or_else(|| self.with_extension(&extension.to_lowercase()))
-    }
-
-    fn with_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        self.iter().find(|language| language.extensions.iter().any(|known| known == extension))
     }
 }

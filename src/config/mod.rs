@@ -1,15 +1,17 @@
 //! `judge.toml` and `problem.toml`.
 
 mod language;
+mod languages;
 mod parse;
 mod runtime;
 mod settings;
 mod workspace;
 
-pub use language::{Language, Languages};
+pub use language::Language;
+pub use languages::Languages;
 pub use parse::read_toml;
-pub use runtime::{Probe, Runtime};
+pub use runtime::{CrashReport, Probe, Runtime};
 pub use settings::{
     GenerateTable, GroupTable, NamedFiles, NonNegative, Protocol, ScoringRule, Settings,
 };
-pub use workspace::Workspace;
+pub use workspace::{Personal, Workspace};

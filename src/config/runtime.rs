@@ -33,6 +33,22 @@ pub struct Runtime {
     /// The exceptions that come from a mistake in a program, whatever it was given.
     pub bugs: Vec<String>,
     pub probes: Vec<Probe>,
+    /// The reports with which a program dies. Of those that start on one line, the first counts.
+    pub crashes: Vec<CrashReport>,
+}
+
+/// How to recognise the report of a crash. The places that it names follow its start.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct CrashReport {
+    /// A regular expression. Its group `what` is the cause, unless `means` is set.
+    pub pattern: String,
+    /// The cause in plain words.
+    pub means: Option<String>,
+    /// It lists the outermost call first.
+    pub outermost_first: bool,
+    /// After its first line it is of no use to a person.
+    pub is_noisy: bool,
 }
 
 /// How to ask an installed program about itself.
@@ -67,6 +83,7 @@ impl Runtime {
         self.exceptions.extend(more.exceptions);
         self.assertions.extend(more.assertions);
         self.bugs.extend(more.bugs);
+        self.crashes.extend(more.crashes);
         self.probes.splice(..0, more.probes);
     }
 

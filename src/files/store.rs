@@ -29,6 +29,10 @@ pub enum Part {
     BuildManifests,
     /// Cargo's target folder.
     Cargo,
+    /// What compilers keep for themselves.
+    Compilers,
+    /// The contest that `listen` received last.
+    Contest,
     Digests,
     Generated,
     /// Precompiled headers.
@@ -62,6 +66,8 @@ impl Part {
             Self::Builds => "builds",
             Self::BuildManifests => "manifests",
             Self::Cargo => "cargo",
+            Self::Compilers => "compilers",
+            Self::Contest => "contest",
             Self::Digests => "digests",
             Self::Generated => "generated",
             Self::Headers => "headers",
@@ -80,7 +86,12 @@ impl Part {
 
     fn budget(self) -> Option<Budget> {
         let (mib, grace) = match self {
-            Self::Cargo | Self::Locks | Self::Parameters | Self::Stress => return None,
+            Self::Cargo
+            | Self::Compilers
+            | Self::Contest
+            | Self::Locks
+            | Self::Parameters
+            | Self::Stress => return None,
             Self::Builds | Self::Headers => (512, HOUR),
             Self::BuildManifests | Self::HeaderManifests => (64, HOUR),
             Self::Generated => (2048, HOUR),

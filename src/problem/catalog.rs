@@ -231,12 +231,13 @@ impl<'a> Catalog<'a> {
         let file = dir.join("problem.toml");
         let own: Settings =
             if file.symlink_metadata().is_ok() { read_toml(&file)? } else { Settings::default() };
+        let everybodys = self.workspace.impersonal();
         let mut problem = match package_format(dir).unwrap_or_default() {
             Format::Native => native::load(name, dir, &own, self.workspace)?,
-            Format::Kattis => adapt(kattis::load(name, dir, self.workspace)?, &own),
-            Format::Polygon => adapt(polygon::load(name, dir, self.workspace)?, &own),
+            Format::Kattis => adapt(kattis::load(name, dir, everybodys)?, &own),
+            Format::Polygon => adapt(polygon::load(name, dir, everybodys)?, &own),
             Format::LibraryChecker => {
-                adapt(library_checker::load(name, dir, self.workspace, self.store)?, &own)
+                adapt(library_checker::load(name, dir, everybodys, self.store)?, &own)
             }
         };
         let ignored = problem.rules.ignores(&own);

@@ -80,6 +80,7 @@ impl Loader<'_> {
         let settings = &self.settings;
         let mut rules = Rules::default();
         rules.is_raw = settings.raw.unwrap_or(false);
+        rules.protocol = settings.protocol.unwrap_or_default();
         rules.check = self.check()?;
         if let Some(text) = &settings.interactor {
             let is_own = self.own.interactor.is_some();
@@ -177,7 +178,7 @@ impl Loader<'_> {
     }
 }
 
-fn standard_checker(name: &str) -> Result<Comparison> {
+pub(super) fn standard_checker(name: &str) -> Result<Comparison> {
     Comparison::standard(name).ok_or_else(|| {
         let all = || format!("the built-in ones are {}", Comparison::STANDARD_NAMES.join(", "));
         Error::usage(format!("there is no checker `{name}`"))

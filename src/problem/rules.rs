@@ -6,6 +6,7 @@ use super::case::CaseExtras;
 use super::invocation::Tool;
 use crate::build::Source;
 use crate::compare::{Comparison, Spacing, Tolerance};
+use crate::config::Protocol;
 use crate::config::{NamedFiles, Settings};
 use crate::model::{CreditRules, Limits, MIB, Unsupported};
 
@@ -20,6 +21,8 @@ pub struct Rules {
     pub credit: CreditRules,
     /// Files are used byte for byte, even if Windows saved them.
     pub is_raw: bool,
+    /// How a checker is called that is named on the command line.
+    pub(super) protocol: Protocol,
     adjustments: Adjustments,
 }
 
@@ -105,6 +108,7 @@ impl Default for Rules {
             passes: 1,
             credit: CreditRules::default(),
             is_raw: false,
+            protocol: Protocol::default(),
             adjustments: Adjustments::default(),
         }
     }

@@ -3,10 +3,15 @@
 use std::sync::Arc;
 
 use super::case::Case;
+use super::invocation::{Invocation, Tool};
+use super::native::standard_checker;
+use super::rules::OutputCheck;
 use super::rules::Rules;
 use super::solution::Solution;
 use super::specification::Problem;
 use crate::config::Settings;
+use crate::config::Workspace;
+use crate::error::Result;
 
 #[derive(Debug)]
 pub struct Selection {
@@ -30,6 +35,17 @@ impl Selection {
             cases: (0..problem.cases.len()).collect(),
             problem,
         }
+    }
+
+    /// Has the checker `typed`, a program or a standard one, judge in place of the problem's own.
+    pub fn with_checker(mut self, typed: &str, workspace: &Workspace) -> Result<Self> {
+        self.rules.check = if typed.starts_with("std::") {
+            OutputCheck::Compare { comparison: standard_checker(typed)?, parts: self.rules.parts() }
+        } else {
+            let call = Invocation::parse(typed, &workspace.here, &workspace.languages)?;
+            OutputCheck::Checkers(vec![Tool { call, protocol: self.rules.protocol }])
+        };
+        Ok(self)
     }
 
     /// Narrows it to the cases that are `wanted`.

@@ -32,6 +32,7 @@ impl SolutionResult {
 
     pub(super) fn conclude(&mut self, conclusion: Conclusion) {
         self.verdict = conclusion.verdict;
+        self.warnings = conclusion.warnings;
         self.ok = conclusion.objection.is_none();
         self.culprit = conclusion.objection.as_ref().and_then(|objection| objection.case());
         self.message = match (&conclusion.obstacle, &conclusion.objection) {

@@ -70,6 +70,10 @@ pub fn explain(case: &CaseResult, evidence: Evidence) -> Vec<String> {
     lines
 }
 
+pub fn warnings(text: &str) -> impl Iterator<Item = String> {
+    labelled("build", quoted(text))
+}
+
 pub fn stderr(detail: &Detail) -> impl Iterator<Item = String> {
     labelled("stderr", detail.stderr.as_deref().map(quoted).unwrap_or_default())
 }

@@ -70,6 +70,9 @@ pub struct SolutionResult {
     /// The `index` of the case that `message` is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub culprit: Option<usize>,
+    /// What the compiler warned of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warnings: Option<String>,
     pub cases: Vec<CaseResult>,
 }
 

@@ -158,6 +158,15 @@ impl Terminal {
         }
     }
 
+    fn warnings(&self, result: &SolutionResult, has_failed: bool) -> Vec<String> {
+        match &result.warnings {
+            Some(warnings) if has_failed || self.verbosity == Verbosity::Verbose => {
+                explain::warnings(warnings).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Each of a problem's notes once, with the first case that has it.
     fn notes(&mut self, result: &SolutionResult) -> Vec<String> {
         let mut lines = Vec::new();
@@ -180,7 +189,8 @@ impl Terminal {
         if self.verbosity == Verbosity::Quiet && !result.verdict.is_failure() {
             return;
         }
-        let mut lines = self.notes(result);
+        let mut lines = self.warnings(result, result.verdict.is_failure());
+        lines.extend(self.notes(result));
         lines.extend(groups(result));
         if self.rows.failures > FAILURES_EXPLAINED {
             // By now the first explanation has scrolled away.
@@ -293,6 +303,7 @@ impl Terminal {
                     .map(|line| format!("     {line}")),
             );
         }
+        lines.extend(self.warnings(result, !result.ok).iter().map(|line| format!("     {line}")));
         lines.extend(self.notes(result));
         self.say(lines);
     }

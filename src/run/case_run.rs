@@ -48,7 +48,8 @@ impl<'a> Built<'a> {
             Ok(contestant) => contestant,
             Err(obstacle) => return Ok(Err(obstacle)),
         };
-        let mut readiness = Readiness::default();
+        let mut readiness =
+            Readiness { warnings: contestant.program.warnings(), ..Readiness::default() };
         let mut results = ResultCache::open(&session.cache, entry, &contestant);
         if let Some(results) = &mut results {
             readiness.cached = results.recall(&session.cache, entry);

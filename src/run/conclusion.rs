@@ -16,6 +16,8 @@ pub struct Conclusion {
     pub objection: Option<Objection>,
     /// How the checker's numbers were read, if the problem does not say and it could matter.
     pub guessed_points: Option<PointsAre>,
+    /// What the compiler warned of.
+    pub warnings: Option<String>,
 }
 
 impl Conclusion {
@@ -36,7 +38,7 @@ impl Conclusion {
         let judged =
             Judged { verdict, cases: &cases, score: score.as_ref(), is_whole: entry.is_whole() };
         let objection = objection(entry, &judged);
-        Self { verdict, obstacle, score, objection, guessed_points: None }
+        Self { verdict, obstacle, score, objection, guessed_points: None, warnings: None }
     }
 }
 

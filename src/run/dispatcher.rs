@@ -194,7 +194,8 @@ impl<'a> Dispatcher<'a> {
             State::Blocked(obstacle) => {
                 self.events.push(Event::End(Conclusion::of(entry, &[], Some(*obstacle))))
             }
-            State::Judging(progress) => {
+            State::Judging(mut progress) => {
+                let warnings = progress.warnings.take();
                 let outcomes = progress.into_outcomes();
                 // Where no case has a worth, a share and that many points come to the same.
                 let could_matter = |guess: &PointsAre| {
@@ -202,7 +203,7 @@ impl<'a> Dispatcher<'a> {
                 };
                 let guessed_points = outcomes.guessed_points.filter(could_matter);
                 let conclusion = Conclusion::of(entry, outcomes.as_announced(), None);
-                self.events.push(Event::End(Conclusion { guessed_points, ..conclusion }));
+                self.events.push(Event::End(Conclusion { guessed_points, warnings, ..conclusion }));
                 self.saves.push_back(WorkItem::Save {
                     entry: self.reporting,
                     outcomes: outcomes.as_judged,

@@ -21,10 +21,13 @@ pub struct Readiness {
     pub cached: Vec<Option<CaseOutcome>>,
     /// For each slot, how early to start it; the highest goes first. It is empty if any order will do.
     pub urgency: Vec<u64>,
+    /// What the compiler warned of.
+    pub warnings: Option<String>,
 }
 
 pub struct Progress<'a> {
     entry: &'a Entry<'a>,
+    pub warnings: Option<String>,
     outcomes: Vec<Option<CaseOutcome>>,
     /// What the cache has for the slots that are still waiting.
     cached: Vec<Option<CaseOutcome>>,
@@ -56,6 +59,7 @@ impl<'a> Progress<'a> {
             entry,
             outcomes: vec![None; entry.cases.len()],
             cached: readiness.cached,
+            warnings: readiness.warnings,
             queue: VecDeque::new(),
             waiting: Vec::new(),
             running: 0,

@@ -48,7 +48,8 @@ fn selection(has_groups: bool) -> Selection {
             .then(|| Group::total(vec![group("a", &[]), group("b", &["a"]), group("c", &["b"])])),
         ..Problem::default()
     };
-    let workspace = Workspace::find("/nonexistent".as_ref()).unwrap();
+    let workspace =
+        Workspace::find("/nonexistent".as_ref(), crate::config::Personal::Ignored).unwrap();
     let solution =
         Solution::of(&workspace, Source::new("/nonexistent/s".as_ref(), Kind::Executable));
     Selection::new(Arc::new(problem), &Settings::default(), vec![solution.clone(), solution])
@@ -161,7 +162,7 @@ fn check(
     write("problems/p/problem.toml", settings);
     write("problems/p/c", "");
     write("solutions/p", "");
-    let workspace = Workspace::find(root.path()).unwrap();
+    let workspace = Workspace::find(root.path(), crate::config::Personal::Ignored).unwrap();
     let store = Store::open(Some(root.path())).unwrap();
     let problems = Catalog::open(&workspace, &store, Reuse::default()).unwrap().load("p").problems;
     let runner = FakeRunner::new(behaviour);

@@ -15,6 +15,8 @@ pub struct Policy {
     pub(super) installed: BTreeSet<OsString>,
     /// Readable even inside a hidden folder.
     pub(super) reveal: BTreeSet<OsString>,
+    /// Folders that may be written besides the run's own.
+    pub(super) write: BTreeSet<OsString>,
     /// Folders whose file names may be listed.
     pub(super) list: BTreeSet<OsString>,
     /// The entries of /etc that are readable, by how their names start. The rest may hold secrets.
@@ -40,6 +42,11 @@ impl Policy {
 
     pub fn reveal<P: Into<PathBuf>>(mut self, paths: impl IntoIterator<Item = P>) -> Self {
         add(&mut self.reveal, paths);
+        self
+    }
+
+    pub fn write(mut self, folder: PathBuf) -> Self {
+        self.write.insert(folder.into());
         self
     }
 

@@ -55,6 +55,8 @@ pub struct Job {
     pub limits: Limits,
     /// It is killed at this CPU time, past the limit, so that a near miss is measured.
     pub cpu_cutoff: Duration,
+    /// The most that its stack may hold.
+    pub stack: u64,
     /// The largest file it may write.
     pub file_limit: u64,
     /// The folder is the user's own, so what it holds is not counted against the run.
@@ -90,6 +92,8 @@ impl Job {
             policy,
             limits,
             cpu_cutoff,
+            // With room to spare, endless recursion always meets the memory limit first.
+            stack: limits.memory + 64 * MIB,
             file_limit: folder_limit(&limits),
             folder_is_shared: false,
             counts_stderr: false,

@@ -9,7 +9,6 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::os;
 use super::protocol::Job;
-use crate::model::MIB;
 
 /// The step at which the sandbox failed. It is plain data, so a child can report it without allocating.
 #[derive(Clone, Copy, Debug)]
@@ -82,9 +81,8 @@ impl Launch {
             let current = Some(hard.map_or(wanted, |hard| hard.min(wanted)));
             (resource, Rlimit { current, maximum: if fixed { current } else { hard } })
         };
-        // With room to spare, endless recursion always meets the memory limit first. The stack limit
-        // is also what every new thread reserves, so it must be something the machine can grant.
-        let stack = (job.limits.memory + 64 * MIB).min(os::physical_memory() / 2);
+        // This is also what every new thread reserves, so it must be something the machine can grant.
+        let stack = job.stack.min(os::physical_memory() / 2);
         Ok(Self {
             argv: Strings::new(&job.argv)?,
             env: Strings::new(&job.env)?,

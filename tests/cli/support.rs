@@ -198,6 +198,7 @@ impl Workspace {
             .chain(["/usr/bin".into(), "/bin".into()]);
         command.current_dir(&self.root).env("PATH", std::env::join_paths(folders).unwrap());
         command.env("TMPDIR", self.path("../tmp")).env("XDG_CACHE_HOME", self.path("../cache"));
+        command.env("XDG_CONFIG_HOME", self.path("../config"));
         for name in [
             "GITHUB_ACTIONS",
             "GITHUB_STEP_SUMMARY",

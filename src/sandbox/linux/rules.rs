@@ -61,6 +61,7 @@ pub fn build(policy: &Policy, folder: &Path) -> io::Result<LandlockRules> {
     let sink = AccessFs::WriteFile | AccessFs::Truncate;
     let mut grants: Vec<(PathBuf, BitFlags<AccessFs>)> =
         vec![(folder.into(), write), ("/dev/null".into(), sink)];
+    grants.extend(policy.write.iter().map(|path| (path.into(), write)));
     grants.extend(readable(policy).into_iter().map(|path| (path, read)));
     grants.extend(policy.list.iter().map(|path| (path.into(), AccessFs::ReadDir.into())));
 
