@@ -18,7 +18,7 @@ const INSTALLED: [&str; 8] =
     ["lib", "lib64", "libexec", "include", "pyvenv.cfg", "versions", "version", "plugins"];
 
 /// What no program may read, at build time or later.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Secrets {
     /// Everything that holds cases or answers.
     pub hidden: Vec<PathBuf>,

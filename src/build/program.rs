@@ -95,9 +95,25 @@ impl Program {
         Some(visible::ends(&std::fs::read(self.folder.as_ref()?.join(WARNINGS)).ok()?, 12, 0))
     }
 
-    /// The files that its compiler says that it read.
-    pub fn prerequisites(&self) -> Option<Vec<PathBuf>> {
-        Some(depfile::prerequisites(&std::fs::read(self.folder.as_ref()?.join(DEPFILE)).ok()?))
+    /// The real paths of the user's files that its compiler says that it read.
+    pub fn own_sources(&self) -> Vec<PathBuf> {
+        let Some(folder) = &self.folder else { return Vec::new() };
+        let listed =
+            depfile::prerequisites(&std::fs::read(folder.join(DEPFILE)).unwrap_or_default());
+        let store = folder.ancestors().nth(2).unwrap_or(folder);
+        let real = listed.iter().filter_map(|path| folder.join(path).canonicalize().ok());
+        real.filter(|path| !self.is_installed(path) && !path.starts_with(store)).collect()
+    }
+
+    /// Whether `path` belongs to the system or to a toolchain.
+    pub fn is_installed(&self, path: &Path) -> bool {
+        let is_own =
+            |folder: &Path| self.code.as_ref().is_some_and(|code| code.main.starts_with(folder));
+        let system = ["/usr", "/nix/store", "/Library", "/Applications"].map(Path::new);
+        self.policy
+            .installed_paths()
+            .chain(system)
+            .any(|folder| path.starts_with(folder) && !is_own(folder))
     }
 
     /// Whether the end of `stderr` is its runtime's report of running out of memory.

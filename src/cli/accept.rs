@@ -16,7 +16,7 @@ use crate::error::{Error, OnFile, Result};
 use crate::evaluate::{Contestant, Jury, Trial, decide, explain};
 use crate::files::{Blob, Scratch, Stamp};
 use crate::model::{Attempt, Severity, Verdict, words};
-use crate::problem::{Case, Problem, Rules, Selection, find_cases};
+use crate::problem::{Case, Problem, Rules, find_cases};
 use crate::report::{CaseResult, Console, with_row};
 use crate::sandbox::Worker;
 

@@ -1,5 +1,6 @@
 //! What `run` and `check` were asked to judge, and one judging of it.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -46,6 +47,9 @@ impl<'a> Request<'a> {
     ) -> Result<Self> {
         let outlets = Outlets::open(global, &args.output)?;
         options.explains_accepted = outlets.show_accepted_cases();
+        let is_watched =
+            options.mode == Mode::Run && !global.json && std::io::stdout().is_terminal();
+        options.locates_crashes = is_watched || args.solutions.debug;
         let session_options =
             SessionOptions { profile: args.solutions.profile(), ..SessionOptions::default() };
         Ok(Self { global, args, variants, options, session_options, outlets })

@@ -21,6 +21,8 @@ pub struct Contestant<'a> {
     pub limits: Limits,
     /// It may run to this many times the time limit, to show how slow it is.
     pub overrun: f64,
+    /// In place of a stack that can fill the memory limit.
+    pub stack: Option<u64>,
 }
 
 /// A case with its files read.
@@ -34,7 +36,7 @@ pub struct Trial<'a> {
 
 impl<'a> Contestant<'a> {
     pub fn new(rules: &'a Rules, jury: &'a Jury, program: Arc<Program>, limits: Limits) -> Self {
-        Self { rules, jury, program, args: &[], limits, overrun: 1.0 }
+        Self { rules, jury, program, args: &[], limits, overrun: 1.0, stack: None }
     }
 
     /// With no output limit set, a large answer raises the usual one.
@@ -55,6 +57,7 @@ impl<'a> Contestant<'a> {
         }
         let mut job = self.program.job(self.args.iter().chain(&trial.extras.args), &folder, limits);
         job.cpu_cutoff = job.cpu_cutoff.max(limits.cpu.mul_f64(self.overrun));
+        job.stack = self.stack.unwrap_or(job.stack);
         job.counts_stderr = self.rules.limits.counts_stderr;
         Ok(job)
     }

@@ -1,10 +1,12 @@
 //! The third step: gathers the evidence for a verdict.
 
 use super::contestant::{Contestant, Trial};
+use super::crash::LastWords;
 use super::execution::{Assessment, Decision, Delivery, Execution};
 use crate::compare::{FailedComparison, diff};
 use crate::error::Result;
 use crate::files::{Blob, visible};
+use crate::model::Exit;
 use crate::model::naming::Role;
 use crate::model::{Breach, CaseOutcome, Explanation, Hint, Reason, Verdict};
 
@@ -18,9 +20,17 @@ pub fn explain(
 ) -> Result<Explanation> {
     let pass = &execution.last;
     let answer = trial.answer_or_empty();
+    let stderr = String::from_utf8_lossy(&pass.stderr);
+    let last_words =
+        (pass.run.exit != Exit::Code(0)).then(|| LastWords::read(&stderr, &contestant.program));
+    let (stderr, crash) = match last_words {
+        Some(LastWords { crash: Some(crash), rest }) => (rest.as_bytes(), Some(crash)),
+        _ => (pass.stderr.as_slice(), None),
+    };
     let mut explanation = Explanation {
+        crash,
         input: Some(visible::head(&pass.input, Explanation::INPUT_LINES)?),
-        stderr: Some(visible::ends(&pass.stderr, 8, 16)).filter(|text| !text.is_empty()),
+        stderr: Some(visible::ends(stderr, 8, 16)).filter(|text| !text.is_empty()),
         hints: causes.to_vec(),
         ..Explanation::default()
     };

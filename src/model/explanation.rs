@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::crash::Crash;
 use super::naming::Role;
 use super::transcript::Transcript;
 
@@ -13,6 +14,7 @@ pub struct Explanation {
     pub diff: Vec<DiffLine>,
     pub transcript: Option<Transcript>,
     pub stderr: Option<String>,
+    pub crash: Option<Crash>,
     pub hints: Vec<Hint>,
     /// Where the whole output is kept.
     pub output_file: Option<String>,

@@ -2,6 +2,7 @@
 //!
 //! Facts are values here. `report` puts them into words.
 
+mod crash;
 mod credit;
 mod expectation;
 mod explanation;
@@ -21,6 +22,7 @@ mod unusable;
 mod verdict;
 pub mod words;
 
+pub use crash::Crash;
 pub use credit::{Award, Credit, CreditRules, PointsAre};
 pub use expectation::{BadExpectation, Expectation, GroupGoal, Rule, Scope, ScoreGoal};
 pub use explanation::{Change, Denial, DiffLine, DiffSpan, Explanation, Hint, Pasted};

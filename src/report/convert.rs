@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::json::Crash;
 use super::json::{
     CaseResult, Change, Credit, Detail, DiffLine, Finding, GroupResult, SolutionResult, Span,
 };
@@ -89,6 +90,14 @@ fn detail(explanation: Explanation) -> Detail {
         diff: explanation.diff.into_iter().map(diff_line).collect(),
         transcript: explanation.transcript.as_ref().map(wording::transcript),
         stderr: explanation.stderr,
+        crash: explanation.crash.map(|crash| Crash {
+            file: crash.file,
+            line: crash.line,
+            column: crash.column,
+            source: crash.source,
+            cause: crash.cause,
+            from_rerun: crash.is_from_rerun,
+        }),
         hints: explanation.hints.iter().map(wording::hint).collect(),
         rerun: None,
         output_file: explanation.output_file,

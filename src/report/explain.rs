@@ -1,20 +1,28 @@
 //! The text that explains one case.
 
 use super::console::{Paint, pad};
+use super::json::Crash;
 use super::json::{CaseResult, Change, Detail, DiffLine};
 use super::summary;
 
 const LABEL: usize = 8;
 
 /// The texts of `detail` that are shown as they are, with their headings.
-pub(super) fn excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, &String)> {
+pub(super) fn excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, String)> {
     let all = [
-        ("input", &detail.input),
-        ("output", &detail.output),
-        ("dialog", &detail.transcript),
-        ("stderr", &detail.stderr),
+        ("input", detail.input.clone()),
+        ("output", detail.output.clone()),
+        ("dialog", detail.transcript.clone()),
+        ("crash", detail.crash.as_ref().map(crash)),
+        ("stderr", detail.stderr.clone()),
     ];
-    all.into_iter().filter_map(|(heading, text)| Some((heading, text.as_ref()?)))
+    all.into_iter().filter_map(|(heading, text)| Some((heading, text?)))
+}
+
+fn crash(crash: &Crash) -> String {
+    let Crash { file, line, column, source, cause, from_rerun } = crash;
+    let origin = if *from_rerun { "\n(found by running a debug build on this case)" } else { "" };
+    format!("{file}:{line}:{column}: {cause}\n    {source}{origin}")
 }
 
 fn labelled(label: &str, lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
@@ -49,7 +57,7 @@ pub fn explain(case: &CaseResult, evidence: Evidence) -> Vec<String> {
     let Some(detail) = &case.detail else { return lines };
     if evidence == Evidence::Shown {
         for (heading, text) in excerpts(detail).filter(|(heading, _)| *heading != "stderr") {
-            lines.extend(labelled(heading, quoted(text)));
+            lines.extend(labelled(heading, quoted(&text)));
         }
         if !detail.diff.is_empty() {
             let width =

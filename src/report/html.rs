@@ -136,7 +136,7 @@ fn detail(result: &SolutionResult, case: &CaseResult, id: &str) -> Markup {
             @if let Some(detail) = &case.detail {
                 @for hint in detail.hints.iter().chain(&case.notes) { p { b { "Hint: " } (line(hint)) } }
                 @if !detail.diff.is_empty() { h4 { "diff (- answer, + output)" } pre { @for row in &detail.diff { (diff_line(row)) } } }
-                @for (heading, text) in explain::excerpts(detail).chain(detail.rerun.iter().map(|command| ("rerun", command))) { h4 { (heading) } pre { (block(text)) } }
+                @for (heading, text) in explain::excerpts(detail).chain(detail.rerun.iter().map(|command| ("rerun", command.clone()))) { h4 { (heading) } pre { (block(text)) } }
             }
         }
     }

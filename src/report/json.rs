@@ -129,12 +129,26 @@ pub struct Detail {
     pub transcript: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Crash>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_file: Option<String>,
+}
+
+/// The line of the user's code that a program died on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Crash {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub source: String,
+    pub cause: String,
+    /// It was found by a second run, of a debug build.
+    pub from_rerun: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

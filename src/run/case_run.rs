@@ -1,6 +1,7 @@
 //! What a worker does for an entry: builds its solution, judges its cases, and saves the outcomes.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::{Mutex, RwLock};
 
@@ -11,13 +12,19 @@ use super::result_cache::ResultCache;
 use super::session::Session;
 use super::times::Times;
 use crate::build::BuildFailure;
+use crate::build::Profile;
 use crate::cancel::{Cancel, Cancelled, stop_if};
+use crate::evaluate::Death;
 use crate::evaluate::{Clues, Contestant, Execution, Trial, decide, explain};
+use crate::model::Crash;
 use crate::model::{
     Attempt, Award, Breach, CaseOutcome, Hint, Limits, MachineFault, Mode, Note, Obstacle, Reason,
     Spread, Unusable, Verdict,
 };
 use crate::sandbox::{Observed, Worker};
+
+/// The crashes of one solution that are run again to find their line.
+const MOST_RERUNS: usize = 4;
 
 /// An entry whose solution is built.
 pub struct Built<'a> {
@@ -30,6 +37,8 @@ pub struct Built<'a> {
     observed: Mutex<Observed>,
     /// Whether watching its first failure showed a cause.
     first_had_cause: OnceLock<bool>,
+    /// How many of its crashes have been run again.
+    reruns: AtomicUsize,
 }
 
 /// A run, and its verdict.
@@ -73,6 +82,7 @@ impl<'a> Built<'a> {
             times,
             observed: Mutex::default(),
             first_had_cause: OnceLock::new(),
+            reruns: AtomicUsize::new(0),
         };
         Ok(Ok((built, readiness)))
     }
@@ -99,6 +109,9 @@ impl<'a> Built<'a> {
                 let causes = self.causes(&trial, &execution, &outcome, worker, cancel)?;
                 let mut explanation =
                     explain(&self.contestant, &trial, &execution, &outcome, &causes)?;
+                if explanation.crash.is_none() && causes.is_empty() {
+                    explanation.crash = self.locate_crash(&trial, &outcome, worker, cancel)?;
+                }
                 if outcome.verdict != Verdict::Ac && explanation.transcript.is_none() {
                     let store = &self.session.cache.store;
                     explanation.output_file =
@@ -143,6 +156,30 @@ impl<'a> Built<'a> {
         let causes = clues.investigate(worker, cancel)?;
         self.first_had_cause.get_or_init(|| !causes.is_empty());
         Ok(causes)
+    }
+
+    /// The verdict is settled, so a second run that goes wrong only goes unreported.
+    fn locate_crash(
+        &self,
+        trial: &Trial<'_>,
+        outcome: &CaseOutcome,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Result<Option<Crash>, Cancelled> {
+        let (Some(death), Ok(source)) = (Death::of(outcome), &self.entry.solution.source) else {
+            return Ok(None);
+        };
+        let would_differ = self.session.profile == Profile::Release || death == Death::FullStack;
+        let is_wanted = self.entry.options.locates_crashes && source.takes_flags() && would_differ;
+        if !is_wanted || self.reruns.fetch_add(1, Relaxed) >= MOST_RERUNS {
+            return Ok(None);
+        }
+        let built = self.session.debug_builder().build_shared(source, worker, self.session.cancel);
+        let located = built
+            .ok()
+            .map(|program| death.locate(&self.contestant, program, trial, worker, cancel));
+        stop_if(cancel)?;
+        Ok(located.and_then(Result::ok).flatten())
     }
 
     /// The first failing run, or else the slowest.

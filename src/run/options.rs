@@ -17,6 +17,8 @@ pub struct Options {
     pub shard: Option<Shard>,
     /// An accepted case is explained too.
     pub explains_accepted: bool,
+    /// A crash that names no line is run again in a debug build.
+    pub locates_crashes: bool,
     /// Cases to judge and show before the others.
     pub first: Vec<String>,
     /// In place of the problems' own.

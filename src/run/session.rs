@@ -1,6 +1,7 @@
 //! What one command shares among its stages: the workers, the cache and the builder.
 
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use super::pool::Pool;
 use crate::build::{Builder, Profile, Secrets};
@@ -16,6 +17,9 @@ pub struct Session<'a> {
     pub pool: Pool,
     pub cache: Arc<Cache>,
     pub builder: Builder,
+    pub profile: Profile,
+    secrets: Secrets,
+    debug_builder: OnceLock<Builder>,
     pub cancel: Cancel<'a>,
 }
 
@@ -49,8 +53,25 @@ impl<'a> Session<'a> {
             cache.collect_dependencies();
         }
         let cache = Arc::new(cache);
-        let builder = Builder::new(workspace, cache.clone(), secrets, options.profile);
-        Ok(Self { workspace, pool, cache, builder, cancel })
+        let builder = Builder::new(workspace, cache.clone(), secrets.clone(), options.profile);
+        let profile = options.profile;
+        Ok(Self {
+            workspace,
+            pool,
+            cache,
+            builder,
+            profile,
+            secrets,
+            debug_builder: OnceLock::new(),
+            cancel,
+        })
+    }
+
+    /// Builds for debugging, whatever the session's profile is.
+    pub fn debug_builder(&self) -> &Builder {
+        self.debug_builder.get_or_init(|| {
+            Builder::new(self.workspace, self.cache.clone(), self.secrets.clone(), Profile::Debug)
+        })
     }
 }
 
