@@ -3,6 +3,7 @@
 mod causes;
 mod cursor;
 mod diff;
+mod labels;
 mod numbers;
 mod parts;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod stream;
 
 pub use causes::FailedComparison;
 pub use diff::{diff, mismatch};
+pub use labels::without_labels;
 pub use parts::{Compared, compare_parts, known_parts};
 pub use rules::{Comparison, Spacing, Tolerance};
 pub use stream::{Difference, compare};

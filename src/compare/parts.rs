@@ -33,7 +33,7 @@ pub fn known_parts(text: &Blob, parts: usize) -> io::Result<Vec<Option<Blob>>> {
 /// How an output compared with its answer.
 #[derive(Debug, Default)]
 pub struct Compared {
-    /// A verdict for each part, if there are parts.
+    /// A verdict for each part, if there are parts. One whose answer is `-` does not apply, and is skipped.
     pub parts: Vec<Verdict>,
     /// The first one.
     pub difference: Option<Difference>,
@@ -53,6 +53,10 @@ pub fn compare_parts(
             compared.parts.push(Verdict::Unchecked);
             continue;
         };
+        if wanted.len() < 256 && wanted.to_vec()?.trim_ascii() == b"-" {
+            compared.parts.push(Verdict::Skipped);
+            continue;
+        }
         let (given, output_start) = &outputs[index];
         let (_, answer_start) = &answers[index];
         let Some(at) = compare(given, &wanted, rules)? else {

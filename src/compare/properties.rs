@@ -6,10 +6,8 @@ use proptest::prelude::*;
 
 use super::cursor::Cursor;
 use super::diff::diff;
-use super::rules::is_space;
-use super::rules::{Comparison, Spacing, Tolerance};
-use super::stream::compare;
-use super::stream::first_difference;
+use super::rules::{Comparison, Spacing, Tolerance, is_space};
+use super::stream::{compare, first_difference};
 use crate::files::Blob;
 
 /// The text with everything that `spacing` forgives taken out.

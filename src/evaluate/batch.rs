@@ -9,7 +9,6 @@ use super::contestant::{Contestant, Trial};
 use super::execution::{Delivery, Pass};
 use crate::cancel::Cancel;
 use crate::config::NamedFiles;
-use crate::error::OnFile;
 use crate::files::Blob;
 use crate::model::{Attempt, Limits, Reason};
 use crate::sandbox::Worker;
@@ -24,15 +23,8 @@ pub fn run(
 ) -> Attempt<Pass> {
     let streams = NamedFiles::default();
     let io = contestant.rules.named_files().unwrap_or(&streams);
-    let mut job = contestant.job(trial, limits, worker)?;
-    let mut stdin = input.clone();
-    if let Some(name) = &io.input {
-        let file = worker.solution_folder.path().join(name);
-        input.save(&file).writing(&file)?;
-        if io.required {
-            stdin = Blob::default();
-        }
-    }
+    let mut job = contestant.job(trial, &input, limits, worker)?;
+    let stdin = if io.required && io.input.is_some() { Blob::default() } else { input.clone() };
     if io.output.is_some() {
         job.file_limit = limits.output + 1;
     }

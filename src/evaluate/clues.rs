@@ -44,12 +44,7 @@ impl Clues<'_> {
             let limits =
                 Limits { cpu: limits.cpu.min(LOOK), wall: LOOK, output: BUSY_OUTPUT, ..limits };
             let (ended, seen) = worker.observe(|worker| {
-                let job = self.contestant.job(self.trial, limits, worker)?;
-                if let Some(name) =
-                    self.contestant.rules.named_files().and_then(|io| io.input.as_ref())
-                {
-                    pass.input.save(&folder.join(name))?;
-                }
+                let job = self.contestant.job(self.trial, &pass.input, limits, worker)?;
                 worker.run(job, &pass.input, cancel)
             });
             if let Err(abort) = ended {

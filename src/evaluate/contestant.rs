@@ -49,13 +49,38 @@ impl<'a> Contestant<'a> {
         }
     }
 
-    /// The solution's job, in a fresh folder that holds the case's extra files.
-    pub(super) fn job(&self, trial: &Trial<'_>, limits: Limits, worker: &Worker) -> Result<Job> {
-        let folder = worker.solution_folder.fresh()?;
+    /// The solution's job on `input`, in a fresh folder.
+    pub(super) fn job(
+        &self,
+        trial: &Trial<'_>,
+        input: &Blob,
+        limits: Limits,
+        worker: &Worker,
+    ) -> Result<Job> {
+        self.job_in(&worker.solution_folder.fresh()?, trial, input, limits)
+    }
+
+    /// Puts into `folder` the files that the solution is to find there, and returns its job.
+    pub fn job_in(
+        &self,
+        folder: &Path,
+        trial: &Trial<'_>,
+        input: &Blob,
+        limits: Limits,
+    ) -> Result<Job> {
         for files in self.program.companions.iter().chain(&trial.extras.files) {
-            copy_tree(files, &folder).writing(&folder)?;
+            copy_tree(files, folder).writing(folder)?;
         }
-        let mut job = self.program.job(self.args.iter().chain(&trial.extras.args), &folder, limits);
+        let named = self.rules.named_files().and_then(|io| io.input.as_deref());
+        let copy = folder.join(named.unwrap_or("input.txt"));
+        if named.is_some() || self.rules.args.iter().any(|arg| arg.contains("{input}")) {
+            std::fs::create_dir_all(copy.parent().unwrap_or(folder)).writing(&copy)?;
+            input.save(&copy).writing(&copy)?;
+        }
+        let shared =
+            self.rules.args.iter().map(|arg| arg.replace("{input}", &copy.to_string_lossy()));
+        let args = self.args.iter().cloned().chain(shared).chain(trial.extras.args.iter().cloned());
+        let mut job = self.program.job(args, folder, limits);
         job.cpu_cutoff = job.cpu_cutoff.max(limits.cpu.mul_f64(self.overrun));
         job.stack = self.stack.unwrap_or(job.stack);
         job.counts_stderr = self.rules.limits.counts_stderr;
@@ -71,7 +96,11 @@ impl<'a> Trial<'a> {
         rules: &Rules,
     ) -> Result<Self> {
         let open = |path| Decoded::open(path, rules.is_raw);
-        Ok(Self { extras, input: open(input)?, answer: answer.map(open).transpose()?, worth: None })
+        let mut answer = answer.map(open).transpose()?;
+        if let Some(answer) = &mut answer {
+            answer.blob = rules.unlabelled(answer.blob.clone())?;
+        }
+        Ok(Self { extras, input: open(input)?, answer, worth: None })
     }
 
     /// An input that has no answer.

@@ -66,6 +66,9 @@ fn verdict(execution: &Execution) -> CaseOutcome {
                     because(Verdict::Wa, Reason::Mismatch(mismatch.clone()))
                 }
                 (None, Some(index)) => because(Verdict::Unchecked, Reason::UnknownPart(index + 1)),
+                (None, None) if !parts.is_empty() && !parts.contains(&Verdict::Ac) => {
+                    because(Verdict::Unchecked, Reason::NoAnswer)
+                }
                 (None, None) => CaseOutcome { verdict: Verdict::Ac, ..CaseOutcome::default() },
             };
             CaseOutcome { parts: parts.clone(), ..outcome }

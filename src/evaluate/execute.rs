@@ -75,6 +75,7 @@ impl Contestant<'_> {
             }
             None => batch::run(self, trial, input.clone(), limits, worker, cancel),
         })?;
+        pass.output = self.rules.unlabelled(pass.output)?;
         pass.run.out_of_memory = self.program.ran_out_of_memory(&pass.stderr);
         Ok(pass)
     }

@@ -6,9 +6,8 @@ use super::execution::{Assessment, Decision, Delivery, Execution};
 use crate::compare::{FailedComparison, diff};
 use crate::error::Result;
 use crate::files::{Blob, visible};
-use crate::model::Exit;
 use crate::model::naming::Role;
-use crate::model::{Breach, CaseOutcome, Explanation, Hint, Reason, Verdict};
+use crate::model::{Breach, CaseOutcome, Exit, Explanation, Hint, Reason, Verdict};
 
 /// `causes` are what was learnt by watching the solution.
 pub fn explain(

@@ -26,7 +26,8 @@ pub fn run(
     cancel: Cancel<'_>,
 ) -> Attempt<Pass> {
     let files = ToolFiles::write(worker.tool_folder.path(), &input, &trial.answer_or_empty())?;
-    let solution_job = contestant.job(trial, Limits { wall: NO_WALL_LIMIT, ..limits }, worker)?;
+    let solution_job =
+        contestant.job(trial, &input, Limits { wall: NO_WALL_LIMIT, ..limits }, worker)?;
     let arguments = interactor.protocol().interactor_arguments(&files);
     let mut interactor_job = interactor.job(
         arguments,

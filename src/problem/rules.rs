@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::case::CaseExtras;
 use super::invocation::Tool;
 use crate::build::Source;
-use crate::compare::{Comparison, Spacing, Tolerance};
-use crate::config::Protocol;
-use crate::config::{NamedFiles, Settings};
+use crate::compare::{Comparison, Spacing, Tolerance, without_labels};
+use crate::config::{NamedFiles, Protocol, Settings};
+use crate::files::Blob;
 use crate::model::{CreditRules, Limits, MIB, Unsupported};
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,10 @@ pub struct Rules {
     pub credit: CreditRules,
     /// Files are used byte for byte, even if Windows saved them.
     pub is_raw: bool,
+    /// The parts of an output may be labelled, as in `Part 1: 11`.
+    pub has_labels: bool,
+    /// For the solution, on every case. `{input}` is still to be filled in.
+    pub args: Vec<String>,
     /// How a checker is called that is named on the command line.
     pub(super) protocol: Protocol,
     adjustments: Adjustments,
@@ -108,6 +112,8 @@ impl Default for Rules {
             passes: 1,
             credit: CreditRules::default(),
             is_raw: false,
+            has_labels: false,
+            args: Vec::new(),
             protocol: Protocol::default(),
             adjustments: Adjustments::default(),
         }
@@ -169,6 +175,7 @@ impl Rules {
             ("tolerance", settings.tolerance.is_some() && !compares),
             ("ignore_case", settings.ignore_case.is_some() && !compares),
             ("parts", settings.parts.is_some() && !compares),
+            ("labels", settings.labels == Some(true) && self.parts().is_none()),
             ("io", settings.io.is_some() && is_interactive),
         ];
         keys.into_iter().filter(|(_, is_ignored)| *is_ignored).map(|(key, _)| key).collect()
@@ -196,6 +203,19 @@ impl Rules {
         match self.check {
             OutputCheck::Compare { parts, .. } => parts,
             _ => None,
+        }
+    }
+
+    /// All that decides how a solution gets a case, and what is taken for its output.
+    pub fn handover(&self) -> impl serde::Serialize {
+        (self.named_files(), self.is_raw, &self.args, self.parts(), self.has_labels)
+    }
+
+    /// `text` as its parts are compared.
+    pub fn unlabelled(&self, text: Blob) -> std::io::Result<Blob> {
+        match self.parts() {
+            Some(parts) if self.has_labels => without_labels(text, parts),
+            _ => Ok(text),
         }
     }
 

@@ -57,6 +57,7 @@ pub fn remark(case: &CaseResult) -> String {
         .parts
         .iter()
         .enumerate()
+        .filter(|(_, verdict)| **verdict != Verdict::Skipped)
         .map(|(index, verdict)| format!("part {} {verdict}", index + 1));
     let parts = Some(parts.collect::<Vec<_>>().join(", ")).filter(|parts| !parts.is_empty());
     let message = case.difference.as_deref().or(case.message.as_deref());

@@ -11,15 +11,12 @@ use super::progress::Readiness;
 use super::result_cache::ResultCache;
 use super::session::Session;
 use super::times::Times;
-use crate::build::BuildFailure;
-use crate::build::Profile;
+use crate::build::{BuildFailure, Profile};
 use crate::cancel::{Cancel, Cancelled, stop_if};
-use crate::evaluate::Death;
-use crate::evaluate::{Clues, Contestant, Execution, Trial, decide, explain};
-use crate::model::Crash;
+use crate::evaluate::{Clues, Contestant, Death, Execution, Trial, decide, explain};
 use crate::model::{
-    Attempt, Award, Breach, CaseOutcome, Hint, Limits, MachineFault, Mode, Note, Obstacle, Reason,
-    Spread, Unusable, Verdict,
+    Attempt, Award, Breach, CaseOutcome, Crash, Hint, Limits, MachineFault, Mode, Note, Obstacle,
+    Reason, Spread, Unusable, Verdict,
 };
 use crate::sandbox::{Observed, Worker};
 

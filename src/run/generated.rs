@@ -90,13 +90,7 @@ pub fn make_answers(
             let program = (&reference.contestant.program.identity, reference.contestant.limits);
             let sha256 = &case.case.extras().answer_sha256;
             let order = Order {
-                maker: Digest::of(&(
-                    "answer",
-                    program,
-                    rules.named_files(),
-                    rules.is_raw,
-                    &interactor,
-                )),
+                maker: Digest::of(&("answer", program, rules.handover(), &interactor)),
                 case: case.name(),
                 key: Digest::hash(&(case.key(&session.cache), &call.args, sha256)),
                 sha256: sha256.as_deref(),

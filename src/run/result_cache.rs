@@ -20,8 +20,7 @@ impl ResultCache {
             return None;
         }
         let rules = contestant.rules;
-        let judging =
-            (rules.parts(), rules.is_raw, rules.named_files(), rules.passes, rules.credit);
+        let judging = (rules.handover(), rules.passes, rules.credit);
         let limits = (
             contestant.limits,
             rules.limits.output,

@@ -1,7 +1,6 @@
 //! What one command shares among its stages: the workers, the cache and the builder.
 
-use std::sync::Arc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::pool::Pool;
 use crate::build::{Builder, Profile, Secrets};
