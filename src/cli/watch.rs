@@ -11,7 +11,7 @@ use crate::config::Workspace;
 use crate::error::exit;
 use crate::files::{Access, Sighting, resolve};
 use crate::model::Attempt;
-use crate::report::{Console, Paint, Report};
+use crate::report::{Console, Report, screen};
 
 /// An editor's save is several events; judging starts when they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(40);
@@ -29,6 +29,10 @@ pub fn watch(mut request: Request<'_>) -> Attempt<u8> {
     folders.extend(args.problems.dir.as_deref().map(resolve));
     let mut named = vec![root.join(Workspace::FILE)];
     named.extend(args.solutions.solutions.iter().map(|path| resolve(path)));
+    named.extend(
+        args.problems.names.iter().map(|name| resolve(name.as_ref())).filter(|path| path.is_file()),
+    );
+    named.extend(Workspace::personal_file());
     let mut changes = Changes::new(args.output.reports.iter().map(|path| resolve(path)).collect())?;
     let mut dependencies: Vec<Sighting> = Vec::new();
 
@@ -40,20 +44,24 @@ pub fn watch(mut request: Request<'_>) -> Attempt<u8> {
         changes.follow_trees(&folders);
         changes.follow_paths(known.clone());
         if std::io::stdout().is_terminal() && !request.global.json {
-            Console::emit(b"\x1b[H\x1b[2J");
+            Console::emit(screen::CLEAR);
         }
         let judgement = request.judge(&|| interrupted() || changes.has_any());
         changes.follow_trees(&judgement.problem_paths);
         known.truncate(named.len() + folders.len());
         known.extend(judgement.problem_paths.iter().map(|path| Sighting::new(path, Access::Read)));
-        dependencies = judgement.dependencies;
+        dependencies = [judgement.dependencies, judgement.searched].concat();
         changes.follow_paths([known, dependencies.clone()].concat());
         if judgement.report.exit_code != exit::INTERRUPTED {
             if let Some(failures) = failed_cases(&judgement.report) {
                 request.options.first = failures;
             }
+            if !request.global.json {
+                screen::fit_to_screen(&judgement.report, request.global.verbosity());
+            }
+            let last_line = screen::last_line(&judgement.report);
             request.outlets.publish(judgement.report, &judgement.root);
-            request.global.say(Paint::DIM.on("watching for changes; Ctrl-C ends"));
+            request.global.say(last_line);
         }
         while !changes.has_any() && !interrupted() {
             std::thread::sleep(QUIET / 2);

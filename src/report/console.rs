@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use unicode_width::UnicodeWidthStr;
 
+use super::wrap;
 use crate::files::visible;
 use crate::model::{Severity, Verdict};
 
@@ -92,6 +94,8 @@ pub fn pad(text: &str, width: usize) -> String {
 #[derive(Default)]
 pub struct Console {
     bar: Option<ProgressBar>,
+    /// What it was given to say, if it is to keep that and print nothing.
+    kept: Option<Mutex<String>>,
 }
 
 impl Console {
@@ -104,12 +108,26 @@ impl Console {
     pub fn with_progress() -> Self {
         let is_watched = std::io::stdout().is_terminal() && std::io::stderr().is_terminal();
         let bar = is_watched.then(ProgressBar::no_length);
-        let console = Self { bar };
+        let console = Self { bar, kept: None };
         console.set_style("{spinner} {msg}");
         if let Some(bar) = &console.bar {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
         console
+    }
+
+    /// One that prints nothing, and keeps it for [`Self::kept`].
+    pub(super) fn keeping() -> Self {
+        Self { bar: None, kept: Some(Mutex::default()) }
+    }
+
+    pub(super) fn kept(&self) -> String {
+        self.kept.as_ref().map(|kept| kept.lock().clone()).unwrap_or_default()
+    }
+
+    /// The columns and rows of standard output, if it is a terminal.
+    pub fn size() -> Option<(usize, usize)> {
+        wrap::size_of(std::io::stdout())
     }
 
     fn set_style(&self, template: &str) {
@@ -151,7 +169,10 @@ impl Console {
 
     /// Prints painted `text` and a line feed on standard output.
     pub fn say(&self, text: impl Display) {
-        let text = defused(&text.to_string());
+        let text = defused(&fitted(text.to_string(), Self::size(), None));
+        if let Some(kept) = &self.kept {
+            return kept.lock().push_str(&text);
+        }
         let write = || Self::write(anstream::stdout().lock(), text.as_bytes());
         self.bar.as_ref().map_or_else(write, |bar| bar.suspend(write));
     }
@@ -174,6 +195,7 @@ impl Console {
             Paint::severity(severity).bold().on(format!("{}:", label(severity))),
             Paint::PLAIN.lines(text, "  ")
         );
+        let line = fitted(line, wrap::size_of(std::io::stderr()), Some(2));
         // There is nowhere left to report a failure to.
         let _ = anstream::stderr().write_all(defused(&line).as_bytes());
     }
@@ -182,6 +204,13 @@ impl Console {
 impl Drop for Console {
     fn drop(&mut self) {
         self.end_progress();
+    }
+}
+
+fn fitted(text: String, size: Option<(usize, usize)>, hang: Option<usize>) -> String {
+    match size {
+        Some((columns, _)) => wrap::fit(&text, columns, hang),
+        None => text,
     }
 }
 

@@ -1,9 +1,8 @@
 //! The text that explains one case.
 
-use super::console::{Paint, pad};
-use super::json::Crash;
-use super::json::{CaseResult, Change, Detail, DiffLine};
-use super::summary;
+use super::console::{Console, Paint, pad};
+use super::json::{CaseResult, Change, Crash, Detail, DiffLine};
+use super::{summary, wrap};
 
 const LABEL: usize = 8;
 
@@ -49,6 +48,13 @@ pub enum Evidence {
 
 /// The painted lines that follow a case's row.
 pub fn explain(case: &CaseResult, evidence: Evidence) -> Vec<String> {
+    // A table of solutions indents these lines further.
+    let room = Console::size().map(|(columns, _)| columns.saturating_sub(LABEL + 9).max(20));
+    explain_within(case, evidence, room.unwrap_or(usize::MAX))
+}
+
+/// `room` is the columns after a label.
+fn explain_within(case: &CaseResult, evidence: Evidence, room: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let rest = case.message.as_ref().and_then(|message| message.split_once('\n'));
     if let (Some((_, rest)), Evidence::Shown) = (rest, evidence) {
@@ -69,10 +75,14 @@ pub fn explain(case: &CaseResult, evidence: Evidence) -> Vec<String> {
         }
         lines.extend(stderr(detail));
         for hint in &detail.hints {
-            lines.extend(labelled("hint", [Paint::CALM.on(hint)]));
+            lines.extend(labelled(
+                "hint",
+                wrap::fit(hint, room, Some(0)).lines().map(|line| Paint::CALM.on(line)),
+            ));
         }
     }
-    lines.extend(labelled("rerun", detail.rerun.as_ref().map(|command| Paint::PLAIN.on(command))));
+    let rerun = detail.rerun.iter().flat_map(|command| wrap::continued(command, room));
+    lines.extend(labelled("rerun", rerun.map(|line| Paint::PLAIN.on(line))));
     lines
         .extend(labelled("kept in", detail.output_file.as_ref().map(|path| Paint::PLAIN.on(path))));
     lines
@@ -119,7 +129,10 @@ pub(super) fn plain(case: &CaseResult) -> String {
         .filter_map(|message| message.lines().next())
         .map(|line| Paint::PLAIN.on(line));
     anstream::adapter::strip_str(
-        &first.chain(explain(case, Evidence::Shown)).collect::<Vec<_>>().join("\n"),
+        &first
+            .chain(explain_within(case, Evidence::Shown, usize::MAX))
+            .collect::<Vec<_>>()
+            .join("\n"),
     )
     .to_string()
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::console::{Paint, pad};
+use super::console::{Console, Paint, pad};
 use super::json::{CaseResult, SolutionResult};
 use crate::files::name_of;
 use crate::model::{Verdict, words};
 
-/// A table is cut into several that are each this wide at most.
+/// A table is cut into several that each fit the terminal, and are this wide at most.
 const WIDTH: usize = 110;
 /// With more cases than this, rows that repeat the one above are folded.
 const UNFOLDED: usize = 30;
@@ -48,9 +48,10 @@ pub fn draw(results: &[SolutionResult], unfold: bool) -> Vec<String> {
     let name_width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(40);
     let widths: Vec<_> = headings.iter().map(|heading| heading.width().max(10) + 2).collect();
     let mut lines = Vec::new();
+    let room = Console::size().map_or(WIDTH, |(columns, _)| WIDTH.min(columns - 4));
     let mut start = 0;
     while start < results.len() && !rows.is_empty() {
-        let fits = |end: &usize| name_width + widths[start..*end].iter().sum::<usize>() <= WIDTH;
+        let fits = |end: &usize| name_width + widths[start..*end].iter().sum::<usize>() <= room;
         let end = (start + 1..=results.len()).take_while(fits).last().unwrap_or(start + 1);
         let head: String =
             (start..end).map(|at| Paint::BOLD.on(pad(&headings[at], widths[at]))).collect();

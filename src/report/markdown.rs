@@ -2,7 +2,7 @@
 
 use super::console::label;
 use super::json::{Report, SolutionResult};
-use super::{explain, summary};
+use super::{explain, summary, totals};
 use crate::error::Result;
 use crate::files::visible;
 use crate::model::words;
@@ -37,6 +37,10 @@ pub fn render(report: &Report) -> Result<String> {
     if !report.results.is_empty() {
         lines.push("| | Problem | Solution | Verdict | Expected | Cases | Slowest | Heaviest |\n|---|---|---|---|---|---|---:|---:|".into());
         lines.extend(report.results.iter().map(row));
+        lines.extend(
+            totals::total_ms(report)
+                .map(|total| format!("| | **Total** | | | | | **{}** | |", words::time(total))),
+        );
         lines.push(String::new());
     }
     for finding in report.findings.iter().take(SHOWN) {

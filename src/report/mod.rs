@@ -15,9 +15,12 @@ mod merge;
 mod plot;
 mod recorder;
 mod rerun;
+pub mod screen;
 mod summary;
 mod terminal;
+mod totals;
 pub mod wording;
+mod wrap;
 
 pub use console::{Console, Paint, label, pad};
 pub use destination::{Destination, to_json};

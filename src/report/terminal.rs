@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::console::{Console, Paint, label, pad};
 use super::explain::{self, Evidence, explain, row};
 use super::json::{CaseResult, Finding, Report, SolutionResult};
-use super::{grid, summary};
+use super::{grid, summary, totals};
 use crate::model::naming::is_private;
 use crate::model::{Mode, Severity, Verdict, words};
 
@@ -69,6 +69,15 @@ impl Terminal {
             rows: Rows::default(),
             noted: HashSet::new(),
         }
+    }
+
+    /// What it would print for `report`.
+    pub(super) fn render(report: &Report, verbosity: Verbosity) -> String {
+        let mut terminal = Self::new(report.command, Verbosity::Quiet);
+        terminal.console = Console::keeping();
+        terminal.verbosity = verbosity;
+        terminal.replay(report);
+        terminal.console.kept()
     }
 
     fn is_by_case(&self) -> bool {
@@ -327,6 +336,10 @@ impl Terminal {
             || report.results.len() > 1
             || self.verbosity == Verbosity::Quiet;
         if report.error.is_none() && is_worth_saying {
+            if self.verbosity > Verbosity::Quiet {
+                self.heading = None;
+                self.say(totals::draw(report));
+            }
             self.console.say(
                 if report.ok { Paint::GOOD } else { Paint::BAD }
                     .bold()
