@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_set::FileSet;
+use super::file_set::{FileSet, Overwrite};
 use crate::compare::known_parts;
-use crate::error::{Error, Result};
-use crate::files::{Blob, extension_of, is_clutter, name_of};
+use crate::config::read_toml;
+use crate::error::{Error, Result, shown};
+use crate::files::{Blob, extension_of, is_clutter, name_of, read_text};
 use crate::model::naming::{Role, Scheme, classify, folder_role};
-use crate::problem::Problem;
+use crate::problem::{Case, Problem};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Named {
@@ -66,8 +67,40 @@ pub fn case_files(
     file_set.add(dir.join(format!("{name}.in")), input.clone());
 }
 
-/// Where the answer to `input` belongs, in the input's own naming scheme.
-pub fn answer_path(input: &Path, problem_dir: &Path) -> PathBuf {
+/// Has a source keep the shared cases that it has, now that it gets a case of its own.
+pub fn keep_shared_cases(problem: &Problem) -> Result<Vec<PathBuf>> {
+    if !problem.origin.borrows_cases {
+        return Ok(Vec::new());
+    }
+    add_setting(
+        &problem.origin.dir,
+        "shared_cases",
+        "true   # those in test/ or tests/, or input.txt",
+    )
+}
+
+/// Puts `key = value` at the top of the `problem.toml` in `dir`, unless that sets `key` already.
+pub fn add_setting(dir: &Path, key: &str, value: &str) -> Result<Vec<PathBuf>> {
+    let path = dir.join("problem.toml");
+    let mut old = String::new();
+    if path.exists() {
+        if read_toml::<toml::Table>(&path)?.contains_key(key) {
+            tracing::warn!("{} sets `{key}` already, and is left as it is", shown(&path));
+            return Ok(Vec::new());
+        }
+        old = read_text(&path)?;
+    }
+    let mut file_set = FileSet::default();
+    file_set.add(path, format!("{key} = {value}\n{old}").as_str());
+    file_set.write(Overwrite::Always)
+}
+
+/// Where the answer of `case` belongs, in its input's own naming scheme.
+pub fn answer_path(case: &Case, problem_dir: &Path) -> PathBuf {
+    if let Some(path) = case.answer.as_ref().or(case.extras().answer_home.as_ref()) {
+        return path.clone();
+    }
+    let input = &case.input;
     let name = name_of(input);
     let own = classify(&name);
     let file = match own {

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::MetadataCommand;
 
+use super::source::{Kind, Source};
 use crate::error::{Error, Result};
-use crate::files::{Digest, Part, Store, digest_file, entries, resolve};
+use crate::files::{
+    Digest, Part, Store, digest_file, entries, extension_of, name_of, resolve, source_text,
+};
 
 /// Each binary's name and main file.
 ///
@@ -60,4 +63,22 @@ fn ask_cargo(manifest: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let targets = metadata.packages.iter().filter(is_asked).flat_map(|package| &package.targets);
     let binaries = targets.filter(|target| target.is_bin());
     Ok(binaries.map(|target| (target.name.clone(), resolve(target.src_path.as_ref()))).collect())
+}
+
+/// The binary target whose main file is `path`, if it is one of the package that it lies in.
+pub fn cargo_source(path: &Path, store: &Store) -> Result<Option<Source>> {
+    let mut manifests = path.ancestors().skip(1).map(|folder| folder.join("Cargo.toml"));
+    let Some(manifest) =
+        manifests.find(|manifest| extension_of(path) == "rs" && manifest.is_file())
+    else {
+        return Ok(None);
+    };
+    // Cargo finds targets under `src` by itself, and any other only if the manifest names it.
+    if !path.starts_with(manifest.with_file_name("src"))
+        && !source_text(&manifest).contains(&name_of(path))
+    {
+        return Ok(None);
+    }
+    let target = cargo_targets(&manifest, store)?.into_iter().find(|(_, main)| main == path);
+    Ok(target.map(|(target, _)| Source::new(path, Kind::Cargo { manifest, target })))
 }

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::artifact::Artifact;
-use super::artifact::WARNINGS;
+use super::artifact::{Artifact, WARNINGS};
 use super::diagnose::{self, BuildFailure};
 use super::environment::ProgramEnvironment;
 use super::profile::Profile;
@@ -17,10 +16,8 @@ use crate::cancel::Cancel;
 use crate::config::Workspace;
 use crate::error::{Error, OnFile};
 use crate::files::{Blob, entries, remove_tree};
-use crate::model::Exit;
-use crate::model::{Limits, MIB, breach_of};
-use crate::sandbox::Finished;
-use crate::sandbox::{Job, Observed, Policy, Worker, denials};
+use crate::model::{Exit, Limits, MIB, breach_of};
+use crate::sandbox::{Finished, Job, Observed, Policy, Worker, denials};
 
 pub const BUILD_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),

@@ -24,7 +24,7 @@ mod template;
 mod toolchain;
 
 pub use builder::Builder;
-pub use cargo_targets::cargo_targets;
+pub use cargo_targets::{cargo_source, cargo_targets};
 pub use diagnose::BuildFailure;
 pub use environment::Secrets;
 pub use profile::Profile;

@@ -13,8 +13,7 @@ use super::program::with_folder;
 use super::source::{Code, Source};
 use super::template;
 use crate::error::{OnFile, Result};
-use crate::files::source_text;
-use crate::files::{Part, extension_of, name_of};
+use crate::files::{Part, extension_of, name_of, source_text};
 use crate::model::Limits;
 use crate::sandbox::{Job, Policy};
 

@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::artifact::{DEPFILE, WARNINGS};
-use super::depfile;
-use super::template;
+use super::{depfile, template};
 use crate::cache::Cache;
 use crate::config::Runtime;
 use crate::error::{Error, OnFile, Result};
-use crate::files::visible;
-use crate::files::{Digest, is_executable, name_of};
+use crate::files::{Digest, is_executable, name_of, visible};
 use crate::model::{Limits, MIB};
 use crate::sandbox::{Job, Policy};
 

@@ -12,11 +12,11 @@ use super::signals::interrupted;
 use crate::author::{FileSet, Overwrite, answer_path, completed_answer};
 use crate::cancel::stop_if;
 use crate::compare::known_parts;
-use crate::error::{Error, OnFile, Result};
+use crate::error::{Error, OnFile, Result, shown};
 use crate::evaluate::{Contestant, Jury, Trial, decide, explain};
 use crate::files::{Blob, Scratch, Stamp};
 use crate::model::{Attempt, Severity, Verdict, words};
-use crate::problem::{Case, Problem, Rules, find_cases};
+use crate::problem::{Case, Problem, Rules};
 use crate::report::{CaseResult, Console, with_row};
 use crate::sandbox::Worker;
 
@@ -43,8 +43,9 @@ impl CaseStamps {
 pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
     let global = context.global;
     let catalog = context.catalog()?;
-    let (problem, globs) =
-        problem_and_rest(&catalog, args.problem.iter().chain(&args.cases).cloned().collect())?;
+    let load =
+        || problem_and_rest(&catalog, args.problem.iter().chain(&args.cases).cloned().collect());
+    let (problem, globs) = load()?;
     let asked =
         Solutions { solutions: args.solution.iter().cloned().collect(), ..Solutions::default() };
     let solutions = select::solutions(&catalog, &problem, &asked, Variants::OnlyIfNoMain)?;
@@ -61,6 +62,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
     let mut pending = Vec::new();
     let mut answered = Vec::new();
     let mut refused = 0;
+    let mut is_incomplete = false;
     for case in selection.cases().filter(|case| case.is_present() && !case.is_generated()) {
         let before = CaseStamps::of(case);
         let mut trial = open(case, &selection.rules)?;
@@ -73,6 +75,16 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
                 return Err(Error::usage(message).remedy("pass --force to replace it").into());
             }
             answered.push(case);
+            continue;
+        }
+        if let Some(file) = &case.extras().kept_in {
+            let message =
+                format!("{} is kept in {}, which judge does not write to", case.name, shown(file));
+            Console::warn(
+                Severity::Warning,
+                format!("{message}; give it its answer in the tool that keeps it"),
+            );
+            is_incomplete = true;
             continue;
         }
         match new_answer(&contestant, case, trial, worker)? {
@@ -101,7 +113,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
     let is_declined =
         asks && !confirm(&format!("Record {}?", words::count(pending.len(), "answer")));
     stop_if(&interrupted)?;
-    let written = if is_declined { Vec::new() } else { record(&problem, &pending)? };
+    let written = if is_declined { Vec::new() } else { record(&load()?.0, &pending)? };
     if refused > 0 {
         global.list_written(&written);
         return Err(Error::failed(format!(
@@ -113,7 +125,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
     let unanswered =
         selection.cases().filter(|case| case.is_generated() && case.extras().answer_from.is_none());
     let closing = match unanswered.map(|case| &case.name).collect::<Vec<_>>().as_slice() {
-        [] if pending.is_empty() => "every case has its answer".into(),
+        [] if pending.is_empty() && !is_incomplete => "every case has its answer".into(),
         [] if written.is_empty() => "nothing was recorded".into(),
         [] => String::new(),
         names => format!(
@@ -182,10 +194,10 @@ fn first_failure<'a>(
     Ok(None)
 }
 
-/// Writes the answers of the cases that nobody has touched since the solution ran on them.
+/// Writes the answers of the cases that nobody has touched since the solution ran on them. `problem`
+/// has been loaded again since then.
 fn record(problem: &Problem, pending: &[Pending<'_>]) -> Result<Vec<PathBuf>> {
-    let found = find_cases(&problem.origin.dir)?.cases;
-    let now: HashMap<_, _> = found.iter().map(|case| (&case.name, case)).collect();
+    let now: HashMap<_, _> = problem.cases.iter().map(|case| (&case.name, case)).collect();
     let mut new = FileSet::default();
     let mut replaced = FileSet::default();
     for Pending { case, file, before } in pending {
@@ -197,7 +209,7 @@ fn record(problem: &Problem, pending: &[Pending<'_>]) -> Result<Vec<PathBuf>> {
         } else if let Some(answer) = &case.answer {
             replaced.copy(file, answer.clone());
         } else {
-            new.copy(file, answer_path(&case.input, &problem.origin.dir));
+            new.copy(file, answer_path(case, &problem.origin.dir));
         }
     }
     Ok([replaced.write(Overwrite::Always)?, new.write(Overwrite::Never)?].concat())

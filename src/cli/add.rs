@@ -3,20 +3,25 @@
 use std::io::IsTerminal;
 use std::path::Path;
 
-use super::args::Add;
+use super::args::{Add, Global, Problems, Solutions};
 use super::common::{problem_and_rest, quoted, source_of};
 use super::context::Context;
 use super::select;
 use super::signals::interrupted;
-use crate::author::{FileSet, Named, answer_path, case_files, check_name, free_name};
+use crate::author::{
+    FileSet, Named, Overwrite, answer_path, case_files, check_name, free_name, keep_shared_cases,
+};
 use crate::cancel::stop_if;
+use crate::config::Personal;
 use crate::error::{Error, OnFile, Result, shown};
 use crate::evaluate::{Jury, Reference, Trial, Validators};
 use crate::files::{Blob, decode};
 use crate::model::naming::is_private;
-use crate::model::{Attempt, Severity, words};
+use crate::model::{Attempt, Severity};
 use crate::problem::{CaseExtras, Catalog, Invocation, Problem};
 use crate::report::{Console, wording};
+
+const ANSWER_PROMPT: &str = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
 
 /// From a file, or else from standard input, with a prompt at a terminal.
 fn take(file: Option<&Path>, prompt: &str, problem: &Problem) -> Result<Blob> {
@@ -40,7 +45,9 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
     let name = case_name(&catalog, &problem, &rest)?;
     let known = problem.cases.iter().find(|case| case.name == name);
     let existing = known.filter(|case| !case.is_absent());
-    if existing.is_some_and(|case| !global.force || case.is_generated()) {
+    if existing
+        .is_some_and(|case| !global.force || case.is_generated() || case.extras().kept_in.is_some())
+    {
         let message = format!("{} already has a case `{name}`", problem.name);
         return Err(Error::usage(message)
             .remedy("choose another name, or pass --force to replace it")
@@ -84,16 +91,16 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
     match existing {
         Some(case) => {
             if let Some(answer) = &answer {
-                files.add(
-                    case.answer.clone().unwrap_or_else(|| answer_path(&case.input, dir)),
-                    answer.clone(),
-                );
+                files.add(answer_path(case, dir), answer.clone());
             }
             files.add(case.input.clone(), input);
         }
         None => case_files(&mut files, dir, &name, &input, answer.as_ref()),
     }
-    let written = files.write(global.overwrite())?;
+    let mut written = files.write(global.overwrite())?;
+    if existing.is_none() {
+        written.extend(keep_shared_cases(&problem)?);
+    }
     if !is_private(&name)
         && let Some(private) = problem.cases.iter().find(|case| case.is_absent())
     {
@@ -108,7 +115,7 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
         Some(old) => format!("{} is still the old answer; check that it fits", shown(old)),
         None => format!(
             "it has no answer yet: `judge run {0}{1}` shows the output, and `judge accept {0}{1}` records it",
-            words::shell_word(&problem.name),
+            problem.handle(),
             if problem.solutions.is_empty() { " -s SOLUTION" } else { "" }
         ),
     };
@@ -152,8 +159,47 @@ fn read_case(args: &Add, problem: &Problem) -> Result<(Blob, Option<Blob>)> {
     if args.answer.is_none() && !(is_pasting && problem.rules.needs_answers()) {
         return Ok((input, None));
     }
-    let prompt = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
-    let answer = take(args.answer.as_deref(), prompt, problem)?;
+
+    let answer = take(args.answer.as_deref(), ANSWER_PROMPT, problem)?;
     let is_known = args.answer.is_some() || !answer.is_empty();
     Ok((input, is_known.then_some(answer)))
+}
+
+/// At a terminal, takes a pasted sample for a source that has no case yet.
+pub fn offer_first_case(global: &Global, asked: &Problems) -> Attempt<()> {
+    let is_attended =
+        std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !global.json;
+    let [typed] = asked.names.as_slice() else { return Ok(()) };
+    if !is_attended || !Path::new(typed).is_file() {
+        return Ok(());
+    }
+    // What is wrong with the files is for the run to report.
+    let load = || {
+        select::one_problem(
+            &Context::open(global, Personal::Applied)?.catalog()?,
+            asked,
+            &Solutions::default(),
+        )
+    };
+    let Some(problem) =
+        load().ok().filter(|problem| problem.origin.is_bare && problem.cases.is_empty())
+    else {
+        return Ok(());
+    };
+    eprintln!("{} has no cases yet.", problem.handle());
+    let input =
+        take(None, "Paste a sample's input, then press Ctrl-D on an empty line:", &problem)?;
+    if !input.is_empty() {
+        let answer = Some(take(None, ANSWER_PROMPT, &problem)?).filter(|answer| !answer.is_empty());
+        let mut files = FileSet::default();
+        case_files(
+            &mut files,
+            &problem.origin.dir,
+            &free_name(&problem, ""),
+            &input,
+            answer.as_ref(),
+        );
+        global.list_written(&files.write(Overwrite::Never)?);
+    }
+    Ok(())
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::args::{Problems, Solutions};
 use super::select;
-use crate::build::Source;
+use crate::build::{Program, Source};
 use crate::error::{Error, Result};
 use crate::evaluate::{Contestant, Jury};
 use crate::files::{Blob, visible};
+use crate::model::naming::is_source;
 use crate::model::{Attempt, Fault};
 use crate::problem::{Catalog, Problem, Rules, Solution, TimeLimit};
 use crate::report::Paint;
@@ -21,7 +22,9 @@ pub fn problem_and_rest(
     words: Vec<String>,
 ) -> Result<(Arc<Problem>, Vec<String>)> {
     let is_implied = catalog.current().is_some()
-        && words.first().is_none_or(|first| !catalog.names.contains(first));
+        && words.first().is_none_or(|first| {
+            !catalog.names.contains(first) && !(is_source(first) && catalog.file(first).is_some())
+        });
     let (names, rest) = words.split_at(if is_implied { 0 } else { words.len().min(1) });
     let problem = select::one_problem(
         catalog,
@@ -48,6 +51,17 @@ pub fn source_of(solution: &Solution) -> Result<&Source> {
 }
 
 /// Builds the user's solution, whose failure to build is a failed verdict.
+pub fn built(
+    session: &Session<'_>,
+    solution: &Solution,
+    worker: &mut Worker,
+) -> Attempt<Arc<Program>> {
+    session.builder.build(source_of(solution)?, worker, session.cancel).or_else(|failure| {
+        Err(Fault::SolutionDoesNotBuild(solution.name.clone(), failure.into_compile_error()?)
+            .into())
+    })
+}
+
 pub fn contestant<'a>(
     session: &Session<'_>,
     rules: &'a Rules,
@@ -56,16 +70,7 @@ pub fn contestant<'a>(
     worker: &mut Worker,
 ) -> Attempt<Contestant<'a>> {
     let source = source_of(solution)?;
-    let program = match session.builder.build(source, worker, session.cancel) {
-        Ok(program) => program,
-        Err(failure) => {
-            return Err(Fault::SolutionDoesNotBuild(
-                solution.name.clone(),
-                failure.into_compile_error()?,
-            )
-            .into());
-        }
-    };
+    let program = built(session, solution, worker)?;
     let time = rules
         .limits
         .time

@@ -12,7 +12,7 @@ use super::select::{self, Variants};
 use crate::cancel::Cancel;
 use crate::config::Personal;
 use crate::error::{Error, Result, shown};
-use crate::files::Sighting;
+use crate::files::{Access, Sighting};
 use crate::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity};
 use crate::problem::{Catalog, Loaded, Problem, Selection};
 use crate::report::{Console, Recorder, Report, Rerun, wording};
@@ -36,6 +36,8 @@ pub struct Judgement {
     pub problem_paths: Vec<PathBuf>,
     /// What the programs and their builds read, if the session collected that.
     pub dependencies: Vec<Sighting>,
+    /// The folders in which a new file could be a case.
+    pub searched: Vec<Sighting>,
 }
 
 impl<'a> Request<'a> {
@@ -90,6 +92,9 @@ impl<'a> Request<'a> {
         for problem in &loaded.problems {
             judgement.problem_paths.push(problem.origin.dir.clone());
             judgement.problem_paths.extend_from_slice(&problem.origin.linked);
+            judgement.searched.extend(
+                problem.origin.searched.iter().map(|folder| Sighting::new(folder, Access::List)),
+            );
         }
         let session = Session::new(
             workspace,
@@ -188,9 +193,22 @@ fn require_cases(problem: &Problem) -> Result<()> {
             FindingKind::AnswerWithoutInput
                 | FindingKind::Unpaired(_)
                 | FindingKind::MissingCases(_)
+                | FindingKind::NotTaken { .. }
         )
     });
-    let usual = || "a case is two files, such as 1.in and 1.out; `judge add` makes one".into();
-    let message = format!("there are no cases in {}", shown(&problem.origin.dir));
-    Err(Error::usage(message).remedy(about_cases.map_or_else(usual, wording::finding)))
+    let (message, usual) = if problem.origin.is_bare {
+        let (name, file) = (&problem.name, problem.handle());
+        (
+            format!("there are no cases for {file}"),
+            format!(
+                "paste one with `judge add {file}`, or save {name}1.in and {name}1.out beside it"
+            ),
+        )
+    } else {
+        (
+            format!("there are no cases in {}", shown(&problem.origin.dir)),
+            "a case is two files, such as 1.in and 1.out; `judge add` makes one".into(),
+        )
+    };
+    Err(Error::usage(message).remedy(about_cases.map_or(usual, wording::finding)))
 }

@@ -8,15 +8,13 @@ use super::context::Context;
 use super::select;
 use crate::build::Source;
 use crate::config::Workspace;
-use crate::error::Result;
-use crate::error::exit;
-use crate::error::shown;
+use crate::error::{Result, exit, shown};
 use crate::files::name_of;
 use crate::model::{Attempt, FindingKind, Mode, Severity, words};
-use crate::problem::Problem;
-use crate::problem::{Availability, Case, CaseExtras, Format, Loaded, Rules, Selection, Solution};
-use crate::report::Verbosity;
-use crate::report::{Console, Finding, Paint, label, pad, wording};
+use crate::problem::{
+    Availability, Case, CaseExtras, Format, Loaded, Problem, Rules, Selection, Solution,
+};
+use crate::report::{Console, Finding, Paint, Verbosity, label, pad, wording};
 use crate::run::audit;
 
 pub fn list(context: &Context<'_>, args: &List) -> Attempt<u8> {
@@ -188,7 +186,7 @@ fn commands(source: &Source) -> Vec<(&'static str, String)> {
     let path = shown(source.main_file().unwrap_or(&source.path));
     let word = |word: &String| match word.as_str() {
         "{source}" | "{sources}" => words::shell_word(&path),
-        _ if word.contains('{') => word.clone(),
+        _ if word.chars().all(|c| c.is_alphanumeric() || "-+=,.:/_{}".contains(c)) => word.clone(),
         _ => words::shell_word(word),
     };
     let steps = source.commands().into_iter().filter(|(_, command)| !command.is_empty());

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::args::Overrides;
-use super::args::{Problems, Solutions};
+use super::args::{Overrides, Problems, Solutions};
 use crate::build::{Kind, Source};
 use crate::error::{Error, Result, did_you_mean, shown};
 use crate::files::{name_of, resolve, stem_of};
@@ -41,23 +40,30 @@ pub fn problems(catalog: &Catalog<'_>, asked: &Problems, solutions: &Solutions) 
     }
     let mut loaded = Loaded::default();
     let mut seen = HashSet::new();
-    for name in problem_names(catalog, asked, solutions)? {
-        if seen.insert(name) {
-            loaded.add(catalog.load(name));
+    for typed in &asked.names {
+        match catalog.file(typed) {
+            Some(path) => loaded.add(catalog.load_file(&path)?),
+            None => {
+                let name = catalog.find(typed)?;
+                if seen.insert(name) {
+                    loaded.add(catalog.load(name));
+                }
+            }
         }
+    }
+    if asked.names.is_empty() {
+        implied_problems(catalog, solutions)?
+            .into_iter()
+            .for_each(|name| loaded.add(catalog.load(name)));
     }
     loaded.unless_all_failed()
 }
 
 /// With no name given, a solution's own name says which problem it is for.
-fn problem_names<'a>(
+fn implied_problems<'a>(
     catalog: &'a Catalog<'_>,
-    asked: &Problems,
     solutions: &Solutions,
 ) -> Result<Vec<&'a String>> {
-    if !asked.names.is_empty() {
-        return asked.names.iter().map(|name| catalog.find(name)).collect();
-    }
     if let Some(current) = catalog.current() {
         return Ok(vec![current]);
     }
@@ -113,7 +119,7 @@ pub fn solution(catalog: &Catalog<'_>, problem: &Problem, path: &Path) -> Result
     if let [known] = called[..] {
         return Ok(known.clone());
     }
-    let source = catalog.solutions.source(full, &workspace.languages).map_err(|why| {
+    let source = catalog.source(full)?.map_err(|why| {
         let names: Vec<_> =
             problem.solutions.iter().map(|solution| shown(&solution.path)).collect();
         let guess =
@@ -195,6 +201,9 @@ fn chosen_solutions(
     if !named.is_empty() {
         return Ok(named);
     }
+    if let Some(named) = &problem.named {
+        return Ok(vec![named.clone()]);
+    }
     let has_main = problem.solutions.iter().any(|solution| solution.is_main);
     let is_wanted = |solution: &&Solution| {
         variants == Variants::All
@@ -242,4 +251,26 @@ pub fn cases(selections: Vec<Selection>, globs: &[String]) -> Result<Vec<Selecti
     let is_wanted = |case: &Case| patterns.iter().any(|pattern| matches(pattern, case));
     let narrowed = selections.into_iter().map(|selection| selection.only(is_wanted));
     Ok(narrowed.filter(|selection| !selection.is_empty()).collect())
+}
+
+/// For commands that work on one solution of one problem.
+pub fn one_solution(
+    catalog: &Catalog<'_>,
+    typed: Option<&String>,
+    asked: &Solutions,
+) -> Result<(Arc<Problem>, Solution)> {
+    let problem = one_problem(
+        catalog,
+        &Problems { names: typed.into_iter().cloned().collect(), dir: None },
+        asked,
+    )?;
+    match solutions(catalog, &problem, asked, Variants::OnlyIfNoMain)?.as_slice() {
+        [] => Err(no_solution(catalog, &problem)),
+        [only] => Ok((problem, only.clone())),
+        several => {
+            let paths: Vec<_> = several.iter().map(|solution| shown(&solution.path)).collect();
+            Err(Error::usage(format!("{} has several solutions", problem.name))
+                .remedy(format!("name one of {}", words::some_of(&paths))))
+        }
+    }
 }

@@ -274,8 +274,10 @@ fn save(
     {
         return Ok((case.name.clone(), Vec::new()));
     }
-    let is_own = !problem.origin.is_read_only
-        && rustix::fs::access(&problem.origin.dir, rustix::fs::Access::WRITE_OK).is_ok();
+    let nearest = problem.origin.dir.ancestors().find(|folder| folder.exists());
+    let is_writable = nearest
+        .is_some_and(|folder| rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok());
+    let is_own = is_writable && !problem.origin.is_read_only;
     let dir = if is_own {
         problem.origin.dir.clone()
     } else {

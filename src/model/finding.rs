@@ -51,6 +51,13 @@ pub enum FindingKind {
     IdleKey(String),
     /// These files look like case data, and belong to no case.
     Unpaired(Vec<String>),
+    /// The cases of a source file are in these places.
+    CasesFrom(Vec<String>),
+    /// These inputs are named almost as a source file's cases are. They would count in `home`.
+    NotTaken {
+        files: Vec<String>,
+        home: String,
+    },
     InvalidInput {
         case: String,
         rejection: Rejection,
@@ -153,6 +160,7 @@ impl Finding {
             | Kind::MissingAnswers(_)
             | Kind::IdleKey(_)
             | Kind::Unpaired(_)
+            | Kind::NotTaken { .. }
             | Kind::PartNotRun(_)
             | Kind::SubmissionSkipped(_)
             | Kind::BadExpectation(_)
@@ -171,6 +179,7 @@ impl Finding {
             Kind::Ungrouped(_) | Kind::Duplicates(_) => Severity::Advice,
             Kind::ValidatorSkipped { .. }
             | Kind::PartIgnored(_)
+            | Kind::CasesFrom(_)
             | Kind::NotJudged { .. }
             | Kind::DerivedTimeLimit(_) => Severity::Note,
         }

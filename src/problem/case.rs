@@ -45,6 +45,10 @@ pub struct CaseExtras {
     pub generator: Option<Generator>,
     /// The reference whose output is the answer.
     pub answer_from: Option<Invocation>,
+    /// Where an answer is to be written, if the input's name does not tell.
+    pub answer_home: Option<PathBuf>,
+    /// Another tool's file, of which the input and the answer are copies.
+    pub kept_in: Option<PathBuf>,
     /// The SHA-256 that a generated input must have.
     pub input_sha256: Option<String>,
     pub answer_sha256: Option<String>,

@@ -5,14 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::invocation::Invocation;
+use super::solution::Solution;
 use super::solutions_folder::{SolutionsFolder, StrayFile};
 use super::specification::{Format, Problem};
-use super::{kattis, library_checker, native, polygon};
+use super::{bare, kattis, library_checker, native, polygon};
+use crate::build::{Source, cargo_source};
 use crate::cache::Reuse;
-use crate::config::{Settings, Workspace, read_toml};
-use crate::error::{Error, OnFile, Result, did_you_mean};
-use crate::files::{Store, archive, entries, is_clutter, name_of, relative, stem_of};
-use crate::model::{Finding, FindingKind, naming, words};
+use crate::config::{Settings, Workspace};
+use crate::error::{Error, OnFile, Result, did_you_mean, shown};
+use crate::files::{
+    Digest, Part, Store, archive, entries, is_clutter, name_of, relative, resolve, stem_of,
+};
+use crate::model::{Finding, FindingKind, Unusable, naming, words};
 
 pub struct Catalog<'a> {
     pub workspace: &'a Workspace,
@@ -103,39 +107,111 @@ impl<'a> Catalog<'a> {
         self.names.iter().find(|name| first == name.as_str())
     }
 
-    /// The problem that the user means: by its name, its folder, or a solution of it.
-    pub fn find(&self, typed: &str) -> Result<&String> {
-        let path = crate::files::resolve(&self.workspace.here.join(typed));
+    /// The problem that has just this name, or this folder.
+    fn exactly(&self, typed: &str) -> Option<&String> {
+        let path = resolve(&self.workspace.here.join(typed));
         let by_folder =
             || self.names.iter().find(|name| self.workspace.problems().join(name) == path);
-        if let Some(name) =
-            self.names.iter().find(|name| *name == typed.trim_end_matches('/')).or_else(by_folder)
-        {
+        self.names.iter().find(|name| *name == typed.trim_end_matches('/')).or_else(by_folder)
+    }
+
+    /// The problem that the user means: by its name or its folder, its letter in the last contest, or
+    /// the start of its name.
+    pub fn find(&self, typed: &str) -> Result<&String> {
+        let lower = typed.to_lowercase();
+        let by_letter =
+            || self.exactly(&self.store.load::<String>(Part::Contest, &Digest::of(&lower))?);
+        let in_any_case = || self.names.iter().find(|name| name.to_lowercase() == lower);
+        if let Some(name) = self.exactly(typed).or_else(in_any_case).or_else(by_letter) {
             return Ok(name);
         }
-        let remedy = match self.solutions.owner(&path).filter(|_| path.is_file()) {
-            Some(owner) => {
-                format!(
-                    "to judge that file, write `judge run {owner} -s {}`",
-                    words::shell_word(typed)
-                )
-            }
-            None if path.is_dir() => format!(
+        let started: Vec<_> = self
+            .names
+            .iter()
+            .filter(|name| !lower.is_empty() && name.to_lowercase().starts_with(&lower))
+            .collect();
+        let path = self.workspace.here.join(typed);
+        let remedy = match started[..] {
+            _ if path.is_dir() && started.len() != 1 => format!(
                 "to judge a folder outside problems/, write `judge run -d {}`",
                 words::shell_word(typed)
             ),
-            None if self.names.is_empty() => {
+            [only] => return Ok(only),
+            [] if naming::is_source(typed) => {
+                let beside: Vec<_> = entries(path.parent().unwrap_or(&path))
+                    .iter()
+                    .map(|file| name_of(file))
+                    .collect();
+                let guess = did_you_mean(&name_of(&path), beside.iter().map(String::as_str));
+                return Err(Error::usage(format!("there is no file {typed}"))
+                    .remedy(guess.unwrap_or("check the path's spelling".into())));
+            }
+            [] if self.names.is_empty() => {
                 return Err(self.empty(&format!("there is no problem `{typed}`: ")));
             }
-            None => did_you_mean(typed, self.names.iter().map(String::as_str))
+            [] => did_you_mean(typed, self.names.iter().map(String::as_str))
                 .unwrap_or_else(|| format!("the problems are {}", words::some_of(&self.names))),
+            _ => format!("several start so: {}", words::some_of(&started)),
         };
         Err(Error::usage(format!("there is no problem `{typed}`")).remedy(remedy))
     }
 
+    /// The file that `typed` names, unless a problem has that name.
+    pub fn file(&self, typed: &str) -> Option<PathBuf> {
+        let path = resolve(&self.workspace.here.join(typed));
+        let is_program =
+            || self.workspace.languages.of(&path).is_some() || self.find(typed).is_err();
+        (path.is_file() && self.exactly(typed).is_none() && is_program()).then_some(path)
+    }
+
+    /// The source at `path`. If it is a binary of a Cargo package, that package builds it.
+    pub fn source(&self, path: &Path) -> Result<Result<Source, Unusable>> {
+        Ok(match cargo_source(path, self.store)? {
+            Some(source) => Ok(source),
+            None => Source::at(path, &self.workspace.languages),
+        })
+    }
+
+    /// The problem that the source at `path` is to be judged on: the one that it is kept with, else
+    /// the cases near it, else the one that it is named after.
+    pub fn load_file(&self, path: &Path) -> Result<Loaded> {
+        let source = self.source(path)?.map_err(|why| {
+            Error::usage(format!("cannot judge {}: {why}", shown(path))).remedy(
+                "name a source file or an executable; judge.toml can declare more languages",
+            )
+        })?;
+        let solution = Solution::of(self.workspace, source);
+        let namesake = self.solutions.owner(path);
+        let host = self.names.iter().find(|name| path.starts_with(&self.paths[*name]));
+        let mut owner = host.or(namesake.filter(|_| path.starts_with(self.workspace.solutions())));
+        if owner.is_none() {
+            let problem = bare::load(solution.clone(), self.workspace, self.store)?;
+            owner = namesake.filter(|_| problem.cases.is_empty() || problem.origin.borrows_cases);
+            if owner.is_none() {
+                return Ok(Loaded { problems: vec![problem.into()], failures: Vec::new() });
+            }
+        }
+        let name = owner.map_or("", String::as_str);
+        Ok(self.load_all(name, &self.paths[name], &|problem| {
+            self.add_users_solutions(problem);
+            let known = problem.solutions.iter().find(|known| known.path == path);
+            let overlaid =
+                |source: Source| source.with_code(|code| code.overlay.clone_from(&problem.overlay));
+            problem.named = Some(known.cloned().unwrap_or_else(|| Solution {
+                source: solution.source.clone().map(overlaid),
+                ..solution.clone()
+            }));
+        }))
+    }
+
+    /// Has `letter` name `problem` from now on.
+    pub fn remember_letter(store: &Store, letter: &str, problem: &str) {
+        store.save(Part::Contest, &Digest::of(&letter.to_lowercase()), &problem);
+    }
+
     pub fn empty(&self, context: &str) -> Error {
         Error::usage(format!("{context}there are no problems in {}", self.workspace.problems().display()))
-            .remedy("start with `judge init` and `judge new NAME`, or judge any folder with `judge run -d DIR -c COMMAND`")
+            .remedy("name a source, as in `judge a.cpp`; or start a workspace with `judge init` and `judge new NAME`")
     }
 
     /// One problem, unless its folder is a contest of packages.
@@ -229,8 +305,7 @@ impl<'a> Catalog<'a> {
     fn load_one(&self, name: &str, place: &Place) -> Result<Problem> {
         let dir = &place.dir;
         let file = dir.join("problem.toml");
-        let own: Settings =
-            if file.symlink_metadata().is_ok() { read_toml(&file)? } else { Settings::default() };
+        let own = native::settings_in(dir)?;
         let everybodys = self.workspace.impersonal();
         let mut problem = match package_format(dir).unwrap_or_default() {
             Format::Native => native::load(name, dir, &own, self.workspace)?,

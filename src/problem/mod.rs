@@ -1,5 +1,6 @@
 //! Every format loads into one [`Problem`], and the flags make a [`Selection`] of it.
 
+mod bare;
 mod case;
 mod catalog;
 mod dialect;

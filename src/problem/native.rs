@@ -8,12 +8,12 @@ use toml::Spanned;
 use super::case::{Case, Generator};
 use super::invocation::{Invocation, Tool};
 use super::listing::MAX_CASES;
-use super::pairing::find_cases;
+use super::pairing::{Found, find_cases};
 use super::rules::{OutputCheck, Rules, Task};
 use super::specification::{Origin, Problem, StressSettings};
 use crate::compare::Comparison;
 use crate::config::{
-    GenerateTable, GroupTable, NamedFiles, Protocol, ScoringRule, Settings, Workspace,
+    GenerateTable, GroupTable, NamedFiles, Protocol, ScoringRule, Settings, Workspace, read_toml,
 };
 use crate::error::{Error, Result, did_you_mean};
 use crate::files::{read_text, span_in};
@@ -28,9 +28,27 @@ struct Loader<'a> {
     settings: Settings,
 }
 
+/// What the `problem.toml` in `dir` sets, if there is one.
+pub fn settings_in(dir: &Path) -> Result<Settings> {
+    let file = dir.join("problem.toml");
+    if file.symlink_metadata().is_ok() { read_toml(&file) } else { Ok(Settings::default()) }
+}
+
 pub fn load(name: &str, dir: &Path, own: &Settings, workspace: &Workspace) -> Result<Problem> {
-    let loader = Loader { dir, workspace, own, settings: own.clone().or(&workspace.defaults) };
-    let found = find_cases(dir)?;
+    assemble(name, dir, own, &Settings::default(), find_cases(dir)?, workspace)
+}
+
+/// `implied` is what the cases' layout calls for, where `own` is silent.
+pub fn assemble(
+    name: &str,
+    dir: &Path,
+    own: &Settings,
+    implied: &Settings,
+    found: Found,
+    workspace: &Workspace,
+) -> Result<Problem> {
+    let loader =
+        Loader { dir, workspace, own, settings: own.clone().or(implied).or(&workspace.defaults) };
     let open = if dir.starts_with(workspace.problems()) { Vec::new() } else { found.caseless };
     let mut problem = Problem {
         name: name.into(),
@@ -80,6 +98,8 @@ impl Loader<'_> {
         let settings = &self.settings;
         let mut rules = Rules::default();
         rules.is_raw = settings.raw.unwrap_or(false);
+        rules.has_labels = settings.labels.unwrap_or(false);
+        rules.args = settings.args.clone().unwrap_or_default();
         rules.protocol = settings.protocol.unwrap_or_default();
         rules.check = self.check()?;
         if let Some(text) = &settings.interactor {

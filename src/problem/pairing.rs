@@ -35,7 +35,19 @@ fn is_program(path: &Path) -> bool {
 }
 
 pub fn find_cases(dir: &Path) -> Result<Found> {
-    let listing = Listing::of(dir, is_clutter)?;
+    cases_in(dir, Listing::of(dir, is_clutter)?)
+}
+
+/// As [`find_cases`], among these `files` of `dir` alone.
+pub fn find_cases_among(dir: &Path, files: Vec<PathBuf>) -> Result<Found> {
+    let folders = files
+        .iter()
+        .filter_map(|file| Some(file.parent()?.to_string_lossy().to_lowercase()))
+        .collect();
+    cases_in(dir, Listing { files, folders, ..Listing::default() })
+}
+
+fn cases_in(dir: &Path, listing: Listing) -> Result<Found> {
     let paths: Vec<String> =
         listing.files.iter().map(|file| file.to_string_lossy().into()).collect();
     let Matching { pairs, unpaired } =

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use super::case::Case;
 use super::invocation::{Invocation, Tool};
 use super::native::standard_checker;
-use super::rules::OutputCheck;
-use super::rules::Rules;
+use super::rules::{OutputCheck, Rules};
 use super::solution::Solution;
 use super::specification::Problem;
-use crate::config::Settings;
-use crate::config::Workspace;
+use crate::config::{Settings, Workspace};
 use crate::error::Result;
 
 #[derive(Debug)]

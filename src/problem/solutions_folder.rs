@@ -98,7 +98,7 @@ impl SolutionsFolder {
     }
 
     /// The source at `path`, which may be a Cargo target's.
-    pub fn source(&self, path: &Path, languages: &Languages) -> Result<Source, Unusable> {
+    fn source(&self, path: &Path, languages: &Languages) -> Result<Source, Unusable> {
         match self.targets.get(path) {
             Some(target) => Ok(Source::new(
                 path,

@@ -10,6 +10,8 @@ use super::invocation::Invocation;
 use super::rules::Rules;
 use super::solution::Solution;
 use crate::build::Overlay;
+use crate::error::shown;
+use crate::model::words::shell_word;
 use crate::model::{Finding, FindingKind, Group};
 
 /// Only its loader changes a problem. Everything else gets it behind an `Arc`.
@@ -22,6 +24,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     pub groups: Option<Group>,
     pub solutions: Vec<Solution>,
+    /// The file that the user named in place of the problem.
+    pub named: Option<Solution>,
     /// What the package does to every solution, the user's too.
     pub overlay: Option<Arc<Overlay>>,
     pub stress: StressSettings,
@@ -43,6 +47,12 @@ pub struct Origin {
     pub linked: Vec<PathBuf>,
     /// Parts of `dir` that programs may read: a folder given with `-d` can hold code as well as cases.
     pub open: Vec<PathBuf>,
+    /// It is only a source file with the cases near it, and `dir` need not exist yet.
+    pub is_bare: bool,
+    /// Its cases are shared ones, which it would lose by getting one of its own.
+    pub borrows_cases: bool,
+    /// The other folders in which a new file could be a case.
+    pub searched: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -71,6 +81,11 @@ impl Problem {
             rules: Rules::for_package(),
             ..Self::default()
         }
+    }
+
+    /// The word that names it in a command.
+    pub fn handle(&self) -> String {
+        shell_word(&self.named.as_ref().map_or(self.name.clone(), |named| shown(&named.path)))
     }
 
     pub(super) fn report(&mut self, kind: FindingKind) {

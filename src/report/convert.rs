@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use super::json::Crash;
 use super::json::{
-    CaseResult, Change, Credit, Detail, DiffLine, Finding, GroupResult, SolutionResult, Span,
+    CaseResult, Change, Crash, Credit, Detail, DiffLine, Finding, GroupResult, SolutionResult, Span,
 };
 use super::wording;
 use crate::model::{self, CaseOutcome, Explanation, Mode};

@@ -25,7 +25,11 @@ impl Rerun {
         let mut words = vec!["judge".to_owned()];
         words.extend_from_slice(&self.before);
         words.push("run".into());
-        if self.by_folder {
+        let named = problem.named.as_ref().map(|named| &named.path);
+        if let Some(path) = named {
+            let path = shown(path);
+            words.push(if path.starts_with('-') { format!("./{path}") } else { path });
+        } else if self.by_folder {
             words.extend(option(
                 "-d",
                 shown(problem.origin.archive.as_ref().unwrap_or(&problem.origin.dir)),
@@ -37,7 +41,9 @@ impl Rerun {
         }
         if let Ok(Kind::Command(command)) = solution.source.as_ref().map(|source| &source.kind) {
             words.extend(option("-c", command.clone()));
-        } else if !header.is_only_main || self.by_folder {
+        } else if named
+            .map_or(!header.is_only_main || self.by_folder, |path| *path != solution.path)
+        {
             words.extend(option("-s", shown(&solution.path)));
         }
         words.extend(option("--case", case.into()));

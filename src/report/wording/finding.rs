@@ -30,6 +30,11 @@ pub fn finding(finding: &Finding) -> String {
             "these files look like case data, but belong to no case: {}; name them as NAME.in and NAME.out, or move them",
             words::some_of(files)
         ),
+        Kind::CasesFrom(places) => format!("cases from {}", words::some_of(places)),
+        Kind::NotTaken { files, home } => format!(
+            "these are not taken for its cases: {}; end their names in a number, or move them to {home}/",
+            words::some_of(files)
+        ),
         Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", rejection(why)),
         Kind::CannotValidate { case, fault: why } => format!("cannot validate {case}: {}", fault(why)),
         Kind::ValidatorSkipped { name, why, is_alone: false } => format!("the input validator {name} is skipped: {why}"),

@@ -6,7 +6,7 @@ mod hint;
 mod outcome;
 mod run;
 
-pub use fault::{fault, rejection};
+pub use fault::{compile_error, fault, rejection};
 pub use finding::{finding, stray, unsupported};
 pub use hint::hint;
 pub use outcome::{case_message, difference, note, objection, obstacle, transcript};

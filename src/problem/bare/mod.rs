@@ -1,0 +1,9 @@
+//! A source file in any folder, with the cases that are kept near it.
+
+mod advent;
+mod layout;
+mod loader;
+mod names;
+mod stored;
+
+pub use loader::load;
