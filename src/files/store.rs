@@ -27,6 +27,8 @@ const HOUR: Duration = Duration::from_secs(3600);
 pub enum Part {
     Builds,
     BuildManifests,
+    /// Bundles, while they are tried.
+    Bundles,
     /// Cargo's target folder.
     Cargo,
     /// What compilers keep for themselves.
@@ -65,6 +67,7 @@ impl Part {
         match self {
             Self::Builds => "builds",
             Self::BuildManifests => "manifests",
+            Self::Bundles => "bundles",
             Self::Cargo => "cargo",
             Self::Compilers => "compilers",
             Self::Contest => "contest",
@@ -93,7 +96,7 @@ impl Part {
             | Self::Parameters
             | Self::Stress => return None,
             Self::Builds | Self::Headers => (512, HOUR),
-            Self::BuildManifests | Self::HeaderManifests => (64, HOUR),
+            Self::BuildManifests | Self::HeaderManifests | Self::Bundles => (64, HOUR),
             Self::Generated => (2048, HOUR),
             Self::Packages => (4096, HOUR),
             Self::Outputs => (512, HOUR / 6),
