@@ -24,6 +24,7 @@ pub struct CompanionProblem {
     tests: Vec<Sample>,
     input: Option<Stream>,
     output: Option<Stream>,
+    pub batch: Option<Batch>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -36,6 +37,13 @@ struct Sample {
 #[serde(rename_all = "camelCase")]
 struct Stream {
     file_name: Option<String>,
+}
+
+/// The problems of one contest come with the same `id`.
+#[derive(Debug, Deserialize)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
 }
 
 pub struct Received {
@@ -59,6 +67,17 @@ fn slug(title: &str) -> String {
 }
 
 impl CompanionProblem {
+    /// The letter that its title starts with, as in `B1. Two Arrays` or `Ex - Paths`.
+    pub fn letter(&self) -> Option<&str> {
+        let title = self.name.strip_prefix("Problem ").unwrap_or(&self.name);
+        let (letter, _) = title.split_once(['.', '-', ':', ')'])?;
+        Some(letter.trim()).filter(|letter| {
+            (1..=3).contains(&letter.len())
+                && letter.starts_with(|c: char| c.is_ascii_uppercase())
+                && !letter.contains(' ')
+        })
+    }
+
     /// Writes what is not there yet. A problem that is sent again keeps everything that it has.
     pub fn save(&self, scaffold: &Scaffold<'_>, language: &Language) -> Result<Received> {
         let workspace = scaffold.workspace;
@@ -80,12 +99,19 @@ impl CompanionProblem {
 
         let dir = workspace.problems().join(&problem);
         let mut file_set = FileSet::default();
-        file_set.add(dir.join("problem.toml"), self.settings(&title, url.as_deref()).as_str());
+        let mut settings = self.settings(&title, url.as_deref());
         let is_interactive = self.interactive == Some(true);
+        if is_interactive {
+            let (name, text) = scaffold.jury_program("interactor", &problem, language)?;
+            settings += &format!("interactor = \"{name}\"\n");
+            file_set.add(dir.join(name), text.as_str());
+        }
+        file_set.add(dir.join("problem.toml"), settings.as_str());
         for (number, sample) in (1..).zip(&self.tests) {
             let name = format!("sample-{number}");
             if is_interactive {
-                // A dialogue is no case: it would judge every solution wrong.
+                // What the jury said is the nearest thing to its secret, and the other side is no answer.
+                file_set.add(dir.join(format!("{name}.in")), sample.input.as_str());
                 file_set.add(
                     dir.join(format!("{name}.interaction")),
                     format!("{}\n{}", sample.input, sample.output).as_str(),
@@ -146,11 +172,6 @@ impl CompanionProblem {
         if !files.is_empty() {
             lines.push(format!("io = {{ {} }}", files.join(", ")));
         }
-        lines.extend(
-            (self.interactive == Some(true)).then(|| {
-                "# interactor = \"interactor.cpp\"   # this problem is interactive".into()
-            }),
-        );
         lines.join("\n") + "\n"
     }
 }

@@ -1,13 +1,18 @@
 //! Makes and changes the user's own files: workspaces, problems and cases.
 
 mod answers;
+pub mod bundle;
 mod companion;
 mod file_set;
 mod import;
 mod listener;
 mod scaffold;
 
-pub use answers::{Named, answer_path, case_files, check_name, completed_answer, free_name};
+pub use answers::{
+    Named, add_setting, answer_path, case_files, check_name, completed_answer, free_name,
+    keep_shared_cases,
+};
+pub use companion::{CompanionProblem, Received};
 pub use file_set::{FileSet, Overwrite};
 pub use import::import;
 pub use listener::Listener;

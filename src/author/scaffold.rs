@@ -36,6 +36,12 @@ const BUILT_IN: &[(&str, &str)] = templates![
     "gen.cpp",
     "gen.java",
     "gen.py",
+    "jury/checker.py",
+    "jury/checker.cpp",
+    "jury/checker.rs",
+    "jury/interactor.py",
+    "jury/interactor.cpp",
+    "jury/interactor.rs",
     "aoc/problem.toml",
     "aoc/sample.in",
     "aoc/sample.out",
@@ -187,6 +193,24 @@ impl Scaffold<'_> {
             .or(find(self.files(None)?))
             .unwrap_or_default()
             .replace("{problem}", problem))
+    }
+
+    /// The file name and the text of a checker or an interactor: in `language` if there is such a
+    /// template, and else in Python.
+    pub fn jury_program(
+        &self,
+        role: &str,
+        problem: &str,
+        language: &Language,
+    ) -> Result<(String, String)> {
+        let files = self.files(Some("jury"))?;
+        let extensions = language.extensions.iter().map(String::as_str).chain(["py"]);
+        let mut found =
+            extensions.filter_map(|extension| files.get_key_value(&format!("{role}.{extension}")));
+        let (name, text) = found
+            .next()
+            .ok_or_else(|| Error::judge(format!("there is no template for a {role}")))?;
+        Ok((name.clone(), text.replace("{problem}", problem)))
     }
 
     /// A problem and its solution. The reference for `stress` starts as a copy of the solution.

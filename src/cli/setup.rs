@@ -1,5 +1,6 @@
 //! `init`, `new`, `import`, `listen` and `clean`.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use serde_json::json;
@@ -7,11 +8,14 @@ use serde_json::json;
 use super::args::{Global, Import, Init, Listen, New};
 use super::context::{Context, current_folder};
 use super::signals::{SecondSignal, catch_signals, interrupted};
-use crate::author::{self, Listener, Named, Scaffold, check_name};
-use crate::error::{Error, OnFile, exit, shown};
-use crate::files::{entries, name_of, remove_tree, resolve, stem_of};
+use crate::author::{
+    self, CompanionProblem, Listener, Named, Received, Scaffold, add_setting, check_name,
+};
+use crate::error::{Error, OnFile, Result, exit, shown};
+use crate::files::{Store, entries, name_of, remove_tree, resolve, stem_of};
 use crate::model::words::{self, shell_word};
 use crate::model::{Attempt, Severity};
+use crate::problem::Catalog;
 use crate::report::{Console, Paint};
 
 pub fn init(global: &Global, args: &Init) -> Attempt<u8> {
@@ -30,27 +34,48 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
     check_name(Named::Problem, name)?;
     let language = scaffold.language(args.lang.as_deref())?;
     let solution = scaffold.solution_path(name, language);
+    let dir = context.workspace.problems().join(name);
+    let roles: Vec<_> = [("checker", args.checker), ("interactor", args.interactor)]
+        .into_iter()
+        .filter_map(|(role, is_asked)| is_asked.then_some(role))
+        .collect();
     let mut file_set = scaffold.problem(name, language, args.template.as_deref())?;
     if !context.global.force {
-        if solution.exists() && context.workspace.problems().join(name).exists() {
+        if solution.exists() && dir.exists() && roles.is_empty() {
             return Err(Error::usage(format!("{name} already exists, with {}", shown(&solution)))
                 .remedy("choose another name, or pass --force to replace its files")
                 .into());
         }
         // A problem that has its own files needs only a solution; the template's sample would be wrong for it.
-        if !entries(&context.workspace.problems().join(name)).is_empty() {
+        if !entries(&dir).is_empty() {
             file_set = author::FileSet::default();
-            file_set.add(
-                solution.clone(),
-                scaffold.solution(name, language, args.template.as_deref())?.as_str(),
-            );
+            if roles.is_empty() {
+                file_set.add(
+                    solution.clone(),
+                    scaffold.solution(name, language, args.template.as_deref())?.as_str(),
+                );
+            }
         }
         file_set = file_set.only_new();
     }
-    let written = [file_set.write(context.global.overwrite())?, scaffold.mark_root()?].concat();
+    let mut written = [file_set.write(context.global.overwrite())?, scaffold.mark_root()?].concat();
+    let mut to_edit = Vec::from_iter(written.contains(&solution).then(|| shown(&solution)));
+    for role in roles {
+        let (file, text) = scaffold.jury_program(role, name, language)?;
+        let mut file_set = author::FileSet::default();
+        file_set.add(dir.join(&file), text.as_str());
+        written.extend(file_set.write(context.global.overwrite())?);
+        let settings = add_setting(&dir, role, &format!("\"{file}\""))?;
+        written.retain(|path| !settings.contains(path));
+        written.extend(settings);
+        to_edit.push(shown(&dir.join(file)));
+    }
+    if to_edit.is_empty() {
+        to_edit.push(shown(&solution));
+    }
     let word = shell_word(name);
     let wrote = |end: &str| written.iter().any(|file| file.ends_with(end));
-    let mut next = format!("next: edit {}", shown(&solution));
+    let mut next = format!("next: edit {}", to_edit.join(" and "));
     if wrote("sample.in") {
         next += &format!(", put the real sample in problems/{name}/");
     }
@@ -101,7 +126,17 @@ pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
         imported.what,
         shell_word(&name)
     );
-    context.global.wrote(&[imported.written, Scaffold { workspace }.mark_root()?].concat(), &next)
+    let mut written = [imported.written, Scaffold { workspace }.mark_root()?].concat();
+    if let Some(io) = &args.io {
+        let [input, output] =
+            [&io.input, &io.output].map(|name| toml::Value::from(name.clone().unwrap_or_default()));
+        written.extend(add_setting(
+            &workspace.problems().join(&name),
+            "io",
+            &format!("{{ input = {input}, output = {output} }}"),
+        )?);
+    }
+    context.global.wrote(&written, &next)
 }
 
 pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
@@ -115,11 +150,31 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
         listener.address
     ));
     let mut problems = Vec::new();
+    // How many problems of each contest have come.
+    let mut counts = HashMap::<String, u8>::new();
+    let mut receive = |task: &CompanionProblem| -> Result<Received> {
+        scaffold.mark_root()?;
+        let received = task.save(&scaffold, language)?;
+        let place =
+            task.batch.as_ref().filter(|batch| (2..=26).contains(&batch.size)).map(|batch| {
+                let count = counts.entry(batch.id.clone()).or_default();
+                *count = *count % 26 + 1;
+                char::from(b'a' + *count - 1).to_string()
+            });
+        if let Some(letter) = task.letter().or(place.as_deref()) {
+            // The folder may only now have become a workspace, with a store of its own.
+            Catalog::remember_letter(
+                &Store::open(Some(&context.workspace.root))?,
+                letter,
+                &received.problem,
+            );
+        }
+        Ok(received)
+    };
     loop {
         let is_ending = interrupted();
-        match listener.next(Duration::from_millis(if is_ending { 0 } else { 50 })).map(|request| {
-            request.map(|task| scaffold.mark_root().and_then(|_| task.save(&scaffold, language)))
-        }) {
+        let request = listener.next(Duration::from_millis(if is_ending { 0 } else { 50 }));
+        match request.map(|request| request.map(|task| receive(&task))) {
             None if is_ending => {
                 return global.conclude(exit::INTERRUPTED, json!({ "problems": problems }));
             }
@@ -130,7 +185,7 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
                 let what = match received {
                     _ if received.written.is_empty() => "is here already".into(),
                     _ if received.is_interactive => {
-                        "is interactive, and needs an interactor".into()
+                        "is interactive, and has an interactor to fill in".into()
                     }
                     _ => format!("has {}", words::count(received.samples, "sample")),
                 };

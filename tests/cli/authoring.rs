@@ -266,3 +266,27 @@ fn an_import_makes_a_workspace_and_named_files_need_only_a_flag() {
     w.judge("run -d cases.zip -s cows --io cows").exits(0);
     w.judge("run -d cases.zip -s cows").exits(1).says(&["judge run -d cases.zip -s cows --case 1"]);
 }
+
+#[test]
+fn new_adds_a_working_checker_or_an_interactor_to_fill_in() {
+    needs!("python3", "g++");
+    for language in ["python", "cpp", "rust"] {
+        let w = Workspace::with_sum();
+        w.judge(&format!("new sum --checker --lang {language}"))
+            .exits(0)
+            .says(&["edit problems/sum/checker."]);
+        assert_eq!(w.verdicts("run sum -c 'echo \" 3\"'"), "AC WA");
+        w.judge(&format!("new talk --interactor --lang {language}")).exits(0);
+        w.judge("run talk -c 'echo 1'").exits(3).says(&["still the template"]);
+    }
+}
+
+#[test]
+fn import_records_the_named_files() {
+    let w = Workspace::new();
+    w.write("zip/1.in", "1\n")
+        .write("zip/1.out", "1\n")
+        .write("solutions/cows.sh", "cat moo.in > moo.out");
+    w.judge("import zip --as cows --io moo").exits(0);
+    assert_eq!(w.verdicts("run cows"), "AC");
+}

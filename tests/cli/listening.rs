@@ -75,3 +75,24 @@ fn web_pages_huge_bodies_and_slow_clients_are_refused() {
     running.end(Signal::INT).says(&["it came from a web page"]);
     assert!(!w.path("problems").exists());
 }
+
+#[test]
+fn a_letter_names_a_problem_of_the_last_contest_and_an_interactive_one_gets_an_interactor() {
+    needs!("python3");
+    let w = Workspace::new();
+    let (running, address) = listening(&w);
+    let with = |name: &str, more: &str| task(name, name).replacen('{', &format!("{{{more},"), 1);
+    let batch = r#""batch":{"id":"x","size":2}"#;
+    for body in [
+        task("B. Old", "1"),
+        task("B. New", "2"),
+        with("Zebras", batch),
+        with("C - Guess", r#""interactive":true"#),
+    ] {
+        assert_eq!(post(&address, EXTENSION, &body), "200");
+    }
+    running.end(Signal::INT).exits(130);
+    w.judge("run b").exits(0).says(&["b-new"]).omits("b-old");
+    w.judge("run A").exits(0).says(&["zebras"]);
+    w.judge("run c").exits(3).says(&["interactor.py", "still the template"]);
+}
