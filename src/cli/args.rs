@@ -1,40 +1,17 @@
-//! The command line.
+//! The flags and arguments of each command.
 
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueHint};
+use clap::{Args, ValueHint};
 
+use super::debugger::Debugger;
 use crate::build::Profile;
 use crate::compare::Spacing;
 use crate::config::{NamedFiles, NonNegative, Settings};
 use crate::model::{Bytes, Seconds};
 use crate::run::Shard;
 use crate::sandbox::SandboxMode;
-
-const OVERVIEW: &str = "\
-Examples:
-  judge init && judge new sum       A workspace, and a problem that runs at once
-  judge run sum                     Judge solutions/sum.* on the cases in problems/sum/
-  judge run -d tests -c ./a.out     Any folder of cases and any command
-  judge stress sum                  Find the smallest input that it fails on
-
-Exit codes:
-  0    Everything passed
-  1    A verdict or an expectation failed
-  2    Nothing could be judged: usage, configuration, no case or no solution
-  3    JE: a checker, generator, toolchain or the sandbox failed
-  130  Interrupted";
-
-/// A competitive-programming judge: runs solutions under limits, and explains their verdicts
-#[derive(Debug, Parser)]
-#[command(name = "judge", version, after_help = OVERVIEW, max_term_width = 100)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub global: Global,
-}
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Global options")]
@@ -65,78 +42,9 @@ pub struct Global {
     pub force: bool,
 }
 
-#[derive(Debug, Subcommand)]
-pub enum Command {
-    /// Judge the main solutions
-    #[command(
-        after_help = "Examples:\n  judge run barnjump\n  judge run barnjump --all\n  judge run barnjump -s mine.cpp --case 'large/*'\n  judge run -d tests -c 'python3 sol.py'"
-    )]
-    Run(Run),
-    /// Hold every solution to its expectation, and every input to its validator
-    #[command(
-        after_help = "A solution is expected to be accepted, unless a comment in its first 20 lines says otherwise:\n  judge: expect WA|RE     judge: expect TLE in large/*     judge: expect score 40..60\n\nExamples:\n  judge check\n  judge check --shard 2/3 --report shard-2.json\n  judge check -d downloads/package"
-    )]
-    Check(Check),
-    /// Show the problems, cases, solutions and limits as judge understands them
-    #[command(after_help = "Examples:\n  judge list\n  judge list barnjump")]
-    List(List),
-    /// Make the current folder a workspace
-    #[command(after_help = "Examples:\n  judge init\n  judge init --templates")]
-    Init(Init),
-    /// Make a problem, with a solution from a template
-    #[command(
-        after_help = "Examples:\n  judge new sum --lang cpp\n  judge new day01 --template aoc"
-    )]
-    New(New),
-    /// Add a case
-    #[command(
-        after_help = "Examples:\n  judge add sum                     Paste the input and the answer\n  judge add sum big --input big.txt --answer big-answer.txt\n  echo '1 5' | judge add sum --answer-from problems/sum/brute.rs"
-    )]
-    Add(Add),
-    /// Record the main solution's output as the missing answers
-    #[command(after_help = "Examples:\n  judge accept sum\n  judge accept day01 private/real")]
-    Accept(Accept),
-    /// Make the generated cases now
-    #[command(
-        name = "gen",
-        after_help = "Cases come from tables like this one in problem.toml:\n  [[generate]]\n  name = \"large\"\n  command = \"gen.rs {seed} 750\"\n  count = 5\n  answer_from = \"brute.rs\"\n\nExample:\n  judge gen barnjump"
-    )]
-    Generate(Problems),
-    /// Find, shrink and save an input that a solution fails on
-    #[command(
-        after_help = "The generator and the reference come from [stress] in problem.toml, or from the flags.\n\nExamples:\n  judge stress sum\n  judge stress sum --generator 'gen.py {seed} {size}' --reference brute.py --duration 30"
-    )]
-    Stress(Stress),
-    /// Take cases, or a whole package, from a zip or a folder
-    #[command(
-        after_help = "Example:\n  judge import ~/Downloads/hopscotch_gold.zip --as hopscotch"
-    )]
-    Import(Import),
-    /// Receive problems from the Competitive Companion browser extension
-    #[command(after_help = "Example:\n  judge listen --lang cpp")]
-    Listen(Listen),
-    /// Merge JSON results, and render them
-    #[command(after_help = "Example:\n  judge report shard-*.json --report results.html")]
-    Report(Merge),
-    /// Show the toolchains and the sandbox's protections, with remedies
-    #[command(after_help = "Example:\n  judge doctor")]
-    Doctor,
-    /// Drop the builds and caches
-    #[command(after_help = "Example:\n  judge clean")]
-    Clean,
-    /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
-    )]
-    Completions { shell: clap_complete::Shell },
-    /// Print the man page
-    #[command(after_help = "Example:\n  judge man > ~/.local/share/man/man1/judge.1")]
-    Man,
-}
-
 #[derive(Debug, Default, Args)]
 pub struct Problems {
-    /// Problems, by name [default: the one whose folder this is, or else all]
+    /// Source files; or problems, by name or by its start [default: the one whose folder this is, or else all]
     #[arg(value_name = "PROBLEM")]
     pub names: Vec<String>,
     /// A folder of cases or a package, anywhere, in place of a problem
@@ -259,6 +167,37 @@ pub struct Run {
 }
 
 #[derive(Debug, Args)]
+pub struct Exec {
+    /// A source file or a problem; inside a problem's folder this may be left out
+    pub problem: Option<String>,
+    /// Give it this case's input, and not standard input
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    /// Run a debug build under gdb, or else lldb
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true)]
+    pub debugger: Option<Option<Debugger>>,
+    #[command(flatten)]
+    pub solutions: Solutions,
+    /// The solution reads NAME.in and writes NAME.out
+    #[arg(long, value_name = "NAME")]
+    pub io: Option<NamedFiles>,
+    /// Arguments for the program
+    #[arg(last = true)]
+    pub args: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Bundle {
+    /// A source file or a problem; inside a problem's folder this may be left out
+    pub problem: Option<String>,
+    /// Write it to FILE [default: standard output]
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub solutions: Solutions,
+}
+
+#[derive(Debug, Args)]
 pub struct Check {
     /// Build, generate and judge everything again
     #[arg(long)]
@@ -295,11 +234,17 @@ pub struct New {
     /// `aoc` for Advent of Code, or a folder in templates/
     #[arg(long, value_name = "NAME")]
     pub template: Option<String>,
+    /// Add a checker to fill in; the problem may exist already
+    #[arg(long)]
+    pub checker: bool,
+    /// Add an interactor to fill in; the problem may exist already
+    #[arg(long)]
+    pub interactor: bool,
 }
 
 #[derive(Debug, Args)]
 pub struct Add {
-    /// The problem; inside its folder this may be left out
+    /// A source file or a problem; inside a problem's folder this may be left out
     pub problem: Option<String>,
     /// The case's name [default: the next free number]
     pub name: Option<String>,
@@ -316,7 +261,7 @@ pub struct Add {
 
 #[derive(Debug, Args)]
 pub struct Accept {
-    /// The problem; inside its folder this may be left out
+    /// A source file or a problem; inside a problem's folder this may be left out
     pub problem: Option<String>,
     /// Only these cases; with --force, their answers are replaced
     #[arg(value_name = "CASE")]
@@ -333,7 +278,7 @@ pub struct Accept {
 
 #[derive(Debug, Args)]
 pub struct Stress {
-    /// The problem; inside its folder this may be left out
+    /// A source file or a problem; inside a problem's folder this may be left out
     pub problem: Option<String>,
     /// A folder of cases or a package, anywhere, in place of a problem
     #[arg(short, long, value_name = "DIR", conflicts_with = "problem")]
@@ -372,6 +317,9 @@ pub struct Import {
     /// The problem to put it in [default: the source's name]
     #[arg(long = "as", value_name = "PROBLEM")]
     pub problem: Option<String>,
+    /// Solutions read NAME.in and write NAME.out
+    #[arg(long, value_name = "NAME")]
+    pub io: Option<NamedFiles>,
 }
 
 #[derive(Debug, Args)]

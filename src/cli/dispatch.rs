@@ -1,14 +1,20 @@
 //! From the command line to a command, and from its outcome to an exit code.
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use super::args::{Cli, Command};
+use super::commands::{Cli, Command};
 use super::context::Context;
-use super::{accept, add, doctor, generate, list, logging, report, run_and_check, setup, stress};
+use super::{
+    accept, add, bundle, doctor, exec, generate, list, logging, report, run_and_check, setup,
+    stress,
+};
 use crate::config::Personal;
 use crate::error::{Error, OnFile, exit};
+use crate::model::naming::is_source;
 use crate::model::{Abort, Attempt, Mode, Severity};
 use crate::report::{Console, Report, to_json};
 
@@ -18,7 +24,7 @@ pub fn main() -> ExitCode {
         // An empty variable means that none is set, and not the current folder.
         let _ = tempfile::env::override_temp_dir("/tmp".as_ref());
     }
-    let code = match Cli::try_parse() {
+    let code = match parse() {
         Ok(cli) => dispatch(&cli).unwrap_or_else(|abort| {
             let report = failure(&abort, cli.global.json);
             Console::warn(Severity::Error, report.error.unwrap_or_default());
@@ -45,6 +51,22 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// A source file in place of a command stands for `run` and that file.
+fn parse() -> Result<Cli, clap::Error> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    Cli::try_parse_from(&words).or_else(|error| {
+        let commands = Cli::command();
+        let is_command = |word: &OsString| commands.find_subcommand(word).is_some();
+        let is_file =
+            |word: &OsString| is_source(&word.to_string_lossy()) || Path::new(word).is_file();
+        if !words.iter().skip(1).take_while(|word| !is_command(word)).any(is_file) {
+            return Err(error);
+        }
+        words.insert(1, "run".into());
+        Cli::try_parse_from(&words)
+    })
+}
+
 /// The report of a command that could not finish, which is also printed if JSON is wanted.
 fn failure(abort: &Abort, wants_json: bool) -> Report {
     let mut report = Report::new(Mode::Run);
@@ -66,6 +88,8 @@ fn dispatch(cli: &Cli) -> Attempt<u8> {
     let context = || Context::open(global, Personal::Applied);
     match &cli.command {
         Command::Run(args) => run_and_check::run(global, args),
+        Command::Exec(args) => exec::exec(&context()?, args),
+        Command::Bundle(args) => bundle::bundle(&context()?, args),
         Command::Check(args) => run_and_check::check(global, args),
         Command::List(args) => list::list(&context()?, args),
         Command::Init(args) => setup::init(global, args),

@@ -3,11 +3,15 @@
 mod accept;
 mod add;
 mod args;
+mod bundle;
 mod changes;
+mod commands;
 mod common;
 mod context;
+mod debugger;
 mod dispatch;
 mod doctor;
+mod exec;
 mod generate;
 mod judgement;
 mod list;

@@ -104,10 +104,10 @@ fn debug_builds_catch_overflow() {
     w.write("a.rs", "fn main() { println!(\"{}\", std::hint::black_box(255u8) + 1) }")
         .judge("run p -s a.rs")
         .exits(0);
-    w.judge("run p -s a.rs --debug").exits(1).says(&["overflow", "stack backtrace"]);
+    w.judge("run p -s a.rs --debug").exits(1).says(&["overflow", "a.rs:1:28"]);
     needs!("g++");
     w.write("a.cpp", "#include <cstdio>\nint main(int n, char**) { volatile int* a = new int[4]; a[n + 3] = 1; puts(\"0\"); }");
-    w.judge("run p -s a.cpp --debug").exits(1).says(&["RE", "a.cpp:2", "in main"]);
+    w.judge("run p -s a.cpp --debug").exits(1).says(&["RE", "a.cpp:2", "a[n + 3] = 1"]);
 }
 
 #[test]

@@ -4,8 +4,10 @@
 
 use crate::support::{Workspace, snapshot};
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 18] = [
     "run",
+    "exec",
+    "bundle",
     "check",
     "list",
     "init",

@@ -4,10 +4,14 @@
 mod support;
 
 mod authoring;
+mod bare_files;
 mod building;
+mod bundling;
 mod cases;
 mod check;
+mod contestant;
 mod crashes;
+mod executing;
 mod explaining;
 mod faults;
 mod interface;

@@ -12,7 +12,7 @@ fn a_legacy_package_brings_its_order_flags_limits_and_expectations() {
     );
     w.write("pkg/submissions/accepted/close.sh", "read a b; echo ' ' $((a + b)).001")
         .write("pkg/submissions/runtime_error/r.sh", "exit 1");
-    w.write("pkg/submissions/accepted/x.hs", "")
+    w.write("pkg/submissions/accepted/x.zig", "")
         .write("pkg/submissions/other/c.sh", "# @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\necho 3");
     w.write("pkg/input_validators/v.ctd", "")
         .script("pkg/input_validators/v/build", "printf '#!/bin/sh\\nexit 42' > run")
@@ -20,8 +20,8 @@ fn a_legacy_package_brings_its_order_flags_limits_and_expectations() {
     let before = w.files("pkg");
     w.judge("check -d pkg").exits(0).says(&[
         "5 of 5 solutions",
-        "x.hs",
-        "no language is declared for .hs",
+        "x.zig",
+        "no language is declared for .zig",
         "v.ctd is skipped",
         "is derived",
         "128 MiB",

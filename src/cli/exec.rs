@@ -1,0 +1,169 @@
+//! `exec`.
+
+use std::fs::File;
+use std::io::IsTerminal;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::args::{Exec, Overrides};
+use super::common::{contestant, source_of};
+use super::context::Context;
+use super::debugger::Debugger;
+use super::select;
+use super::signals::interrupted;
+use crate::build::{Kind, Profile};
+use crate::cancel::stop_if;
+use crate::error::{Error, OnFile, Result};
+use crate::evaluate::{Contestant, Jury};
+use crate::files::{Digest, Part, remove_tree, visible};
+use crate::model::{Attempt, Severity, words};
+use crate::problem::{Selection, Solution};
+use crate::report::Console;
+use crate::run::{CaseState, Session, prepare};
+use crate::sandbox::Job;
+
+/// The program takes judge's place, so that signals, the terminal and the exit code are its own.
+pub fn exec(context: &Context<'_>, args: &Exec) -> Attempt<u8> {
+    let (mut command, stack) = command(context, args)?;
+    stop_if(&interrupted)?;
+    let maximum = getrlimit(Resource::Stack).maximum;
+    // With less stack, the program can still be run.
+    let _ = setrlimit(
+        Resource::Stack,
+        Rlimit { current: Some(stack.min(maximum.unwrap_or(stack))), maximum },
+    );
+    let failure = command.exec();
+    Err(Error::judge(format!("cannot run {}", command.get_program().display()))
+        .caused_by(failure)
+        .into())
+}
+
+/// What to run, and the stack that it would have if it were judged.
+fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64)> {
+    let catalog = context.catalog()?;
+    let (problem, mut solution) =
+        select::one_solution(&catalog, args.problem.as_ref(), &args.solutions)?;
+    let debugger = args.debugger.map(Debugger::choose).transpose()?;
+    let breakpoint =
+        if debugger.is_some() { ready_for_debugger(&mut solution, context)? } else { None };
+    let overrides = Overrides { io: args.io.clone(), ..Overrides::default() };
+    let selection = select::selection(&catalog, &problem, &overrides, Vec::new())?;
+
+    let profile = if debugger.is_some() { Profile::Debug } else { args.solutions.profile() };
+    let session = context.session(std::slice::from_ref(&problem), profile)?;
+    let (rules, jury) = (selection.rules.clone(), Jury::default());
+    let mut contestant = contestant(&session, &rules, &jury, &solution, &mut session.pool.first())?;
+    contestant.args = &args.args;
+    if let Some(warnings) = contestant.program.warnings().filter(|_| context.global.verbose) {
+        Console::warn(Severity::Warning, warnings);
+    }
+    let (job, input) = match &args.case {
+        Some(name) => job_on_case(&session, &contestant, one_case(selection, name)?)?,
+        None => {
+            (contestant.program.job(&args.args, &context.workspace.here, contestant.limits), None)
+        }
+    };
+
+    let mut command = match debugger {
+        Some(debugger) => debugger.command(&job.argv, input.as_deref(), breakpoint.as_deref()),
+        None => {
+            let mut command = Command::new(&job.argv[0]);
+            command.args(&job.argv[1..]);
+            match &input {
+                Some(input) => _ = command.stdin(File::open(input).reading(input)?),
+                None if std::io::stdin().is_terminal() && !context.global.quiet => {
+                    Console::warn(
+                        Severity::Note,
+                        "it is running; type its input, and end that with Ctrl-D",
+                    );
+                }
+                None => {}
+            }
+            command
+        }
+    };
+    let variables = job.env.iter().filter_map(|variable| variable.to_str()?.split_once('='));
+    for (name, value) in variables.filter(|(name, _)| !["HOME", "TMPDIR"].contains(name)) {
+        if !command.get_envs().any(|(set, _)| set == name) {
+            command.env(name, value);
+        }
+    }
+    command.current_dir(&job.folder);
+    Ok((command, job.stack))
+}
+
+/// Adds the flags that keep its variables in sight, and returns where the debugger is to stop.
+fn ready_for_debugger(solution: &mut Solution, context: &Context<'_>) -> Result<Option<String>> {
+    let mut source = source_of(solution)?.clone();
+    let language = match &source.kind {
+        Kind::Code(code) if !code.language.is_native() => {
+            let message = format!("gdb and lldb cannot debug {}", code.language.name);
+            return Err(Error::usage(message).remedy("use that language's own debugger"));
+        }
+        Kind::Code(code) => {
+            source.flags.extend_from_slice(&code.language.debugger_flags);
+            Some(&code.language)
+        }
+        _ => context.workspace.languages.of(&source.path),
+    };
+    let breakpoint = language.and_then(|language| language.breakpoint.clone());
+    solution.source = Ok(source);
+    Ok(breakpoint)
+}
+
+fn one_case(selection: Selection, name: &String) -> Result<Selection> {
+    let mut selection = select::cases(vec![selection], std::slice::from_ref(name))?.remove(0);
+    if selection.cases().any(|case| case.name == *name) {
+        selection = selection.only(|case| case.name == *name);
+    }
+    let names: Vec<_> = selection.cases().map(|case| &case.name).collect();
+    if names.len() > 1 {
+        return Err(Error::usage(format!("`{name}` matches several cases"))
+            .remedy(format!("name one of {}", words::some_of(&names))));
+    }
+    Ok(selection)
+}
+
+/// The job, in a folder that holds the case's files, and the file for its standard input.
+fn job_on_case(
+    session: &Session<'_>,
+    contestant: &Contestant<'_>,
+    selection: Selection,
+) -> Attempt<(Job, Option<PathBuf>)> {
+    let prepared = prepare(session, std::slice::from_ref(&selection), None, &mut ())?.remove(0);
+    let case = &prepared.cases[0];
+    match (&case.state, &prepared.jury) {
+        (CaseState::Absent, _) => {
+            return Err(Error::usage(format!("the input of {} is not here", case.name()))
+                .remedy("add it with `judge add`")
+                .into());
+        }
+        (CaseState::Broken(fault), _) => return Err((**fault).clone().into()),
+        (_, Err(fault)) if case.case.is_generated() => return Err(fault.clone().into()),
+        _ => {}
+    }
+    let trial = prepared.open(0)?;
+    let name = format!("exec-{}", &Digest::of(&(&selection.problem.origin.dir, case.name()))[..6]);
+    let folder = session.cache.store.folder(Part::Outputs)?.join(name);
+    remove_tree(&folder).and_then(|()| std::fs::create_dir(&folder)).writing(&folder)?;
+    let job = contestant.job_in(&folder, &trial, &trial.input.blob, contestant.limits)?;
+    if contestant.rules.interactor().is_some() {
+        Console::warn(
+            Severity::Note,
+            format!(
+                "you are the jury, and its secret is:\n{}",
+                visible::head(&trial.input.blob, 20)?
+            ),
+        );
+        return Ok((job, None));
+    }
+    if let Some(name) = contestant.rules.named_files().and_then(|io| io.output.as_ref()) {
+        std::os::unix::fs::symlink("/dev/stdout", folder.join(name)).writing(&folder)?;
+    }
+    let input = folder.join(".stdin");
+    trial.input.blob.save(&input).writing(&input)?;
+    Ok((job, Some(input)))
+}
