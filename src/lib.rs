@@ -11,6 +11,7 @@ mod config;
 mod error;
 mod evaluate;
 mod files;
+mod input;
 mod model;
 mod problem;
 mod report;
