@@ -32,7 +32,7 @@ pub fn without_labels(text: Blob, parts: usize) -> io::Result<Blob> {
     if text.len() > LONGEST {
         return Ok(text);
     }
-    let whole = String::from_utf8_lossy(&text.to_vec()?).into_owned();
+    let whole = text.to_text()?;
     // A carriage return starts a line again, as it does on a terminal.
     let shown = |line: &str| {
         anstream::adapter::strip_str(line.rsplit('\r').next().unwrap_or(line)).to_string()

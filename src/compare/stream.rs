@@ -19,6 +19,13 @@ pub struct Difference {
     pub(super) answer: Position,
 }
 
+impl Difference {
+    /// Its line from 0, if that is the same in the output and the answer.
+    pub fn line(&self) -> Option<usize> {
+        (self.output.newlines == self.answer.newlines).then_some(self.output.newlines as usize)
+    }
+}
+
 pub fn compare(output: &Blob, answer: &Blob, rules: &Comparison) -> io::Result<Option<Difference>> {
     let cursor = |blob: &Blob| Cursor::new(blob.clone(), blob.len().min(1 << 17) as usize);
     let has_mark = rules.skips_mark && output.head(BYTE_ORDER_MARK.len() as _)? == BYTE_ORDER_MARK;

@@ -18,6 +18,7 @@ mod jury;
 mod making;
 mod post_mortem;
 mod protocol;
+mod subtest;
 mod tool;
 
 pub use clues::Clues;
@@ -28,3 +29,4 @@ pub use explain::explain;
 pub use jury::{Jury, Validators};
 pub use making::{BuiltGenerator, Reference};
 pub use post_mortem::Death;
+pub use subtest::failing_subtest;

@@ -15,9 +15,24 @@ pub struct Explanation {
     pub transcript: Option<Transcript>,
     pub stderr: Option<String>,
     pub crash: Option<Crash>,
+    pub subtest: Option<Subtest>,
     pub hints: Vec<Hint>,
     /// Where the whole output is kept.
     pub output_file: Option<String>,
+}
+
+/// The one of an input's tests that fails.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Subtest {
+    /// From 1, as `line` is.
+    pub number: usize,
+    pub count: usize,
+    pub line: usize,
+    pub input: String,
+    pub answer: Option<String>,
+    pub output: Option<String>,
+    /// It does not fail as an input's only test.
+    pub passes_alone: bool,
 }
 
 impl Explanation {
@@ -62,6 +77,8 @@ pub enum Hint {
     /// The answer has this many more bytes.
     CutShort(u64),
     GoesOn,
+    /// The test of this number passes as an input's only one.
+    PassesAlone(usize),
     BareCarriageReturns(Role),
     /// The answer ends in the byte with which DOS ended files.
     EndsInCtrlZ,

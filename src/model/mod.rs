@@ -25,7 +25,7 @@ pub mod words;
 pub use crash::Crash;
 pub use credit::{Award, Credit, CreditRules, PointsAre};
 pub use expectation::{BadExpectation, Expectation, GroupGoal, Rule, Scope, ScoreGoal};
-pub use explanation::{Change, Denial, DiffLine, DiffSpan, Explanation, Hint, Pasted};
+pub use explanation::{Change, Denial, DiffLine, DiffSpan, Explanation, Hint, Pasted, Subtest};
 pub use fault::{
     Abort, Attempt, CompileError, Fault, MachineFault, Rejection, ToolFailure, Ulimit,
 };

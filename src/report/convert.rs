@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::json::{
-    CaseResult, Change, Crash, Credit, Detail, DiffLine, Finding, GroupResult, SolutionResult, Span,
+    CaseResult, Change, Crash, Credit, Detail, DiffLine, Finding, GroupResult, SolutionResult,
+    Span, Subtest,
 };
 use super::wording;
 use crate::model::{self, CaseOutcome, Explanation, Mode};
@@ -83,7 +84,20 @@ impl CaseResult {
 }
 
 fn detail(explanation: Explanation) -> Detail {
+    let carried_over = explanation
+        .subtest
+        .as_ref()
+        .filter(|subtest| subtest.passes_alone)
+        .map(|subtest| model::Hint::PassesAlone(subtest.number));
     Detail {
+        subtest: explanation.subtest.map(|test| Subtest {
+            number: test.number,
+            count: test.count,
+            line: test.line,
+            input: Some(test.input),
+            answer: test.answer,
+            output: test.output,
+        }),
         input: explanation.input,
         output: explanation.output,
         diff: explanation.diff.into_iter().map(diff_line).collect(),
@@ -97,7 +111,7 @@ fn detail(explanation: Explanation) -> Detail {
             cause: crash.cause,
             from_rerun: crash.is_from_rerun,
         }),
-        hints: explanation.hints.iter().map(wording::hint).collect(),
+        hints: explanation.hints.iter().chain(&carried_over).map(wording::hint).collect(),
         rerun: None,
         output_file: explanation.output_file,
     }

@@ -8,9 +8,15 @@ const LABEL: usize = 8;
 
 /// The texts of `detail` that are shown as they are, with their headings.
 pub(super) fn excerpts(detail: &Detail) -> impl Iterator<Item = (&'static str, String)> {
+    let test = detail.subtest.as_ref();
+    let place = test.map(|test| {
+        format!("{} of {}, from line {} of the input", test.number, test.count, test.line)
+    });
     let all = [
-        ("input", detail.input.clone()),
-        ("output", detail.output.clone()),
+        ("test", place),
+        ("input", test.map_or(&detail.input, |test| &test.input).clone()),
+        ("answer", test.and_then(|test| test.answer.clone())),
+        ("output", test.and_then(|test| test.output.clone()).or(detail.output.clone())),
         ("dialog", detail.transcript.clone()),
         ("crash", detail.crash.as_ref().map(crash)),
         ("stderr", detail.stderr.clone()),
@@ -63,9 +69,18 @@ fn explain_within(case: &CaseResult, evidence: Evidence, room: usize) -> Vec<Str
     let Some(detail) = &case.detail else { return lines };
     if evidence == Evidence::Shown {
         for (heading, text) in excerpts(detail).filter(|(heading, _)| *heading != "stderr") {
-            lines.extend(labelled(heading, quoted(&text)));
+            lines.extend(labelled(
+                heading,
+                if heading == "test" { vec![Paint::BOLD.on(text)] } else { quoted(&text) },
+            ));
         }
-        if !detail.diff.is_empty() {
+        // A test's one line says all that the diff would.
+        let is_evident = detail
+            .subtest
+            .as_ref()
+            .and_then(|test| test.output.as_ref())
+            .is_some_and(|output| output.len() < 20 && !output.contains('\n'));
+        if !detail.diff.is_empty() && !is_evident {
             let width =
                 detail.diff.iter().map(|line| line.line.to_string().len()).max().unwrap_or(1);
             let mut diff =
@@ -99,6 +114,11 @@ pub fn stderr(detail: &Detail) -> impl Iterator<Item = String> {
 /// A case's row, and then its evidence in full, as one text.
 pub fn with_row(case: &CaseResult) -> String {
     [vec![row(case, 0)], explain(case, Evidence::Shown)].concat().join("\n")
+}
+
+/// The same, unpainted.
+pub fn plain_row(case: &CaseResult) -> String {
+    anstream::adapter::strip_str(&with_row(case)).to_string()
 }
 
 /// The line that a case gets in the terminal.

@@ -131,12 +131,27 @@ pub struct Detail {
     pub stderr: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crash: Option<Crash>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subtest: Option<Subtest>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_file: Option<String>,
+}
+
+/// The one of an input's tests that fails.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Subtest {
+    pub number: usize,
+    pub count: usize,
+    /// Where it starts in the input.
+    pub line: usize,
+    /// Left out for a private input.
+    pub input: Option<String>,
+    pub answer: Option<String>,
+    pub output: Option<String>,
 }
 
 /// The line of the user's code that a program died on.
@@ -290,6 +305,7 @@ impl Report {
             cases.filter(|case| is_private(&case.name)).filter_map(|case| case.detail.as_mut())
         {
             detail.input = None;
+            detail.subtest.iter_mut().for_each(|subtest| subtest.input = None);
         }
     }
 

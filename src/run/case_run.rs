@@ -13,14 +13,16 @@ use super::session::Session;
 use super::times::Times;
 use crate::build::{BuildFailure, Profile};
 use crate::cancel::{Cancel, Cancelled, stop_if};
-use crate::evaluate::{Clues, Contestant, Death, Execution, Trial, decide, explain};
+use crate::evaluate::{
+    Clues, Contestant, Death, Execution, Trial, decide, explain, failing_subtest,
+};
 use crate::model::{
     Attempt, Award, Breach, CaseOutcome, Crash, Hint, Limits, MachineFault, Mode, Note, Obstacle,
     Reason, Spread, Unusable, Verdict,
 };
 use crate::sandbox::{Observed, Worker};
 
-/// The crashes of one solution that are run again to find their line.
+/// The failures of one solution that are run again, to find their line or their test.
 const MOST_RERUNS: usize = 4;
 
 /// An entry whose solution is built.
@@ -36,6 +38,8 @@ pub struct Built<'a> {
     first_had_cause: OnceLock<bool>,
     /// How many of its crashes have been run again.
     reruns: AtomicUsize,
+    /// How many of its failures have been looked at test by test.
+    splits: AtomicUsize,
 }
 
 /// A run, and its verdict.
@@ -80,6 +84,7 @@ impl<'a> Built<'a> {
             observed: Mutex::default(),
             first_had_cause: OnceLock::new(),
             reruns: AtomicUsize::new(0),
+            splits: AtomicUsize::new(0),
         };
         Ok(Ok((built, readiness)))
     }
@@ -108,6 +113,13 @@ impl<'a> Built<'a> {
                     explain(&self.contestant, &trial, &execution, &outcome, &causes)?;
                 if explanation.crash.is_none() && causes.is_empty() {
                     explanation.crash = self.locate_crash(&trial, &outcome, worker, cancel)?;
+                }
+                if causes.is_empty() && self.is_worth_splitting(&outcome) {
+                    explanation.subtest =
+                        failing_subtest(&self.contestant, &trial, &execution, worker, cancel)
+                            .ok()
+                            .flatten();
+                    stop_if(cancel)?;
                 }
                 if outcome.verdict != Verdict::Ac && explanation.transcript.is_none() {
                     let store = &self.session.cache.store;
@@ -153,6 +165,13 @@ impl<'a> Built<'a> {
         let causes = clues.investigate(worker, cancel)?;
         self.first_had_cause.get_or_init(|| !causes.is_empty());
         Ok(causes)
+    }
+
+    /// Finding the test that fails takes more runs, so it is done only for failures that someone will read.
+    fn is_worth_splitting(&self, outcome: &CaseOutcome) -> bool {
+        let is_news =
+            self.entry.options.mode == Mode::Run || self.entry.solution.expectation.is_accepted();
+        is_news && outcome.verdict.is_failure() && self.splits.fetch_add(1, Relaxed) < MOST_RERUNS
     }
 
     /// The verdict is settled, so a second run that goes wrong only goes unreported.
