@@ -6,6 +6,7 @@ use std::path::Path;
 use super::args::{Add, Global, Problems, Solutions};
 use super::common::{problem_and_rest, quoted, source_of};
 use super::context::Context;
+use super::format::inferred;
 use super::select;
 use super::signals::interrupted;
 use crate::author::{
@@ -16,9 +17,10 @@ use crate::config::Personal;
 use crate::error::{Error, OnFile, Result, shown};
 use crate::evaluate::{Jury, Reference, Trial, Validators};
 use crate::files::{Blob, decode};
+use crate::input::{Aim, Recipe};
 use crate::model::naming::is_private;
 use crate::model::{Attempt, Severity};
-use crate::problem::{CaseExtras, Catalog, Invocation, Problem};
+use crate::problem::{CaseExtras, Catalog, Invocation, Problem, Rules};
 use crate::report::{Console, wording};
 
 const ANSWER_PROMPT: &str = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
@@ -59,17 +61,30 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
         .map(|path| select::solution(&catalog, &problem, path))
         .transpose()?;
     let reference = trusted.as_ref().map(source_of).transpose()?.cloned().map(Invocation::of);
-    let (input, given) = read_case(args, &problem)?;
+    let mut rules = problem.rules.clone();
+    if let Some(path) = &args.format {
+        rules.read_format(path)?;
+    }
+    let (input, given) = match args.generate {
+        Some(aim) => (
+            generated(aim, args.seed, &rules, &problem)?,
+            args.answer
+                .as_deref()
+                .map(|file| take(Some(file), ANSWER_PROMPT, &problem))
+                .transpose()?,
+        ),
+        None => read_case(args, &problem)?,
+    };
 
     let session = context.session(std::slice::from_ref(&problem), Default::default())?;
     let worker = &mut session.pool.first();
-    let validators = Validators::build(&problem.rules, &session.builder, worker, &interrupted)?;
+    let validators = Validators::build(&rules, &session.builder, worker, &interrupted)?;
     if let Some(rejection) =
         validators.first_rejection(&input, CaseExtras::none(), worker, &interrupted)?
     {
         let message =
             format!("the input is invalid, and was not added: {}", wording::rejection(&rejection));
-        return Err(Error::failed(message).remedy("correct the input, or the validator").into());
+        return Err(Error::failed(message).remedy("correct the input, or what rejects it").into());
     }
     let mut answer = given;
     if let Some(call) = &reference {
@@ -140,6 +155,28 @@ fn case_name(catalog: &Catalog<'_>, problem: &Problem, typed: &[String]) -> Resu
     let name = if is_awaited { private } else { name };
     check_name(Named::Case, &name)?;
     Ok(name)
+}
+
+fn generated(aim: Aim, seed: Option<u64>, rules: &Rules, problem: &Problem) -> Result<Blob> {
+    /// A random case is one to read and to reason about.
+    const RANDOM_SIZE: u64 = 10;
+    let format = match &rules.format {
+        Some(format) => format.clone(),
+        None => {
+            let guess = inferred(problem)?;
+            let note = format!(
+                "the format was inferred, so the input may break a rule that the samples did not show; see `judge format {}`",
+                problem.handle()
+            );
+            Console::warn(Severity::Note, note);
+            guess.into()
+        }
+    };
+    let size = if aim == Aim::Max { format.largest_size() } else { RANDOM_SIZE };
+    Ok(format
+        .generate(Recipe { seed: seed.unwrap_or_else(|| fastrand::u64(..)), size, aim })?
+        .into_bytes()
+        .into())
 }
 
 /// The input, and the answer if one is given.

@@ -9,6 +9,7 @@ use super::debugger::Debugger;
 use crate::build::Profile;
 use crate::compare::Spacing;
 use crate::config::{NamedFiles, NonNegative, Settings};
+use crate::input::Aim;
 use crate::model::{Bytes, Seconds};
 use crate::run::Shard;
 use crate::sandbox::SandboxMode;
@@ -101,6 +102,9 @@ pub struct Overrides {
     /// This program decides whether an output is right; or std::wcmp and the like
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     pub checker: Option<String>,
+    /// The input format, in place of input.format
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub format: Option<PathBuf>,
 }
 
 impl Solutions {
@@ -257,6 +261,27 @@ pub struct Add {
     /// Take this solution's output as the answer
     #[arg(long, value_name = "SOLUTION", conflicts_with = "answer")]
     pub answer_from: Option<PathBuf>,
+    /// Make the input from the format
+    #[arg(long, value_name = "KIND", conflicts_with = "input")]
+    pub generate: Option<Aim>,
+    /// For --generate; the same one makes the same input [default: random]
+    #[arg(long, value_name = "N", requires = "generate")]
+    pub seed: Option<u64>,
+    /// The input format, in place of input.format
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub format: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct FormatArgs {
+    /// A source file or a problem; inside a problem's folder this may be left out
+    pub problem: Option<String>,
+    /// A folder of cases or a package, anywhere, in place of a problem
+    #[arg(short, long, value_name = "DIR", conflicts_with = "problem")]
+    pub dir: Option<PathBuf>,
+    /// Save the inferred format as input.format, beside the cases
+    #[arg(long)]
+    pub write: bool,
 }
 
 #[derive(Debug, Args)]
@@ -288,9 +313,12 @@ pub struct Stress {
     /// A program that prints one input, and its arguments, with {seed} and {size}
     #[arg(short, long, value_name = "COMMAND")]
     pub generator: Option<String>,
-    /// A solution that is surely right
-    #[arg(short, long, value_name = "PATH")]
-    pub reference: Option<String>,
+    /// A solution that is surely right (repeatable; they must agree)
+    #[arg(short, long = "reference", value_name = "PATH")]
+    pub references: Vec<String>,
+    /// Shrink this failing case, and do not search
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
     /// The first seed; the same one finds the same input [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -300,7 +328,7 @@ pub struct Stress {
     /// How long to search: seconds, or 5m
     #[arg(long, value_name = "TIME")]
     pub duration: Option<Seconds>,
-    /// The largest {size} [default: 100]
+    /// The largest {size} [default: 100; for a format, what its bounds allow]
     #[arg(long, value_name = "N")]
     pub max_size: Option<NonZeroU32>,
     /// How long to shrink

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::args::{
-    Accept, Add, Bundle, Check, Exec, Global, Import, Init, List, Listen, Merge, New, Problems,
-    Run, Stress,
+    Accept, Add, Bundle, Check, Exec, FormatArgs, Global, Import, Init, List, Listen, Merge, New,
+    Problems, Run, Stress,
 };
 
 const OVERVIEW: &str = "\
@@ -14,7 +14,7 @@ Examples:
   judge init && judge new sum       A workspace, and a problem that runs at once
   judge run sum                     Judge solutions/sum.* on the cases in problems/sum/
   judge run -d tests -c ./a.out     Any folder of cases and any command
-  judge stress sum                  Find the smallest input that it fails on
+  judge stress a.cpp -r brute.cpp   Find the smallest input that it fails on
 
 Exit codes:
   0    Everything passed
@@ -22,6 +22,20 @@ Exit codes:
   2    Nothing could be judged: usage, configuration, no case or no solution
   3    JE: a checker, generator, toolchain or the sandbox failed
   130  Interrupted";
+
+const FORMAT_HELP: &str = "\
+A format describes the input line for line. It validates, generates and shrinks inputs:
+  n: 2..2e5, q: 1..n
+  a[n]: -1e9..1e9
+  s: [a-z]{n}
+  repeat n-1
+    u: 1..n, v: 1..n
+  end
+  require tree(n, u, v)
+
+Examples:
+  judge format a.cpp
+  judge format a.cpp --write";
 
 /// A competitive-programming judge: runs solutions under limits, and explains their verdicts
 #[derive(Debug, Parser)]
@@ -68,7 +82,7 @@ pub enum Command {
     New(New),
     /// Add a case
     #[command(
-        after_help = "Examples:\n  judge add sum                     Paste the input and the answer\n  judge add sum big --input big.txt --answer big-answer.txt\n  echo '1 5' | judge add sum --answer-from problems/sum/brute.rs"
+        after_help = "Examples:\n  judge add sum                     Paste the input and the answer\n  judge add sum big --input big.txt --answer big-answer.txt\n  echo '1 5' | judge add sum --answer-from problems/sum/brute.rs\n  judge add a.cpp --generate max"
     )]
     Add(Add),
     /// Record the main solution's output as the missing answers
@@ -82,9 +96,12 @@ pub enum Command {
     Generate(Problems),
     /// Find, shrink and save an input that a solution fails on
     #[command(
-        after_help = "The generator and the reference come from [stress] in problem.toml, or from the flags.\n\nExamples:\n  judge stress sum\n  judge stress sum --generator 'gen.py {seed} {size}' --reference brute.py --duration 30"
+        after_help = "Inputs come from a generator, or else from input.format, or else are inferred from the cases.\nWith no reference, the problem's other accepted solutions are used.\n\nExamples:\n  judge stress a.cpp -r brute.cpp\n  judge stress a.cpp -r brute.cpp --case big\n  judge stress sum --generator 'gen.py {seed} {size}' --reference brute.py --duration 30"
     )]
     Stress(Stress),
+    /// Show the input format, inferred from the cases if none is written
+    #[command(after_help = FORMAT_HELP)]
+    Format(FormatArgs),
     /// Take cases, or a whole package, from a zip or a folder
     #[command(
         after_help = "Example:\n  judge import ~/Downloads/hopscotch_gold.zip --as hopscotch"

@@ -7,9 +7,9 @@ use super::select;
 use crate::build::{Program, Source};
 use crate::error::{Error, Result};
 use crate::evaluate::{Contestant, Jury};
-use crate::files::{Blob, visible};
+use crate::files::{Blob, Decoded, visible};
 use crate::model::naming::is_source;
-use crate::model::{Attempt, Fault};
+use crate::model::{Attempt, Fault, MIB};
 use crate::problem::{Catalog, Problem, Rules, Solution, TimeLimit};
 use crate::report::Paint;
 use crate::run::Session;
@@ -86,4 +86,33 @@ pub fn quoted(label: &str, text: &Blob) -> Result<String> {
         Paint::BOLD.on(label),
         Paint::PLAIN.lines(visible::head(text, 20)?, "  │ ")
     ))
+}
+
+/// How the names start of the cases that `stress` saves.
+pub const FOUND_PREFIX: &str = "stress-";
+
+/// The inputs to infer a format from, smallest first. What `stress` found is left out if there is
+/// anything else: it may be invalid, and it would change what a seed finds.
+pub fn case_texts(problem: &Problem) -> Result<Vec<String>> {
+    const MOST_BYTES: u64 = 16 * MIB;
+    let mut cases: Vec<_> =
+        problem.cases.iter().filter(|case| case.is_present() && !case.is_generated()).collect();
+    if !cases.iter().all(|case| case.name.starts_with(FOUND_PREFIX)) {
+        cases.retain(|case| !case.name.starts_with(FOUND_PREFIX));
+    }
+    let mut sized: Vec<_> = cases
+        .into_iter()
+        .map(|case| (case.input.metadata().map_or(0, |meta| meta.len()), &case.input))
+        .collect();
+    sized.sort();
+    let mut texts = Vec::new();
+    let mut total = 0;
+    for (size, input) in sized {
+        total += size;
+        if total <= MOST_BYTES {
+            texts.push(Decoded::open(input, problem.rules.is_raw)?.blob.to_text()?);
+        }
+    }
+    texts.retain(|text| !text.trim().is_empty());
+    Ok(texts)
 }

@@ -19,7 +19,7 @@ use crate::cancel::stop_if;
 use crate::error::{Error, OnFile, Result};
 use crate::evaluate::{Contestant, Jury};
 use crate::files::{Digest, Part, remove_tree, visible};
-use crate::model::{Attempt, Severity, words};
+use crate::model::{Attempt, Severity};
 use crate::problem::{Selection, Solution};
 use crate::report::Console;
 use crate::run::{CaseState, Session, prepare};
@@ -61,7 +61,7 @@ fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64)> {
         Console::warn(Severity::Warning, warnings);
     }
     let (job, input) = match &args.case {
-        Some(name) => job_on_case(&session, &contestant, one_case(selection, name)?)?,
+        Some(name) => job_on_case(&session, &contestant, select::one_case(selection, name)?)?,
         None => {
             (contestant.program.job(&args.args, &context.workspace.here, contestant.limits), None)
         }
@@ -112,19 +112,6 @@ fn ready_for_debugger(solution: &mut Solution, context: &Context<'_>) -> Result<
     let breakpoint = language.and_then(|language| language.breakpoint.clone());
     solution.source = Ok(source);
     Ok(breakpoint)
-}
-
-fn one_case(selection: Selection, name: &String) -> Result<Selection> {
-    let mut selection = select::cases(vec![selection], std::slice::from_ref(name))?.remove(0);
-    if selection.cases().any(|case| case.name == *name) {
-        selection = selection.only(|case| case.name == *name);
-    }
-    let names: Vec<_> = selection.cases().map(|case| &case.name).collect();
-    if names.len() > 1 {
-        return Err(Error::usage(format!("`{name}` matches several cases"))
-            .remedy(format!("name one of {}", words::some_of(&names))));
-    }
-    Ok(selection)
 }
 
 /// The job, in a folder that holds the case's files, and the file for its standard input.

@@ -104,6 +104,7 @@ fn summarise_rules(selection: &Selection) -> String {
     for (role, tool) in interactor.into_iter().chain(checkers).chain(validators) {
         parts.push(format!("{role} {}", name_of(&tool.call.source.path)));
     }
+    parts.extend(rules.format.as_ref().map(|format| format!("format {}", format.name)));
     if let Some(count) = rules.parts() {
         parts.push(words::count(count, "part"));
     }

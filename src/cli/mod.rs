@@ -12,6 +12,7 @@ mod debugger;
 mod dispatch;
 mod doctor;
 mod exec;
+mod format;
 mod generate;
 mod judgement;
 mod list;

@@ -139,7 +139,10 @@ pub fn selection(
     flags: &Overrides,
     solutions: Vec<Solution>,
 ) -> Result<Selection> {
-    let selection = Selection::new(problem.clone(), &flags.settings(), solutions);
+    let mut selection = Selection::new(problem.clone(), &flags.settings(), solutions);
+    if let Some(path) = &flags.format {
+        selection.rules.read_format(path)?;
+    }
     match &flags.checker {
         Some(checker) => selection.with_checker(checker, catalog.workspace),
         None => Ok(selection),
@@ -273,4 +276,18 @@ pub fn one_solution(
                 .remedy(format!("name one of {}", words::some_of(&paths))))
         }
     }
+}
+
+/// Keeps the one case that `name` means.
+pub fn one_case(selection: Selection, name: &String) -> Result<Selection> {
+    let mut selection = cases(vec![selection], std::slice::from_ref(name))?.remove(0);
+    if selection.cases().any(|case| case.name == *name) {
+        selection = selection.only(|case| case.name == *name);
+    }
+    let names: Vec<_> = selection.cases().map(|case| &case.name).collect();
+    if names.len() > 1 {
+        return Err(Error::usage(format!("`{name}` matches several cases"))
+            .remedy(format!("name one of {}", words::some_of(&names))));
+    }
+    Ok(selection)
 }

@@ -12,6 +12,7 @@ use crate::problem::{CaseExtras, Rules};
 use crate::sandbox::{Job, Worker};
 
 /// A built solution, with the rules and the jury that it is judged by.
+#[derive(Clone)]
 pub struct Contestant<'a> {
     pub rules: &'a Rules,
     pub jury: &'a Jury,

@@ -7,9 +7,11 @@ use crate::build::Builder;
 use crate::cancel::Cancel;
 use crate::error::{Error, OnFile};
 use crate::files::{Blob, Digest, copy_tree, stem_of, visible};
-use crate::model::{Attempt, Exit, Rejection, ToolFailure, ToolRole};
+use crate::input::Format;
+use crate::model::{Attempt, Exit, Rejection, ToolFailure, ToolName, ToolRole};
 use crate::problem::{CaseExtras, Rules, Tool};
 use crate::sandbox::{Finished, Worker};
+use std::sync::Arc;
 
 /// The programs that decide verdicts.
 #[derive(Clone, Debug, Default)]
@@ -18,9 +20,12 @@ pub struct Jury {
     pub(super) interactor: Option<BuiltTool>,
 }
 
-/// The programs that decide whether an input is valid.
+/// What decides whether an input is valid: programs, or else a format.
 #[derive(Clone, Debug, Default)]
-pub struct Validators(Vec<BuiltTool>);
+pub struct Validators {
+    programs: Vec<BuiltTool>,
+    format: Option<Arc<Format>>,
+}
 
 fn build_all<'a>(
     role: ToolRole,
@@ -128,15 +133,20 @@ impl Validators {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Self> {
-        build_all(ToolRole::Validator, &rules.validators, rules, builder, worker, cancel).map(Self)
+        let programs =
+            build_all(ToolRole::Validator, &rules.validators, rules, builder, worker, cancel)?;
+        Ok(Self { format: rules.format.clone().filter(|_| programs.is_empty()), programs })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.programs.is_empty() && self.format.is_none()
     }
 
     pub fn identity(&self) -> String {
-        identity(self.0.iter())
+        Digest::of(&(
+            identity(self.programs.iter()),
+            self.format.as_ref().map(|format| (&format.name, &format.text)),
+        ))
     }
 
     /// The first objection to `input`, if there is one.
@@ -147,7 +157,14 @@ impl Validators {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Option<Rejection>> {
-        for validator in &self.0 {
+        if let Some(format) = &self.format {
+            let violation = format.validate(&input.to_text()?).err();
+            let validator = ToolName { role: ToolRole::Format, name: format.name.clone() };
+            return Ok(
+                violation.map(|violation| Rejection { validator, said: violation.to_string() })
+            );
+        }
+        for validator in &self.programs {
             let folder = worker.tool_folder.fresh()?;
             if let Some(files) = &case.files {
                 copy_tree(files, &folder).writing(&folder)?;

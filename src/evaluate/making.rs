@@ -20,7 +20,7 @@ pub struct BuiltGenerator {
 
 /// A solution whose output is taken as the answer, and which has the time for it.
 pub struct Reference<'a> {
-    name: ToolName,
+    pub name: ToolName,
     pub contestant: Contestant<'a>,
 }
 

@@ -41,15 +41,24 @@ impl Death {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Option<Crash>> {
-        let Limits { cpu, memory, output, .. } = contestant.limits;
         let second = Contestant {
-            program: debug_build,
-            limits: Limits::new(cpu * ALLOWANCE, memory * u64::from(ALLOWANCE), output),
             stack: (self == Self::FullStack).then_some(SMALL_STACK),
-            ..*contestant
+            ..contestant.as_debug_build(debug_build)
         };
         let stderr = second.execute(trial, worker, cancel)?.last.stderr;
         let crash = LastWords::read(&String::from_utf8_lossy(&stderr), &second.program).crash;
         Ok(crash.map(|crash| Crash { is_from_rerun: true, ..crash }))
+    }
+}
+
+impl Contestant<'_> {
+    /// The same contestant with `program` in place of its own, and with the room that sanitizers need.
+    pub fn as_debug_build(&self, program: Arc<Program>) -> Self {
+        let Limits { cpu, memory, output, .. } = self.limits;
+        Self {
+            program,
+            limits: Limits::new(cpu * ALLOWANCE, memory * u64::from(ALLOWANCE), output),
+            ..*self
+        }
     }
 }

@@ -81,6 +81,11 @@ impl Blob {
         self.head(self.len())
     }
 
+    /// With anything that is not UTF-8 replaced.
+    pub fn to_text(&self) -> io::Result<String> {
+        Ok(String::from_utf8_lossy(&self.to_vec()?).into())
+    }
+
     /// Passes the content to `each` piece by piece, until that returns false.
     pub fn scan(&self, mut each: impl FnMut(&[u8]) -> io::Result<bool>) -> io::Result<()> {
         if let Backing::Memory(bytes) = &self.backing {

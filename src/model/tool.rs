@@ -14,6 +14,7 @@ pub enum ToolRole {
     Checker,
     Interactor,
     Validator,
+    Format,
     Generator,
     Reference,
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::invocation::Invocation;
 use super::solution::Solution;
 use super::solutions_folder::{SolutionsFolder, StrayFile};
 use super::specification::{Format, Problem};
@@ -339,16 +338,13 @@ struct Place {
     name: String,
 }
 
-/// Applies the `problem.toml` that the user added to a package, and picks a reference for `stress`.
+/// Applies the `problem.toml` that the user added to a package.
 fn adapt(mut package: Problem, own: &Settings) -> Problem {
     package.rules = package.rules.with(own, &package.name);
     let ignored = own.keys_for_own_problems();
     if !ignored.is_empty() {
         package.report(FindingKind::IgnoredSettings(ignored));
     }
-    let accepted = package.solutions.iter().filter(|solution| solution.is_expected_to_pass());
-    package.stress.reference =
-        accepted.filter_map(|solution| solution.source.clone().ok()).map(Invocation::of).next();
     package
 }
 

@@ -10,7 +10,7 @@ use crate::model::naming::{Role, Scheme, classify, folder_role, is_source};
 use crate::model::role_words::{RoleWord, role_words, without_word};
 
 /// Files with these extensions are for people or for tools, and are no case data.
-const NOT_DATA: &str = "args bak bat class cmd css exe gif html ini interaction jar jpeg jpg lock log md orig pdf png pyc \
+const NOT_DATA: &str = "args bak bat class cmd css exe format gif html ini interaction jar jpeg jpg lock log md orig pdf png pyc \
     rst svg tex toml typ";
 /// Files with these can be a pair, but one alone is more likely a report or a setting.
 const STRUCTURED: [&str; 4] = [".json", ".xml", ".yaml", ".yml"];

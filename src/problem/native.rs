@@ -101,6 +101,10 @@ impl Loader<'_> {
         rules.has_labels = settings.labels.unwrap_or(false);
         rules.args = settings.args.clone().unwrap_or_default();
         rules.protocol = settings.protocol.unwrap_or_default();
+        let format = self.dir.join(Rules::FORMAT_FILE);
+        if format.symlink_metadata().is_ok() {
+            rules.read_format(&format)?;
+        }
         rules.check = self.check()?;
         if let Some(text) = &settings.interactor {
             let is_own = self.own.interactor.is_some();

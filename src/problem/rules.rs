@@ -1,5 +1,7 @@
 //! How a problem's solutions are run and judged.
 
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::case::CaseExtras;
@@ -7,7 +9,9 @@ use super::invocation::Tool;
 use crate::build::Source;
 use crate::compare::{Comparison, Spacing, Tolerance, without_labels};
 use crate::config::{NamedFiles, Protocol, Settings};
-use crate::files::Blob;
+use crate::error::Result;
+use crate::files::{Blob, read_text};
+use crate::input;
 use crate::model::{CreditRules, Limits, MIB, Unsupported};
 
 #[derive(Clone, Debug)]
@@ -16,6 +20,8 @@ pub struct Rules {
     pub task: Task,
     pub check: OutputCheck,
     pub validators: Vec<Tool>,
+    /// It validates inputs if no program does.
+    pub format: Option<Arc<input::Format>>,
     /// How many times a checker or interactor may have the solution run on one case.
     pub passes: usize,
     pub credit: CreditRules,
@@ -109,6 +115,7 @@ impl Default for Rules {
             task: Task::Batch(NamedFiles::default()),
             check: OutputCheck::by(Comparison::default()),
             validators: Vec::new(),
+            format: None,
             passes: 1,
             credit: CreditRules::default(),
             is_raw: false,
@@ -138,6 +145,14 @@ impl OutputCheck {
 }
 
 impl Rules {
+    /// The name of the file that holds a problem's input format.
+    pub const FORMAT_FILE: &str = "input.format";
+
+    pub fn read_format(&mut self, path: &Path) -> Result<()> {
+        self.format = Some(input::Format::parse(&read_text(path)?, path)?.into());
+        Ok(())
+    }
+
     /// A package's limits are its own, whatever the language.
     pub(super) fn for_package() -> Self {
         let mut rules = Self::default();

@@ -24,7 +24,7 @@ mod wrap;
 
 pub use console::{Console, Paint, label, pad};
 pub use destination::{Destination, to_json};
-pub use explain::with_row;
+pub use explain::{plain_row, with_row};
 pub use github::publish as publish_to_github;
 pub use json::{CaseResult, Finding, Report, SCHEMA};
 pub use merge::merge;

@@ -4,8 +4,9 @@
 
 use crate::support::{Workspace, snapshot};
 
-const COMMANDS: [&str; 18] = [
+const COMMANDS: [&str; 19] = [
     "run",
+    "format",
     "exec",
     "bundle",
     "check",

@@ -14,6 +14,7 @@ mod crashes;
 mod executing;
 mod explaining;
 mod faults;
+mod formats;
 mod interface;
 mod isolation;
 mod jury;

@@ -8,6 +8,7 @@ use crate::files::{entries, is_clutter, name_of, source_text, stem_of};
 use crate::model::naming::{Role, classify, folder_role, is_source};
 use crate::problem::case::Case;
 use crate::problem::pairing::{Found, find_cases, find_cases_among};
+use crate::problem::rules::Rules;
 
 const SHARED_FOLDERS: [&str; 2] = ["tests", "test"];
 
@@ -77,7 +78,7 @@ impl<'a> Layout<'a> {
     pub fn home(&self) -> PathBuf {
         let folders = self.own_folders();
         let configured = folders.iter().find(|folder| {
-            ["problem.toml", "input.format"].iter().any(|file| folder.join(file).exists())
+            ["problem.toml", Rules::FORMAT_FILE].iter().any(|file| folder.join(file).exists())
         });
         configured.unwrap_or(&self.bases[0].join("tests").join(&self.stem)).clone()
     }

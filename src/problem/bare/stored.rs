@@ -72,7 +72,7 @@ fn unpack(stored: &Stored, file: &Path, store: &Store) -> Result<Vec<Case>> {
 }
 
 fn text_of(file: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&Decoded::open(file, false)?.blob.to_vec().reading(file)?).into())
+    Decoded::open(file, false)?.blob.to_text().reading(file)
 }
 
 fn unreadable(file: &Path, tool: &str, why: impl std::fmt::Display) -> Error {

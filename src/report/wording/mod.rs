@@ -10,3 +10,4 @@ pub use fault::{compile_error, fault, rejection};
 pub use finding::{finding, stray, unsupported};
 pub use hint::hint;
 pub use outcome::{case_message, difference, note, objection, obstacle, transcript};
+pub use run::tool;

@@ -9,6 +9,7 @@ pub fn tool(tool: &ToolName) -> String {
         ToolRole::Checker => "checker",
         ToolRole::Interactor => "interactor",
         ToolRole::Validator => "validator",
+        ToolRole::Format => "format",
         ToolRole::Generator => "generator",
         ToolRole::Reference => "reference",
     };

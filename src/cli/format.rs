@@ -1,0 +1,72 @@
+//! `format`.
+
+use serde_json::json;
+
+use super::args::{FormatArgs, Problems, Solutions};
+use super::common::case_texts;
+use super::context::Context;
+use super::select;
+use crate::author::FileSet;
+use crate::error::{Error, Result, exit, shown};
+use crate::input::{Format, Guess, Latitude};
+use crate::model::{Attempt, words};
+use crate::problem::{Problem, Rules};
+use crate::report::{Console, Paint};
+
+pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<u8> {
+    let global = context.global;
+    let asked = Problems { names: args.problem.iter().cloned().collect(), dir: args.dir.clone() };
+    let problem = select::one_problem(&context.catalog()?, &asked, &Solutions::default())?;
+    let written = problem.rules.format.as_ref().filter(|_| !args.write);
+    let text = match written {
+        Some(format) => format.text.clone(),
+        None => inferred(&problem)?.text,
+    };
+    if !global.json && (!args.write || !global.quiet) {
+        Console::default().say(Paint::PLAIN.lines(&text, ""));
+    }
+    let mut files = Vec::new();
+    if args.write {
+        if problem.origin.is_read_only {
+            let message = format!(
+                "{} is another tool's package, and judge writes nothing into those",
+                problem.name
+            );
+            return Err(Error::usage(message)
+                .remedy("save the text elsewhere, and name it with --format")
+                .into());
+        }
+        let mut file_set = FileSet::default();
+        file_set.add(problem.origin.dir.join(Rules::FORMAT_FILE), text.as_str());
+        files = file_set.write(global.overwrite())?;
+        global.list_written(&files);
+    }
+    let files: Vec<_> = files.iter().map(|file| shown(file)).collect();
+    global.conclude(
+        exit::OK,
+        json!({ "format": text, "inferred": written.is_none(), "written": files }),
+    )
+}
+
+/// The guess to show to a person, with a comment that says what it is.
+pub fn inferred(problem: &Problem) -> Result<Format> {
+    let texts = case_texts(problem)?;
+    let guess = Guess::new(texts.iter().map(String::as_str));
+    let format = guess.format(Latitude::Rounded).filter(|_| !texts.is_empty());
+    let mut format = format.ok_or_else(|| {
+        let remedy = format!(
+            "add a small one with `judge add {}`, or write {} yourself",
+            problem.handle(),
+            shown(&problem.origin.dir.join(Rules::FORMAT_FILE))
+        );
+        Error::usage(format!("{} has no case to infer a format from", problem.name)).remedy(remedy)
+    })?;
+    let cases = words::count(texts.len(), "case");
+    let comment = if guess.has_structure() {
+        format!("# Inferred from {cases}. Put in the statement's bounds and rules.")
+    } else {
+        format!("# No structure was found in {cases}. Describe the input line for line.")
+    };
+    format.text = format!("{comment}\n{}", format.text);
+    Ok(format)
+}
