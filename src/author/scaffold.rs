@@ -7,7 +7,7 @@ use super::file_set::{FileSet, Overwrite};
 use crate::build::which;
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
-use crate::files::{entries, extension_of, is_clutter, name_of, read_text, relative};
+use crate::files::{entries, extension_of, is_clutter, name_of, read_text, relative, source_text};
 
 macro_rules! templates {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("templates/", $name)))),*] };
@@ -92,6 +92,13 @@ impl Scaffold<'_> {
             written.extend(file_set.write(Overwrite::Always)?);
         }
         Ok(written)
+    }
+
+    /// Whether the file at `path` is just as a built-in template made it for `problem`.
+    pub fn is_unedited(path: &Path, problem: &str) -> bool {
+        BUILT_IN.iter().any(|(name, text)| {
+            *name == name_of(path) && source_text(path) == text.replace("{problem}", problem)
+        })
     }
 
     /// Marks the root, so that commands find it from the folders below. Returns the file, if it is new.

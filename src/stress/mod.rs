@@ -1,9 +1,15 @@
 //! Searches for an input on which a solution fails, and shrinks it.
 
-mod document;
-mod lowering;
+mod inputs;
+mod oracle;
+mod schedule;
 mod search;
-mod shape;
-mod shrink;
+mod shrinking;
+mod tester;
 
-pub use search::{Counterexample, Plan, Searched, Shrunk, StressSearch};
+pub use inputs::Inputs;
+pub use oracle::Oracle;
+pub use schedule::{Schedule, USUAL_ITERATIONS};
+pub use search::{Search, Searched};
+pub use shrinking::{Shrunk, shrink};
+pub use tester::{Counterexample, Disagreement, Tester, Tried};

@@ -1,0 +1,190 @@
+//! The steps of `stress`: build, vet the references, search, shrink and report.
+
+use std::time::Duration;
+
+use super::plan::Plan;
+use super::result::Outcome;
+use crate::build::Profile;
+use crate::cli::args::Stress;
+use crate::cli::common::{contestant, source_of};
+use crate::cli::context::Context;
+use crate::cli::signals::interrupted;
+use crate::error::Error;
+use crate::evaluate::{BuiltGenerator, Jury, Reference, Validators};
+use crate::model::{Attempt, Severity, Verdict, words};
+use crate::problem::{Case, CaseExtras};
+use crate::report::{CaseResult, Console, plain_row, wording};
+use crate::run::{Session, prepare};
+use crate::stress::{Counterexample, Inputs, Oracle, Search, Searched, Tester, Tried, shrink};
+
+/// The least that a reference gets on an input that may be invalid, and so may make it loop for ever.
+const PATIENCE_WITH_GUESSES: Duration = Duration::from_millis(150);
+
+pub fn stress(context: &Context<'_>, args: &Stress) -> Attempt<u8> {
+    let global = context.global;
+    let plan = Plan::new(context, args)?;
+    let rules = &plan.selection.rules;
+    let session =
+        context.session(std::slice::from_ref(&plan.selection.problem), args.solutions.profile())?;
+    let mut console =
+        if global.json || global.quiet { Console::default() } else { Console::with_progress() };
+    console.set_status("building");
+    build_in_parallel(&session, &plan)?;
+    let jury = Jury::build(rules, &session.builder, &mut session.pool.first(), &interrupted)?;
+    let inputs = match (&plan.generator, &rules.format) {
+        (Some(call), _) => Inputs::Generator(
+            BuiltGenerator::build(
+                &call.source,
+                rules,
+                &session.builder,
+                &mut session.pool.first(),
+                &interrupted,
+            )?,
+            call.clone(),
+        ),
+        (None, Some(format)) => Inputs::Written(format.clone()),
+        (None, None) => Inputs::like(&plan.case_texts),
+    };
+    let tester = tester(&session, &plan, &jury, &inputs)?;
+
+    let searched = match &plan.case {
+        Some(case) => {
+            Searched { found: Some(failure_on(case, &plan, &tester)?), ..Searched::default() }
+        }
+        None => {
+            console.set_counter(format!("inputs tried, from seed {}", plan.schedule.seed));
+            let tick = || console.advance();
+            Search { tester: &tester, inputs: &inputs, schedule: plan.schedule, tick: &tick }
+                .run()?
+        }
+    };
+    let show_progress = |best: &Counterexample| {
+        console.set_status(format!(
+            "inputs passed, then {}; shrinking it, now {}",
+            best.outcome.verdict,
+            words::size(best.input.len())
+        ));
+    };
+    let shrunk = searched.found.clone().map(|original| {
+        show_progress(&original);
+        shrink(
+            &tester,
+            (&inputs, &plan.schedule),
+            &plan.case_texts,
+            original,
+            args.shrink_time.0,
+            &show_progress,
+        )
+    });
+    console.end_progress();
+    Outcome { context, plan: &plan, tester: &tester, inputs: &inputs, searched }.report(shrunk)
+}
+
+/// Failures are met again later, where it is known what they mean.
+fn build_in_parallel(session: &Session<'_>, plan: &Plan) -> Attempt<()> {
+    let rules = &plan.selection.rules;
+    let tools = rules.validators.iter().chain(rules.checkers()).map(|tool| &tool.call);
+    let calls = plan.generator.iter().chain(&plan.references).chain(tools);
+    let sources: Vec<_> = [source_of(&plan.selection.solutions[0])?]
+        .into_iter()
+        .chain(calls.map(|call| &call.source))
+        .collect();
+    session.pool.map(&sources, |source, worker| {
+        session.builder.build_shared(source, worker, &interrupted).is_ok()
+    });
+    Ok(())
+}
+
+fn tester<'a>(
+    session: &'a Session<'a>,
+    plan: &'a Plan,
+    jury: &'a Jury,
+    inputs: &Inputs,
+) -> Attempt<Tester<'a>> {
+    let (rules, builder) = (&plan.selection.rules, &session.builder);
+    let worker = &mut *session.pool.first();
+    let validators = Validators::build(rules, builder, worker, &interrupted)?;
+    let solution = contestant(session, rules, jury, &plan.selection.solutions[0], worker)?;
+    let are_inputs_guessed = inputs.are_guessed() && rules.validators.is_empty();
+
+    let cases = plan.answered_cases();
+    let is_hurried = are_inputs_guessed && plan.case.is_none();
+    let mut oracle =
+        Oracle::new(if is_hurried { PATIENCE_WITH_GUESSES } else { solution.limits.cpu });
+    let mut first_source = None;
+    for call in &plan.references {
+        let reference = Reference::build(call, rules, jury, builder, worker, &interrupted)?;
+        let name = wording::tool(&reference.name);
+        let Some((case, outcome)) = oracle.admit(reference, &cases, worker, &interrupted)? else {
+            first_source = first_source.or(Some(&call.source));
+            continue;
+        };
+        if !plan.are_references_implied {
+            let message = format!(
+                "{name} fails the case {case}, so its answers cannot be trusted\n{}",
+                plain_row(&CaseResult::new(0, case.clone(), outcome))
+            );
+            return Err(Error::judge(message)
+                .remedy("correct the reference, or the case's answer")
+                .into());
+        }
+        Console::warn(
+            Severity::Warning,
+            format!(
+                "{} is not used as a reference: it gets {} on {case}",
+                call.source.label(),
+                outcome.verdict
+            ),
+        );
+    }
+
+    let source = source_of(&plan.selection.solutions[0])?;
+    let is_blind = oracle.references.is_empty() && rules.needs_answers();
+    let debug_build = (is_blind && source.takes_flags() && session.profile == Profile::Release)
+        .then(|| session.debug_builder().build(source, worker, &interrupted));
+    // A package sets its comparison and its checker's flags by case.
+    let model = plan
+        .case
+        .as_ref()
+        .or(plan.selection.cases().last())
+        .map_or(CaseExtras::none(), Case::extras);
+    let args = plan.case.iter().flat_map(|case| case.extras().args.clone()).collect();
+    Ok(Tester {
+        session,
+        sanitized: debug_build.and_then(Result::ok).map(|program| solution.as_debug_build(program)),
+        solution,
+        oracle,
+        validators,
+        extras: CaseExtras {
+            comparison: model.comparison,
+            checker_args: model.checker_args.clone(),
+            args,
+            ..CaseExtras::default()
+        },
+        are_inputs_guessed,
+        reference: first_source.map(|source| (source, cases)),
+        sanitized_reference: Default::default(),
+    })
+}
+
+fn failure_on(case: &Case, plan: &Plan, tester: &Tester<'_>) -> Attempt<Counterexample> {
+    let selection = [plan.selection.with_every_case().only(|other| other.name == case.name)];
+    let trial = prepare(tester.session, &selection, None, &mut ())?[0].open(0)?;
+    let worker = &mut *tester.session.pool.first();
+    if let Tried::Failed(found) = tester.try_input(&trial.input.blob, worker, &interrupted)? {
+        return Ok(*found);
+    }
+    let (name, solution) = (&case.name, &plan.selection.solutions[0].name);
+    let verdict =
+        crate::evaluate::decide(&tester.solution.execute(&trial, worker, &interrupted)?).verdict;
+    Err(if verdict == Verdict::Wa {
+        Error::usage(format!(
+            "to shrink {name}, a reference has to answer it and the smaller inputs"
+        ))
+        .remedy("pass --reference, with a solution that is fast enough for it")
+    } else {
+        Error::usage(format!("{solution} does not fail on {name}"))
+            .remedy("name a case that it fails")
+    }
+    .into())
+}

@@ -1,0 +1,142 @@
+//! Where a search gets its inputs from.
+
+use std::sync::Arc;
+
+use super::schedule::Schedule;
+use crate::cancel::Cancel;
+use crate::evaluate::BuiltGenerator;
+use crate::files::Blob;
+use crate::input::{Aim, Document, Format, Guess, Latitude, Recipe, vary, vary_text};
+use crate::model::Attempt;
+use crate::problem::{Generator, Invocation};
+use crate::sandbox::Worker;
+
+/// A larger case is not varied.
+const LARGEST_VARIED: usize = 4096;
+
+pub enum Inputs {
+    Generator(BuiltGenerator, Invocation),
+    Written(Arc<Format>),
+    /// A format for each step of widening, and the narrowest one to shrink by.
+    Inferred(Vec<Step>, Arc<Format>),
+    /// The cases, in which no structure was found.
+    Varied(Vec<String>),
+}
+
+pub struct Step {
+    latitude: Latitude,
+    format: Arc<Format>,
+    cases: Vec<Document>,
+}
+
+pub struct Made {
+    pub input: Blob,
+    /// What it was asked to be; 0 if it was not.
+    pub size: u64,
+    /// The generator's, if one made it.
+    pub arguments: Vec<String>,
+}
+
+impl Inputs {
+    /// `cases` are the inputs' texts, smallest first.
+    pub fn like(cases: &[String]) -> Self {
+        // Sites cut long inputs short, so the longest may be all that fits no layout.
+        let shorter = &cases[..cases.len() - usize::from(cases.len() > 2)];
+        Self::inferred(cases)
+            .or_else(|| Self::inferred(shorter))
+            .unwrap_or_else(|| Self::Varied(cases.into()))
+    }
+
+    fn inferred(cases: &[String]) -> Option<Self> {
+        let guess =
+            Some(Guess::new(cases.iter().map(String::as_str))).filter(Guess::has_structure)?;
+        let step = |latitude| {
+            let format = guess.format(latitude)?;
+            let small = cases.iter().filter(|case| case.len() <= LARGEST_VARIED);
+            Some(Step {
+                latitude,
+                cases: small.filter_map(|case| format.read(case).ok()).collect(),
+                format: format.into(),
+            })
+        };
+        Some(Self::Inferred(
+            Latitude::STEPS.into_iter().map(step).collect::<Option<_>>()?,
+            guess.format(Latitude::Fewer)?.into(),
+        ))
+    }
+
+    /// The narrowest inferred format that `input` can be shrunk by.
+    pub fn format_for(&self, input: &str) -> Option<Arc<Format>> {
+        let Self::Inferred(steps, fewer) = self else { return None };
+        let mut formats = [fewer].into_iter().chain(steps.iter().map(|step| &step.format));
+        formats.find(|format| format.validate(input).is_ok()).cloned()
+    }
+
+    /// Whether an input may break a rule that nobody wrote down.
+    pub fn are_guessed(&self) -> bool {
+        matches!(self, Self::Inferred(..) | Self::Varied(_))
+    }
+
+    /// The narrowest inferred format that `input` keeps.
+    pub fn latitude_of(&self, input: &str) -> Option<Latitude> {
+        let Self::Inferred(steps, _) = self else { return None };
+        steps.iter().find(|step| step.format.validate(input).is_ok()).map(|step| step.latitude)
+    }
+
+    /// Input number `index`, no wider than `widest`. `None` if an inferred format could not make one.
+    pub fn make(
+        &self,
+        schedule: &Schedule,
+        index: u64,
+        widest: Latitude,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Option<Made>> {
+        let seed = schedule.seed_of(index);
+        let made = |text: String, size| Made {
+            input: text.into_bytes().into(),
+            size,
+            arguments: Vec::new(),
+        };
+        let generated = |format: &Format| {
+            let size = schedule.format_size(index, format.largest_size());
+            // Of the inputs that climb to a large size, every other one has each count as high as that allows.
+            let is_full = size > 100 && (index / 8 % 2 == 0 || index + 1 == schedule.iterations);
+            let aim = if index == 0 {
+                Aim::Min
+            } else if is_full {
+                Aim::Max
+            } else {
+                Aim::Random
+            };
+            format
+                .generate(Recipe { seed, size, aim })
+                .map(|text| made(text, size.min(format.largest_size())))
+        };
+        let any = |count: usize| (index / 3 % count as u64) as usize;
+        Ok(match self {
+            Self::Generator(built, call) => {
+                let size = schedule.generator_size(index);
+                let generator =
+                    Generator { call: call.with("seed", seed).with("size", size), file: None };
+                let size =
+                    if call.args.iter().any(|arg| arg.contains("{size}")) { size } else { 0 };
+                Some(Made {
+                    input: built.generate(&generator, worker, cancel)?,
+                    size,
+                    arguments: generator.call.args,
+                })
+            }
+            Self::Written(format) => Some(generated(format)?),
+            Self::Inferred(steps, _) => {
+                let latitude = schedule.latitude(index).min(widest);
+                let Step { format, cases, .. } =
+                    steps.iter().rfind(|step| step.latitude <= latitude).unwrap_or(&steps[0]);
+                let varied = (index % 3 == 2 && !cases.is_empty())
+                    .then(|| vary(format, &cases[any(cases.len())], seed));
+                varied.flatten().map(|text| made(text, 0)).or_else(|| generated(format).ok())
+            }
+            Self::Varied(cases) => Some(made(vary_text(&cases[any(cases.len())], seed), 0)),
+        })
+    }
+}
