@@ -10,14 +10,15 @@ use harness::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("tiny", sections::tiny),
     ("large", sections::large),
     ("many", sections::many),
     ("problems", sections::problems),
     ("rebuild", sections::rebuild),
     ("stress", sections::stress),
-    ("solvers", sections::solvers),
+    ("formats", sections::formats),
+("solvers", sections::solvers),
     ("stability", sections::stability),
     ("rivals", rivals::compare),
 ];

@@ -217,6 +217,21 @@ pub fn stress(bench: &Bench) {
     ratio("`stress`, 1,000 inputs, `-j 1`", judged, "three bare spawns each", bare, AtLeast(0.7));
 }
 
+pub fn formats(bench: &Bench) {
+    bench.sums("problems/row", 1, "out");
+    bench.write("problems/row/input.format", "n: 1..2e5\na[n]: -1e9..1e9\n");
+    let program = "fn main() { let row: Vec<_> = (0..200_000i64).map(|i| (i * 48271 % 2_000_000_001 - 1_000_000_000).to_string()).collect(); println!(\"200000\\n{}\", row.join(\" \")); }";
+    bench.compile("generator", program);
+    let [made, piped] = race(
+        21,
+        [
+            &|| assert!(bench.output(JUDGE, "add row made --generate max --force", 0).contains("made.in")),
+            &|| _ = bench.output("sh", &format!("-c './generator | {JUDGE} add row piped --force'"), 0),
+        ],
+    );
+    ratio("`add --generate max`, 200,000 numbers", made, "piping a compiled generator into `add`", piped, AtMost(3.0));
+}
+
 /// The shipped main solutions: the worst case's median of five runs.
 pub fn solvers(bench: &Bench) {
     let run = |_| {
