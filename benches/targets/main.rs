@@ -18,7 +18,7 @@ const SECTIONS: [(&str, Section); 10] = [
     ("rebuild", sections::rebuild),
     ("stress", sections::stress),
     ("formats", sections::formats),
-("solvers", sections::solvers),
+    ("solvers", sections::solvers),
     ("stability", sections::stability),
     ("rivals", rivals::compare),
 ];

@@ -192,6 +192,8 @@ pub fn rebuild(bench: &Bench) {
 pub fn stress(bench: &Bench) {
     bench.sums("problems/sum", 1000, "out");
     bench.compile("solutions/sum", SUM);
+    // The reference is first run on every case, which is no part of what an input costs.
+    bench.sums("one", 1, "out");
     bench.compile("reference", SUM);
     bench.compile(
         "generator",
@@ -208,7 +210,11 @@ pub fn stress(bench: &Bench) {
             &|| {
                 assert!(
                     bench
-                        .output(JUDGE, "stress sum -j 1 -n 1000 -g generator -r reference", 0)
+                        .output(
+                            JUDGE,
+                            "stress -d one -s solutions/sum -j 1 -n 1000 -g generator -r reference",
+                            0
+                        )
                         .contains("in 1000 inputs")
                 )
             },
@@ -222,14 +228,27 @@ pub fn formats(bench: &Bench) {
     bench.write("problems/row/input.format", "n: 1..2e5\na[n]: -1e9..1e9\n");
     let program = "fn main() { let row: Vec<_> = (0..200_000i64).map(|i| (i * 48271 % 2_000_000_001 - 1_000_000_000).to_string()).collect(); println!(\"200000\\n{}\", row.join(\" \")); }";
     bench.compile("generator", program);
+    bench.write("pipe.sh", format!("./generator | '{JUDGE}' add row piped --force"));
     let [made, piped] = race(
         21,
         [
-            &|| assert!(bench.output(JUDGE, "add row made --generate max --force", 0).contains("made.in")),
-            &|| _ = bench.output("sh", &format!("-c './generator | {JUDGE} add row piped --force'"), 0),
+            &|| {
+                assert!(
+                    bench
+                        .output(JUDGE, "add row made --generate max --force", 0)
+                        .contains("made.in")
+                )
+            },
+            &|| _ = bench.output("sh", "pipe.sh", 0),
         ],
     );
-    ratio("`add --generate max`, 200,000 numbers", made, "piping a compiled generator into `add`", piped, AtMost(3.0));
+    ratio(
+        "`add --generate max`, 200,000 numbers",
+        made,
+        "piping a compiled generator into `add`",
+        piped,
+        AtMost(3.0),
+    );
 }
 
 /// The shipped main solutions: the worst case's median of five runs.
