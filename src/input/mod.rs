@@ -7,6 +7,7 @@
 mod chooser;
 mod compile;
 mod conditions;
+mod cursor;
 mod document;
 mod draw;
 mod edit;

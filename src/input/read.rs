@@ -3,12 +3,12 @@
 
 use std::fmt;
 
+use super::cursor::{Cursor, Failure, number};
 use super::document::{Document, Node};
 use super::format::{
-    Comparison, DECIMAL_PLACES, Demand, Field, FieldId, Format, Kind, LoopId, Requirement, Shape,
-    Step,
+    Comparison, Demand, Expr, Field, FieldId, Format, Kind, LoopId, Requirement, Shape, Step,
 };
-use super::interval::{HUGE, Interval};
+use super::interval::Interval;
 use super::scope::Scope;
 use super::shapes::flaw;
 use crate::files::visible;
@@ -26,9 +26,6 @@ impl fmt::Display for Violation {
         write!(f, "line {}: {}", self.line, self.message)
     }
 }
-
-/// A message, and how far into the input it arose.
-type Failure = (usize, String);
 
 impl Format {
     pub fn read(&self, text: &str) -> Result<Document, Violation> {
@@ -48,10 +45,7 @@ impl Format {
 
 struct Reader<'a> {
     scope: Scope<'a>,
-    text: &'a str,
-    at: usize,
-    /// Only blanks follow this.
-    end: usize,
+    input: Cursor<'a>,
     keeps_nodes: bool,
     /// For each field, the values that shapes are still to be checked on.
     columns: Vec<Vec<Node>>,
@@ -62,48 +56,14 @@ struct Reader<'a> {
     furthest: Option<Failure>,
 }
 
-fn is_blank(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\r')
-}
-
-/// The number that `text` starts with, and its length. Digits beyond a decimal's precision count as
-/// a remainder, for the sake of its bounds.
-fn number(text: &str, is_decimal: bool, least_digits: usize) -> Option<(i128, bool, usize)> {
-    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let sign = usize::from(text.starts_with('-'));
-    let mut end = sign + digits(&text[sign..]);
-    let whole = &text[sign..end];
-    let mut fraction = "";
-    if is_decimal && text[end..].starts_with('.') && digits(&text[end + 1..]) > 0 {
-        fraction = &text[end + 1..end + 1 + digits(&text[end + 1..])];
-        end += 1 + fraction.len();
-    }
-    if whole.len() < least_digits
-        || (whole.len() > least_digits && whole.starts_with('0'))
-        || &text[..end] == "-0"
-    {
-        return None;
-    }
-    let places = if is_decimal { DECIMAL_PLACES as usize } else { 0 };
-    let kept = whole.bytes().chain(fraction.bytes().chain(std::iter::repeat(b'0')).take(places));
-    let size = kept.fold(0, |value: i128, digit| (value * 10 + i128::from(digit - b'0')).min(HUGE));
-    Some((
-        if sign == 1 { -size } else { size },
-        fraction.bytes().skip(places).any(|digit| digit != b'0'),
-        end,
-    ))
-}
-
 impl<'a> Reader<'a> {
     fn new(format: &'a Format, text: &'a str, keeps_nodes: bool) -> Self {
         let (columns, checked) =
             (vec![Vec::new(); format.fields.len()], vec![0; format.requirements.len()]);
-        let end = text.trim_ascii_end().len();
+
         Self {
             scope: Scope::new(format),
-            text,
-            at: 0,
-            end,
+            input: Cursor::new(text),
             keeps_nodes,
             columns,
             checked,
@@ -115,10 +75,10 @@ impl<'a> Reader<'a> {
     fn whole(mut self) -> Result<(Vec<Node>, Vec<usize>), Violation> {
         let format = self.scope.format;
         let (at, message) = match self.block(&format.steps) {
-            Ok(nodes) if self.at >= self.end => return Ok((nodes, self.round_starts)),
+            Ok(nodes) if self.input.at >= self.input.end => return Ok((nodes, self.round_starts)),
             Ok(_) => {
-                self.at = self.text.len() - self.rest().trim_ascii_start().len();
-                let failure = self.expected("the end of the input");
+                self.input.at = self.input.text.len() - self.input.rest().trim_ascii_start().len();
+                let failure = self.input.expected("the end of the input");
                 self.furthest.take().filter(|furthest| furthest.0 >= failure.0).unwrap_or(failure)
             }
             Err(failure) => {
@@ -126,98 +86,27 @@ impl<'a> Reader<'a> {
             }
         };
         Err(Violation {
-            line: 1 + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..at]).count(),
+            line: 1 + memchr::memchr_iter(b'\n', &self.input.text.as_bytes()[..at]).count(),
             message,
         })
-    }
-
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    fn token(&self) -> &'a str {
-        let rest = self.rest();
-        &rest[..rest.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(rest.len())]
-    }
-
-    /// Returns whether there were any.
-    fn skip_blanks(&mut self) -> bool {
-        let before = self.at;
-        self.at = self.text.len() - self.rest().trim_start_matches(is_blank).len();
-        self.at > before
-    }
-
-    fn is_at_line_end(&self) -> bool {
-        matches!(self.rest().trim_start_matches(is_blank).as_bytes().first(), None | Some(b'\n'))
-    }
-
-    fn is_at_line_start(&self) -> bool {
-        self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n'
-    }
-
-    fn expected(&self, what: impl fmt::Display) -> Failure {
-        let found = match self.token() {
-            _ if self.at >= self.end => "the end of the input".into(),
-            "" if self.is_at_line_end() => "the end of the line".into(),
-            "" => "a space".into(),
-            token => format!("`{}`", visible::line(visible::clip(token, 30))),
-        };
-        (self.at, format!("expected {what}, found {found}"))
     }
 
     fn block(&mut self, steps: &'a [Step]) -> Result<Vec<Node>, Failure> {
         let mut nodes = Vec::new();
         for step in steps {
             let node = match step {
-                Step::Field(id) => self.field(*id)?,
-                Step::Row(row, id, separator) => self.row(*row, *id, separator.as_deref())?,
-                Step::Repeat(id, body) => self.repeat(*id, body)?,
-                Step::Either(branches) => self.either(branches)?,
-                _ => {
-                    self.mark(step)?;
-                    continue;
-                }
+                Step::Field(id) => Some(self.field(*id)?),
+                Step::Row(row, id, separator) => Some(self.row(*row, *id, separator.as_deref())?),
+                Step::Repeat(id, body) => Some(self.repeat(*id, body)?),
+                Step::Either(branches) => Some(self.either(branches)?),
+                Step::Text(literal) => self.input.literal(literal).map(|()| None)?,
+                Step::Space => self.input.space().map(|()| None)?,
+                Step::EndLine => self.input.end_line().map(|()| None)?,
+                Step::Require(index) => self.require(*index).map(|()| None)?,
             };
-            if self.keeps_nodes {
-                nodes.push(node);
-            }
+            nodes.extend(node.filter(|_| self.keeps_nodes));
         }
         Ok(nodes)
-    }
-
-    /// A step that has no value.
-    fn mark(&mut self, step: &Step) -> Result<(), Failure> {
-        match step {
-            Step::Text(literal) => return self.literal(literal),
-            Step::Require(index) => return self.require(*index),
-            Step::Space => {
-                let is_apart = self.is_at_line_start() || self.text[..self.at].ends_with(is_blank);
-                if !self.skip_blanks() && !self.is_at_line_end() && !is_apart {
-                    return Err(self.expected("a space"));
-                }
-            }
-            _ => {
-                self.skip_blanks();
-                if !self.is_at_line_end() {
-                    return Err(self.expected("the end of the line"));
-                }
-                self.at = (self.at + 1).min(self.text.len());
-            }
-        }
-        Ok(())
-    }
-
-    fn literal(&mut self, literal: &str) -> Result<(), Failure> {
-        for (index, piece) in literal.split(' ').enumerate() {
-            if index > 0 || (self.is_at_line_start() && !piece.is_empty()) {
-                self.mark(&Step::Space)?;
-            }
-            if !self.rest().starts_with(piece) {
-                return Err(self.expected(format_args!("`{piece}`")));
-            }
-            self.at += piece.len();
-        }
-        Ok(())
     }
 
     /// How messages name the field, and which of a row's it is.
@@ -234,11 +123,12 @@ impl<'a> Reader<'a> {
     fn field(&mut self, id: FieldId) -> Result<Node, Failure> {
         let field = &self.scope.format.fields[id];
         let takes_spaces = field.letters_at(1).binary_search(&' ').is_ok();
-        if self.is_at_line_start() && !takes_spaces {
-            self.skip_blanks();
+        if self.input.is_at_line_start() && !takes_spaces {
+            self.input.skip_blanks();
         }
         let range = self.scope.range(&field.bounds);
-        let text = if field.is_glued || takes_spaces { self.rest() } else { self.token() };
+        let text =
+            if field.is_glued || takes_spaces { self.input.rest() } else { self.input.token() };
         let is_whole = |length: usize| field.is_glued || length == text.len();
         let mut has_remainder = false;
         let (node, length) = match &field.kind {
@@ -253,8 +143,9 @@ impl<'a> Reader<'a> {
                 } else {
                     "an integer"
                 };
-                let (value, remainder, length) = found
-                    .ok_or_else(|| self.expected(format_args!("{what} for {}", self.label(id))))?;
+                let (value, remainder, length) = found.ok_or_else(|| {
+                    self.input.expected(format_args!("{what} for {}", self.label(id)))
+                })?;
                 has_remainder = remainder;
                 (Node::Number(value), length)
             }
@@ -265,7 +156,11 @@ impl<'a> Reader<'a> {
                     .filter(|(_, word)| text.starts_with(*word) && is_whole(word.len()));
                 let found = fitting.max_by_key(|(_, word)| word.len());
                 let (index, word) = found.ok_or_else(|| {
-                    self.expected(format_args!("{} for {}", field.bounds.text, self.label(id)))
+                    self.input.expected(format_args!(
+                        "{} for {}",
+                        field.bounds.text,
+                        self.label(id)
+                    ))
                 })?;
                 (Node::Number(index as i128), word.len())
             }
@@ -297,7 +192,7 @@ impl<'a> Reader<'a> {
                         self.label(id),
                         visible::line(stray.to_string())
                     );
-                    return Err((self.at + length, message));
+                    return Err((self.input.at + length, message));
                 }
                 (Node::Word(letters), length)
             }
@@ -305,9 +200,12 @@ impl<'a> Reader<'a> {
         let value = node.measure(field);
         let edge = if text.starts_with('-') { range.low } else { range.high };
         if !range.contains(value) || (has_remainder && value == edge) {
-            return Err((self.at + length, self.out_of_bounds(id, &text[..length], value, range)));
+            return Err((
+                self.input.at + length,
+                self.out_of_bounds(id, &text[..length], value, range),
+            ));
         }
-        self.at += length;
+        self.input.at += length;
         self.scope.set(id, value);
         if field.is_collected {
             self.columns[id].push(node.clone());
@@ -318,9 +216,7 @@ impl<'a> Reader<'a> {
     fn out_of_bounds(&self, id: FieldId, text: &str, value: i128, range: Interval) -> String {
         let Field { kind, bounds, .. } = &self.scope.format.fields[id];
         let is_plain = matches!(kind, Kind::Decimal(_))
-            || [&bounds.low, &bounds.high]
-                .iter()
-                .all(|end| matches!(end, super::format::Expr::Number(_)));
+            || [&bounds.low, &bounds.high].iter().all(|end| matches!(end, Expr::Number(_)));
         let here = match range.exact() {
             _ if is_plain => String::new(),
             Some(exact) => format!(", which is {exact} here"),
@@ -340,16 +236,17 @@ impl<'a> Reader<'a> {
         let count = self.scope.count(row);
         let mut nodes = Vec::new();
         let mut length = 0;
-        while (length as i128) < count.high && !self.is_at_line_end() {
+        while (length as i128) < count.high && !self.input.is_at_line_end() {
             match separator {
                 _ if length == 0 => {}
                 Some(text)
-                    if count.low <= length as i128 && !self.rest().starts_with(text.trim_end()) =>
+                    if count.low <= length as i128
+                        && !self.input.rest().starts_with(text.trim_end()) =>
                 {
                     break;
                 }
-                Some(text) => self.literal(text)?,
-                None => self.mark(&Step::Space)?,
+                Some(text) => self.input.literal(text)?,
+                None => self.input.space()?,
             }
             length += 1;
             self.scope.go_round(row, length, length);
@@ -363,7 +260,7 @@ impl<'a> Reader<'a> {
             let format = self.scope.format;
             let (name, text) = (&format.fields[id].name, &format.loops[row].count.text);
             return Err((
-                self.at,
+                self.input.at,
                 format!(
                     "`{name}` has {}, and must have {text}, which is {} here",
                     words::count(length, "value"),
@@ -378,7 +275,7 @@ impl<'a> Reader<'a> {
         let count = self.scope.count(id);
         if count.is_empty() {
             return Err((
-                self.at,
+                self.input.at,
                 format!(
                     "`repeat {}` has a count below zero",
                     self.scope.format.loops[id].count.text
@@ -387,8 +284,8 @@ impl<'a> Reader<'a> {
         }
         let mut rounds = Vec::new();
         for index in 1.. {
-            let (start, is_optional) = (self.at, index as i128 > count.low);
-            if index as i128 > count.high || (is_optional && start >= self.end) {
+            let (start, is_optional) = (self.input.at, index as i128 > count.low);
+            if index as i128 > count.high || (is_optional && start >= self.input.end) {
                 break;
             }
             self.scope.go_round(id, index, index);
@@ -407,7 +304,7 @@ impl<'a> Reader<'a> {
                 rounds.push(Node::List(nodes));
             }
             // Every further time round would be as empty.
-            if self.at == start {
+            if self.input.at == start {
                 break;
             }
         }
@@ -417,10 +314,11 @@ impl<'a> Reader<'a> {
 
     /// Reads `steps`, or else leaves everything as it was.
     fn attempt(&mut self, steps: &'a [Step]) -> Result<Vec<Node>, Failure> {
-        let (at, totals, checked) = (self.at, self.scope.totals.clone(), self.checked.clone());
+        let (at, totals, checked) =
+            (self.input.at, self.scope.totals.clone(), self.checked.clone());
         let lengths: Vec<_> = self.columns.iter().map(Vec::len).collect();
         self.block(steps).inspect_err(|_| {
-            (self.at, self.scope.totals, self.checked) = (at, totals, checked);
+            (self.input.at, self.scope.totals, self.checked) = (at, totals, checked);
             self.columns
                 .iter_mut()
                 .zip(lengths)
@@ -440,8 +338,8 @@ impl<'a> Reader<'a> {
             }
         }
         Err(furthest
-            .filter(|failure| failure.0 > self.at)
-            .unwrap_or_else(|| self.expected("one of the branches of `either`")))
+            .filter(|failure| failure.0 > self.input.at)
+            .unwrap_or_else(|| self.input.expected("one of the branches of `either`")))
     }
 
     fn require(&mut self, index: usize) -> Result<(), Failure> {
@@ -471,7 +369,8 @@ impl<'a> Reader<'a> {
             }
         };
         self.scope.totals[sums.clone()].fill(0);
-        let last_line = self.text[..self.at].strip_suffix('\n').map_or(self.at, str::len);
+        let last_line =
+            self.input.text[..self.input.at].strip_suffix('\n').map_or(self.input.at, str::len);
         why.map_or(Ok(()), |why| Err((last_line, format!("`{text}` does not hold: {why}"))))
     }
 }

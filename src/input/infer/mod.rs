@@ -6,6 +6,7 @@
 
 mod bounds;
 mod evidence;
+mod fit;
 mod guess;
 mod latitude;
 mod layout;

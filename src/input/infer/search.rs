@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::layout::{Cursor, Length, Lines, Part, Passed, Slot, lines_of};
+use super::fit::Fit;
+use super::layout::{Cursor, Length, Lines, Part, Slot, lines_of};
 
 /// Of the lists that have got to the same place this many go on, and of all, this many.
 const RIVALS: usize = 4;
@@ -16,21 +17,6 @@ const MOST_PASSES: usize = 100;
 /// The most tokens on a line that are told apart; more are a row.
 const MOST_FIXED: usize = 8;
 const MOST_TAGS: usize = 6;
-
-/// What each thing adds to a description, in tenths of a field.
-mod cost {
-    pub const LINE: u32 = 3;
-    pub const FIELD: u32 = 10;
-    pub const LOOP: u32 = 10;
-    pub const FIXED: u32 = 15;
-    pub const FREE: u32 = 35;
-    /// Each length that nothing explains.
-    pub const FREE_END: u32 = 5;
-    /// A count that has counted something already.
-    pub const REUSE: u32 = 2;
-    /// A slot that has both numbers and words.
-    pub const MIXTURE: u32 = 40;
-}
 
 #[derive(Clone)]
 struct Candidate<'a> {
@@ -295,8 +281,7 @@ impl Search {
     ) -> Option<Candidate<'a>> {
         self.tries_left = self.tries_left.checked_sub(1).filter(|_| self.tokens_left > 0)?;
         let mut cursors = candidate.cursors.clone();
-        let mut fit =
-            Fit { examples: cursors.len(), is_whole: level == Level::Input, ..Fit::default() };
+        let mut fit = Fit::new(cursors.len(), level == Level::Input);
         for cursor in &mut cursors {
             cursor.walk(&part, &mut |passed| {
                 self.tokens_left = self.tokens_left.saturating_sub(1);
@@ -306,111 +291,12 @@ impl Search {
                 return None;
             }
         }
-        let mut used: Vec<_> =
-            candidate.parts.iter().flat_map(Part::lengths).flat_map(Length::slots).collect();
-        let mixtures = fit.kinds.values().filter(|kinds| **kinds == [true, true]).count() as u32;
-        let cost = candidate.cost
-            + fit.cost(&part, &mut used)?
-            + mixtures * cost::MIXTURE
-            + fit.free_ends.min(30) * cost::FREE_END;
+        let cost = candidate.cost + fit.total(&part, &candidate.parts)?;
         Some(Candidate {
             next_slot: part.slots().end,
             parts: [candidate.parts.clone(), vec![part]].concat(),
             cursors,
             cost,
-        })
-    }
-}
-
-/// How the examples fitted a part.
-#[derive(Default)]
-struct Fit {
-    examples: usize,
-    /// They were seen whole, and not just for a loop's first time round.
-    is_whole: bool,
-    /// The shortest and the longest of each row and loop, by its slots and whether it is a loop.
-    extents: HashMap<(std::ops::Range<Slot>, bool), (usize, usize)>,
-    /// How often a row or a loop ended with nothing to say that it would.
-    free_ends: u32,
-    /// Whether each slot had numbers, and whether it had words.
-    kinds: BTreeMap<Slot, [bool; 2]>,
-}
-
-impl Fit {
-    fn note(&mut self, passed: Passed<'_, '_>) {
-        match passed {
-            Passed::Token(slot, token, _) => {
-                let is_word = !token.contains(|c: char| c.is_ascii_digit());
-                self.kinds.entry(slot).or_default()[usize::from(is_word)] = true;
-            }
-            Passed::Begin(_) => {}
-            Passed::End(part, length) => {
-                self.free_ends += u32::from(matches!(
-                    part,
-                    Part::Line { row: Some(Length::Free), .. } | Part::Repeat(Length::Free, _)
-                ));
-                let extent = self
-                    .extents
-                    .entry((part.slots(), matches!(part, Part::Repeat(..))))
-                    .or_insert((length, length));
-                *extent = (extent.0.min(length), extent.1.max(length));
-            }
-        }
-    }
-
-    /// `None` for a part that another always describes better. `used` are the slots that count something.
-    fn cost(&self, part: &Part, used: &mut Vec<Slot>) -> Option<u32> {
-        let fields =
-            |count: usize| count.min(3) as u32 * cost::FIELD + count.saturating_sub(3) as u32;
-        let (shortest, longest) = self
-            .extents
-            .get(&(part.slots(), matches!(part, Part::Repeat(..))))
-            .copied()
-            .unwrap_or_default();
-        let mut length_cost = |length: Length| {
-            let reuse =
-                cost::REUSE * u32::from(length.slots().iter().any(|slot| used.contains(slot)));
-            used.extend(length.slots());
-            let is_long_and_alone = self.examples == 1 && longest > MOST_FIXED / 2;
-            Some(
-                reuse
-                    + match length {
-                        Length::Linear(_, 1, 0) => 0,
-                        Length::Linear(_, 1, -1) => 7,
-                        Length::Linear(_, 2, 0) => 10,
-                        Length::Fixed(count)
-                            if count < 3 || (is_long_and_alone && self.is_whole) =>
-                        {
-                            return None;
-                        }
-                        Length::Fixed(_) => cost::FIXED,
-                        Length::Free
-                            if self.is_whole && shortest == longest && !is_long_and_alone =>
-                        {
-                            return None;
-                        }
-                        Length::Free => cost::FREE,
-                        _ => 14,
-                    },
-            )
-        };
-        Some(match part {
-            Part::Line { fixed, row: None, .. } => cost::LINE + fields(*fixed),
-            Part::Line { fixed, row: Some(length), .. } => {
-                // A short row that is always as long may as well be a few fields, and match its count by chance.
-                let doubt = match longest {
-                    _ if shortest < longest => 0,
-                    0 | 1 => cost::FIELD,
-                    _ => (longest.min(3) as u32 - 1) * cost::FIELD - 5 + 2 * fields(*fixed),
-                };
-                cost::LINE + fields(*fixed) + cost::FIELD + doubt + length_cost(*length)?
-            }
-            Part::Tagged(tags) => cost::LINE + cost::FIELD * (1 + tags.len().min(3) as u32),
-            Part::Repeat(count, body) => {
-                cost::LOOP
-                    + length_cost(*count)?
-                    + body.iter().map(|part| self.cost(part, used)).sum::<Option<u32>>()?
-            }
         })
     }
 }

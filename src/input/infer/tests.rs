@@ -61,3 +61,9 @@ fn literal_text_and_lines_until_the_end() {
 fn ragged_text_has_no_structure() {
     assert!(!Guess::new(["a b\nc\nd e f\nq\nr s\n", "x\ny z w v\n", "k l m\n"]).has_structure());
 }
+
+#[test]
+fn tests_are_likelier_than_a_count_that_fits_by_chance() {
+    let guess = Guess::new(["3\n3 1\n1 2\n4 2\n3 4\n1 3\n5 2\n4 5\n3 5\n"]);
+    assert_eq!(guess.format(Latitude::Rounded).unwrap().text.matches("repeat").count(), 2);
+}
