@@ -21,10 +21,11 @@ pub fn problem_and_rest(
     catalog: &Catalog<'_>,
     words: Vec<String>,
 ) -> Result<(Arc<Problem>, Vec<String>)> {
-    let is_implied = catalog.current().is_some()
-        && words.first().is_none_or(|first| {
-            !catalog.names.contains(first) && !(is_source(first) && catalog.file(first).is_some())
-        });
+    let is_target = |word: &String| {
+        catalog.names.contains(word) || (is_source(word) && catalog.file(word).is_some())
+    };
+    let is_implied =
+        catalog.current().is_some() && words.first().is_none_or(|first| !is_target(first));
     let (names, rest) = words.split_at(if is_implied { 0 } else { words.len().min(1) });
     let problem = select::one_problem(
         catalog,

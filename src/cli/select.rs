@@ -8,6 +8,7 @@ use super::args::{Overrides, Problems, Solutions};
 use crate::build::{Kind, Source};
 use crate::error::{Error, Result, did_you_mean, shown};
 use crate::files::{name_of, resolve, stem_of};
+use crate::model::naming::order_key;
 use crate::model::{Pattern, words};
 use crate::problem::{Case, Catalog, Loaded, Problem, Selection, Solution};
 use crate::report::wording;
@@ -40,7 +41,12 @@ pub fn problems(catalog: &Catalog<'_>, asked: &Problems, solutions: &Solutions) 
     }
     let mut loaded = Loaded::default();
     let mut seen = HashSet::new();
-    for typed in &asked.names {
+    let mut names: Vec<_> = asked.names.iter().collect();
+    // A shell puts day10.py before day2.py.
+    if names.iter().all(|typed| catalog.file(typed).is_some()) {
+        names.sort_by_cached_key(|typed| order_key(typed));
+    }
+    for typed in names {
         match catalog.file(typed) {
             Some(path) => loaded.add(catalog.load_file(&path)?),
             None => {

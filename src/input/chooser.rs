@@ -2,7 +2,7 @@
 
 use super::document::Node;
 use super::draw::{Dice, Pattern, Style};
-use super::format::{DECIMAL_UNIT, FieldId, Format, Kind};
+use super::format::{DECIMAL_UNIT, Expr, FieldId, Format, Kind};
 use super::interval::{HUGE, Interval};
 use super::scope::Scope;
 
@@ -161,7 +161,7 @@ impl<'a> Chooser<'a> {
             (_, kind) => {
                 let unit = if matches!(kind, Kind::Decimal(_)) { DECIMAL_UNIT } else { 1 };
                 let is_label = matches!(kind, Kind::Choice(_))
-                    || matches!(field.bounds.high, super::format::Expr::Field(high) if self.scope.format.fields[high].is_count);
+                    || matches!(field.bounds.high, Expr::Field(high) if self.scope.format.fields[high].is_count);
                 let window = if is_label {
                     range
                 } else {

@@ -8,7 +8,7 @@ use super::format::{
     Bounds, Comparison, DECIMAL_UNIT, Demand, Expr, Field, FieldId, Format, Kind, Loop, LoopId,
     Place, Requirement, Step,
 };
-use super::interval::{Interval, Operator};
+use super::interval::{Interval, Operator, Relation};
 use super::names::{Resolver, mistake};
 use super::scope::Scope;
 use super::syntax::{Item, Line, Mistake, Name, Span, Term, Values, parse_line};
@@ -318,7 +318,7 @@ impl Compiler {
     fn require(
         &mut self,
         first: &Term,
-        more: &[((super::interval::Relation, bool), Term)],
+        more: &[((Relation, bool), Term)],
         at: Range<usize>,
         text: &str,
     ) -> Result<(), Mistake> {

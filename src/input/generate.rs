@@ -2,7 +2,7 @@
 
 use super::chooser::{Aim, Chooser, MOST_VALUES, Recipe};
 use super::document::{Document, Node};
-use super::format::{Demand, FieldId, Format, Kind, LoopId, Shape, Step};
+use super::format::{Demand, Expr, FieldId, Format, Kind, LoopId, Shape, Step};
 use super::plan::{place_once, plan};
 use super::scope::Scope;
 use crate::error::{Error, Result};
@@ -67,7 +67,7 @@ impl Format {
 fn least_cost(steps: &[Step], scope: &Scope<'_>) -> i128 {
     let field = |id: &FieldId| match &scope.format.fields[*id] {
         field if matches!(field.kind, Kind::Word { .. }) => {
-            scope.value(&super::format::Expr::Field(*id)).low.max(1)
+            scope.value(&Expr::Field(*id)).low.max(1)
         }
         _ => 1,
     };

@@ -62,8 +62,8 @@ pub enum Values {
 pub enum Item {
     Field {
         name: Name,
-        row: Option<Span>,
-        values: Values,
+        row: Option<Box<Span>>,
+        values: Box<Values>,
         separator: Option<String>,
     },
     /// It stands between spaces.
@@ -158,7 +158,12 @@ fn item(input: &mut Input<'_>) -> ModalResult<Item> {
     );
     let field = (name, opt(row), spaced(':'), expect(wanted, values), opt(separator));
     alt((
-        field.map(|(name, row, _, values, separator)| Item::Field { name, row, values, separator }),
+        field.map(|(name, row, _, values, separator)| Item::Field {
+            name,
+            row: row.map(Box::new),
+            values: Box::new(values),
+            separator,
+        }),
         quoted.map(Item::Quoted),
         bare.with_span().map(|(text, at)| Item::Bare(Name { text, at })),
     ))

@@ -59,7 +59,8 @@ pub fn remark(case: &CaseResult) -> String {
         .enumerate()
         .filter(|(_, verdict)| **verdict != Verdict::Skipped)
         .map(|(index, verdict)| format!("part {} {verdict}", index + 1));
-    let parts = Some(parts.collect::<Vec<_>>().join(", ")).filter(|parts| !parts.is_empty());
+    let parts = Some(parts.collect::<Vec<_>>().join(", "))
+        .filter(|_| case.parts.iter().any(|part| matches!(part, Verdict::Ac | Verdict::Wa)));
     let message = case.difference.as_deref().or(case.message.as_deref());
     let message = message.and_then(|message| message.lines().next()).map(String::from);
     let marks = [

@@ -15,7 +15,7 @@ use crate::sandbox::Worker;
 const LARGEST_VARIED: usize = 4096;
 
 pub enum Inputs {
-    Generator(BuiltGenerator, Invocation),
+    Generator(BuiltGenerator, Box<Invocation>),
     Written(Arc<Format>),
     /// A format for each step of widening, and the narrowest one to shrink by.
     Inferred(Vec<Step>, Arc<Format>),
@@ -101,7 +101,8 @@ impl Inputs {
         let generated = |format: &Format| {
             let size = schedule.format_size(index, format.largest_size());
             // Of the inputs that climb to a large size, every other one has each count as high as that allows.
-            let is_full = size > 100 && (index / 8 % 2 == 0 || index + 1 == schedule.iterations);
+            let is_full =
+                size > 100 && ((index / 8).is_multiple_of(2) || index + 1 == schedule.iterations);
             let aim = if index == 0 {
                 Aim::Min
             } else if is_full {

@@ -36,8 +36,15 @@ pub fn bundle_rust(main: &Path, libraries: &BTreeMap<String, PathBuf>) -> Result
             .filter_map(|path| path.last())
             .map(|name| format!("pub(crate) use super::{name}; "));
         let (nested, all) = (nested.collect::<String>(), all.collect::<String>());
+        let is_wanted = !all.is_empty() || text.contains(EXPORTED);
+        let exported = if is_wanted {
+            format!("pub(crate) mod {EXPORTED} {{ {all}}}\n")
+        } else {
+            String::new()
+        };
         text += &format!(
-            "\n#[allow(unused)]\npub mod {name} {{\n{body}\n{nested}pub(crate) mod {EXPORTED} {{ {all}}}\n}}\n"
+            "\n#[allow(unused)]\npub mod {name} {{\n{}\n{nested}{exported}}}\n",
+            body.trim_end()
         );
     }
     Ok(text)

@@ -10,7 +10,7 @@ use crate::cli::common::{contestant, source_of};
 use crate::cli::context::Context;
 use crate::cli::signals::interrupted;
 use crate::error::Error;
-use crate::evaluate::{BuiltGenerator, Jury, Reference, Validators};
+use crate::evaluate::{BuiltGenerator, Jury, Reference, Validators, decide};
 use crate::model::{Attempt, Severity, Verdict, words};
 use crate::problem::{Case, CaseExtras};
 use crate::report::{CaseResult, Console, plain_row, wording};
@@ -40,7 +40,7 @@ pub fn stress(context: &Context<'_>, args: &Stress) -> Attempt<u8> {
                 &mut session.pool.first(),
                 &interrupted,
             )?,
-            call.clone(),
+            call.clone().into(),
         ),
         (None, Some(format)) => Inputs::Written(format.clone()),
         (None, None) => Inputs::like(&plan.case_texts),
@@ -175,8 +175,7 @@ fn failure_on(case: &Case, plan: &Plan, tester: &Tester<'_>) -> Attempt<Countere
         return Ok(*found);
     }
     let (name, solution) = (&case.name, &plan.selection.solutions[0].name);
-    let verdict =
-        crate::evaluate::decide(&tester.solution.execute(&trial, worker, &interrupted)?).verdict;
+    let verdict = decide(&tester.solution.execute(&trial, worker, &interrupted)?).verdict;
     Err(if verdict == Verdict::Wa {
         Error::usage(format!(
             "to shrink {name}, a reference has to answer it and the smaller inputs"

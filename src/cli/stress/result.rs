@@ -200,9 +200,9 @@ impl Outcome<'_> {
         } else if is_unchecked {
             let is_wide = self
                 .inputs
-                .latitude_of(&best.input.to_text()?)
+                .latitude_of(&original.input.to_text()?)
                 .is_some_and(|latitude| latitude > Latitude::Rounded);
-            let beyond = if is_wide { ", and it goes beyond what they have" } else { "" };
+            let beyond = if is_wide { ", and it was found well beyond their bounds" } else { "" };
             lines.push(Paint::WARY.on(format!("the format was inferred, so this input may break a rule that the samples did not show{beyond}; if it does, {}", self.how_to_write_a_format())));
         }
         let written: Vec<_> = written.iter().map(|file| shown(file)).collect();

@@ -109,7 +109,7 @@ pub fn parity(values: &[i128]) -> Option<(i128, f64)> {
         values.iter().filter(|value| *value % 10 != 0 && **value != 1).take(100).collect();
     let holds = values.iter().all(|value| value.rem_euclid(2) == remainder)
         && telling.len() >= 2 + remainder as usize;
-    holds.then(|| (remainder, 0.8 * telling.len() as f64))
+    holds.then_some((remainder, 0.8 * telling.len() as f64))
 }
 
 /// The letters that every one of `grids` has just once, as a start and a goal are.
@@ -127,7 +127,7 @@ pub fn single_letters(grids: impl Iterator<Item = String>) -> Option<(String, f6
         && !single.contains(char::is_numeric)
         && cells >= 6 * grids.len()
         && single.chars().count() < letters.len();
-    (is_grid && !single.is_empty()).then(|| (single, 4.0 * grids.len() as f64))
+    (is_grid && !single.is_empty()).then_some((single, 4.0 * grids.len() as f64))
 }
 
 /// The rules that two columns keep as the ends of edges among `vertices`, by their names.

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::layout::Stock;
 use crate::config::{NamedFiles, Settings};
 use crate::files::{entries, stem_of};
-use crate::model::Seconds;
+use crate::model::{Bytes, MIB, Seconds};
 use crate::problem::case::Case;
 use crate::problem::pairing::Found;
 
@@ -35,7 +35,7 @@ pub fn find(package: &Path, day: &str) -> Option<(Stock, Settings)> {
         parts: NonZeroU8::new(2),
         labels: Some(true),
         time_limit: Some(Seconds(std::time::Duration::from_secs(15))),
-        memory_limit: Some(crate::model::Bytes(2048 * crate::model::MIB)),
+        memory_limit: Some(Bytes(2048 * MIB)),
         io: Some(NamedFiles { input: Some(input), ..NamedFiles::default() }),
         ..Settings::default()
     };

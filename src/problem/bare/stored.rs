@@ -7,13 +7,14 @@ use serde::Deserialize;
 
 use super::layout::{Layout, Stock};
 use crate::compare::Spacing;
-use crate::config::{NonNegative, Settings};
+use crate::config::{NamedFiles, NonNegative, Settings};
 use crate::error::{Error, OnFile, Result};
 use crate::files::{Decoded, Digest, Part, Store, entries, name_of, write_atomically};
+use crate::model::{MIB, Seconds};
 use crate::problem::case::Case;
 use crate::problem::pairing::Found;
 
-const LARGEST_FILE: u64 = 256 * crate::model::MIB;
+const LARGEST_FILE: u64 = 256 * MIB;
 
 /// What one such file says.
 #[derive(Default)]
@@ -105,7 +106,7 @@ struct Test {
 
 impl Test {
     fn into_case(self, unnamed: String) -> (String, String, Option<String>) {
-        let name = self.name.filter(|name| crate::config::NamedFiles::is_plain_name(name));
+        let name = self.name.filter(|name| NamedFiles::is_plain_name(name));
         (name.unwrap_or(unnamed), self.input.unwrap_or_default(), self.output)
     }
 }
@@ -170,16 +171,13 @@ fn cargo_compete(file: &Path) -> Result<Stored> {
         .map_err(|why| unreadable(file, "cargo-compete", why))?;
     let rule = &suite.r#match;
     // A time is written in several units at once, as in `2s 500ms`.
-    let time = suite
-        .timelimit
-        .iter()
-        .flat_map(|text| text.split_whitespace())
-        .map(str::parse::<crate::model::Seconds>);
+    let time =
+        suite.timelimit.iter().flat_map(|text| text.split_whitespace()).map(str::parse::<Seconds>);
     let time: Vec<_> =
         time.collect::<Result<_, _>>().map_err(|why| unreadable(file, "cargo-compete", why))?;
     let errors = ["relative_error", "absolute_error"].map(|key| rule["Float"][key].as_f64());
     let settings = Settings {
-        time_limit: time.into_iter().reduce(|sum, more| crate::model::Seconds(sum.0 + more.0)),
+        time_limit: time.into_iter().reduce(|sum, more| Seconds(sum.0 + more.0)),
         compare: match rule.as_str() {
             Some("Exact") => Some(Spacing::Exact),
             Some("SplitWhitespace") => Some(Spacing::Tokens),
