@@ -125,6 +125,7 @@ impl Fit {
                 cost::LINE + fields(*fixed) + cost::FIELD + doubt + length_cost(*length)?
             }
             Part::Tagged(tags) => cost::LINE + cost::FIELD * (1 + tags.len().min(3) as u32),
+            Part::Repeat(..) if self.is_whole && longest < 2 => return None,
             Part::Repeat(count, body) => {
                 cost::LOOP
                     + length_cost(*count)?

@@ -180,11 +180,13 @@ impl Search {
             longer.sort_by_key(|candidate| {
                 (level != Level::Input || !candidate.is_at_end(), candidate.cost)
             });
-            let mut rivals = HashMap::<Vec<usize>, usize>::new();
+            let mut rivals = HashMap::<(Vec<usize>, bool), usize>::new();
             longer.retain(|candidate| {
-                let count = rivals
-                    .entry(candidate.cursors.iter().map(|cursor| cursor.line).collect())
-                    .or_default();
+                let place = candidate.cursors.iter().map(|cursor| cursor.line).collect();
+                // A loop costs more than the lines that it stands for, and may yet be all that fits the other tests.
+                let is_loop = level == Level::Test
+                    && matches!(candidate.parts.last(), Some(Part::Repeat(..)));
+                let count = rivals.entry((place, is_loop)).or_default();
                 *count += 1;
                 *count <= RIVALS
             });
@@ -226,7 +228,13 @@ impl Search {
                     .iter()
                     .zip(&candidate.cursors)
                     .all(|(rounds, cursor)| *rounds <= cursor.lines_left());
-                if !fits || rounds.iter().all(|rounds| *rounds < 2) {
+                // The first test may be too small to show that it has a loop.
+                let fewest = if level == Level::Test && matches!(count, Length::Linear(_, 1, 0)) {
+                    1
+                } else {
+                    2
+                };
+                if !fits || rounds.iter().all(|rounds| *rounds < fewest) {
                     continue;
                 }
                 let is_plain = matches!(count, Length::Linear(_, 1, 0) | Length::Free);
