@@ -11,12 +11,14 @@ mod config;
 mod error;
 mod evaluate;
 mod files;
+mod harden;
 mod input;
 mod model;
 mod problem;
 mod report;
 mod run;
 mod sandbox;
+mod scale;
 mod stress;
 #[cfg(test)]
 mod testing;

@@ -36,21 +36,22 @@ pub fn check_name(named: Named, name: &str) -> Result<()> {
 
 /// `prefix` and the number after the highest one in use.
 pub fn free_name(problem: &Problem, prefix: &str) -> String {
+    free_names(problem, prefix).next().unwrap_or_default()
+}
+
+pub fn free_names(problem: &Problem, prefix: &str) -> impl Iterator<Item = String> {
     let highest = problem
         .cases
         .iter()
         .filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok())
         .max()
         .unwrap_or(0);
-    let is_free = |name: &String| {
+    let is_free = move |name: &String| {
         ["in", "out", "ans", "a"]
             .iter()
             .all(|extension| !problem.origin.dir.join(format!("{name}.{extension}")).exists())
     };
-    (u64::from(highest) + 1..)
-        .map(|number| format!("{prefix}{number}"))
-        .find(is_free)
-        .unwrap_or_default()
+    (u64::from(highest) + 1..).map(move |number| format!("{prefix}{number}")).filter(is_free)
 }
 
 /// The answer goes first, so that a case is never seen without it.

@@ -10,7 +10,7 @@ mod scaffold;
 
 pub use answers::{
     Named, add_setting, answer_path, case_files, check_name, completed_answer, free_name,
-    keep_shared_cases,
+    free_names, keep_shared_cases,
 };
 pub use companion::{CompanionProblem, Received};
 pub use file_set::{FileSet, Overwrite};

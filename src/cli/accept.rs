@@ -1,11 +1,10 @@
 //! `accept`.
 
 use std::collections::HashMap;
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use super::args::{Accept, Solutions};
-use super::common::{contestant, problem_and_rest, quoted};
+use super::common::{ask, contestant, problem_and_rest, quoted};
 use super::context::Context;
 use super::select::{self, Variants};
 use super::signals::interrupted;
@@ -109,7 +108,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
         );
         Console::warn(Severity::Warning, doubt);
     }
-    let asks = !pending.is_empty() && !args.yes && !global.json && std::io::stdin().is_terminal();
+    let asks = !pending.is_empty() && !args.yes && context.is_attended();
     let is_declined =
         asks && !confirm(&format!("Record {}?", words::count(pending.len(), "answer")));
     stop_if(&interrupted)?;
@@ -215,17 +214,7 @@ fn record(problem: &Problem, pending: &[Pending<'_>]) -> Result<Vec<PathBuf>> {
     Ok([replaced.write(Overwrite::Always)?, new.write(Overwrite::Never)?].concat())
 }
 
-/// Signals are being caught, so the wait for a reply has to look out for them.
 fn confirm(question: &str) -> bool {
-    eprint!("{question} [y/N] ");
-    let (sender, replies) = std::sync::mpsc::channel();
-    std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
-    while !interrupted() {
-        if let Ok(reply) = replies.recv_timeout(std::time::Duration::from_millis(50)) {
-            return reply.is_some_and(|line| {
-                line.is_ok_and(|line| line.trim().to_lowercase().starts_with('y'))
-            });
-        }
-    }
-    false
+    ask(&format!("{question} [y/N]"))
+        .is_some_and(|reply| reply.trim().to_lowercase().starts_with('y'))
 }

@@ -1,6 +1,6 @@
 //! The flags and arguments of each command.
 
-use std::num::{NonZeroU16, NonZeroU32};
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
@@ -51,6 +51,22 @@ pub struct Problems {
     /// A folder of cases or a package, anywhere, in place of a problem
     #[arg(short, long = "dir", value_name = "DIR", conflicts_with = "names", value_hint = ValueHint::AnyPath)]
     pub dir: Option<PathBuf>,
+}
+
+/// The problem of a command that works on just one.
+#[derive(Debug, Args)]
+pub struct Target {
+    /// A source file or a problem; inside a problem's folder this may be left out
+    pub problem: Option<String>,
+    /// A folder of cases or a package, anywhere, in place of a problem
+    #[arg(short, long, value_name = "DIR", conflicts_with = "problem")]
+    pub dir: Option<PathBuf>,
+}
+
+impl Target {
+    pub fn problems(&self) -> Problems {
+        Problems { names: self.problem.iter().cloned().collect(), dir: self.dir.clone() }
+    }
 }
 
 #[derive(Debug, Default, Args)]
@@ -274,11 +290,8 @@ pub struct Add {
 
 #[derive(Debug, Args)]
 pub struct FormatArgs {
-    /// A source file or a problem; inside a problem's folder this may be left out
-    pub problem: Option<String>,
-    /// A folder of cases or a package, anywhere, in place of a problem
-    #[arg(short, long, value_name = "DIR", conflicts_with = "problem")]
-    pub dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub target: Target,
     /// Save the inferred format as input.format, beside the cases
     #[arg(long)]
     pub write: bool,
@@ -297,43 +310,6 @@ pub struct Accept {
     /// Do not ask at a terminal
     #[arg(short, long)]
     pub yes: bool,
-    #[command(flatten)]
-    pub overrides: Overrides,
-}
-
-#[derive(Debug, Args)]
-pub struct Stress {
-    /// A source file or a problem; inside a problem's folder this may be left out
-    pub problem: Option<String>,
-    /// A folder of cases or a package, anywhere, in place of a problem
-    #[arg(short, long, value_name = "DIR", conflicts_with = "problem")]
-    pub dir: Option<PathBuf>,
-    #[command(flatten)]
-    pub solutions: Solutions,
-    /// A program that prints one input, and its arguments, with {seed} and {size}
-    #[arg(short, long, value_name = "COMMAND")]
-    pub generator: Option<String>,
-    /// A solution that is surely right (repeatable; they must agree)
-    #[arg(short, long = "reference", value_name = "PATH")]
-    pub references: Vec<String>,
-    /// Shrink this failing case, and do not search
-    #[arg(long, value_name = "NAME")]
-    pub case: Option<String>,
-    /// The first seed; the same one finds the same input [default: random]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// How many inputs to try [default: 1000, or no limit with --duration]
-    #[arg(short = 'n', long, value_name = "N")]
-    pub iterations: Option<NonZeroU32>,
-    /// How long to search: seconds, or 5m
-    #[arg(long, value_name = "TIME")]
-    pub duration: Option<Seconds>,
-    /// The largest {size} [default: 100; for a format, what its bounds allow]
-    #[arg(long, value_name = "N")]
-    pub max_size: Option<NonZeroU32>,
-    /// How long to shrink
-    #[arg(long, value_name = "TIME", default_value = "60")]
-    pub shrink_time: Seconds,
     #[command(flatten)]
     pub overrides: Overrides,
 }

@@ -4,8 +4,9 @@ use clap::{Parser, Subcommand};
 
 use super::args::{
     Accept, Add, Bundle, Check, Exec, FormatArgs, Global, Import, Init, List, Listen, Merge, New,
-    Problems, Run, Stress,
+    Problems, Run,
 };
+use super::search_args::{Harden, Scale, Stress};
 
 const OVERVIEW: &str = "\
 Examples:
@@ -99,6 +100,16 @@ pub enum Command {
         after_help = "Inputs come from a generator, or else from input.format, or else are inferred from the cases.\nWith no reference, the problem's other accepted solutions are used.\n\nExamples:\n  judge stress a.cpp -r brute.cpp\n  judge stress a.cpp -r brute.cpp --case big\n  judge stress sum --generator 'gen.py {seed} {size}' --reference brute.py --duration 30"
     )]
     Stress(Stress),
+    /// Measure how time and memory grow, and whether the largest input fits the limits
+    #[command(
+        after_help = "It exits with 1, and saves the input as a case, if a limit is passed.\n\nExamples:\n  judge scale a.cpp --max-size 2e5\n  judge scale barnjump -s solutions/barnjump/naive.rs --report growth.html"
+    )]
+    Scale(Scale),
+    /// Find what the cases miss, and add a few that catch it, under harden/
+    #[command(
+        after_help = "It exits with 1 if it finds something.\n\nExamples:\n  judge harden a.cpp --dry-run\n  judge harden barnjump --duration 5m --max-cases 5"
+    )]
+    Harden(Harden),
     /// Show the input format, inferred from the cases if none is written
     #[command(after_help = FORMAT_HELP)]
     Format(FormatArgs),

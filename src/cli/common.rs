@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::args::{Problems, Solutions};
 use super::select;
+use super::signals::interrupted;
 use crate::build::{Program, Source};
 use crate::error::{Error, Result};
 use crate::evaluate::{Contestant, Jury};
 use crate::files::{Blob, Decoded, visible};
 use crate::model::naming::is_source;
 use crate::model::{Attempt, Fault, MIB};
-use crate::problem::{Catalog, Problem, Rules, Solution, TimeLimit};
+use crate::problem::{Case, Catalog, Problem, Rules, Solution, TimeLimit};
 use crate::report::Paint;
 use crate::run::Session;
 use crate::sandbox::Worker;
@@ -89,17 +90,23 @@ pub fn quoted(label: &str, text: &Blob) -> Result<String> {
     ))
 }
 
-/// How the names start of the cases that `stress` saves.
-pub const FOUND_PREFIX: &str = "stress-";
+/// How the names start of the cases that each command saves.
+pub const STRESS_PREFIX: &str = "stress-";
+pub const SCALE_PREFIX: &str = "scale-";
+pub const HARDEN_PREFIX: &str = "harden/";
 
-/// The inputs to infer a format from, smallest first. What `stress` found is left out if there is
+fn is_found(case: &Case) -> bool {
+    [STRESS_PREFIX, SCALE_PREFIX, HARDEN_PREFIX].iter().any(|prefix| case.name.starts_with(prefix))
+}
+
+/// The inputs to infer a format from, smallest first. What judge itself found is left out if there is
 /// anything else: it may be invalid, and it would change what a seed finds.
 pub fn case_texts(problem: &Problem) -> Result<Vec<String>> {
     const MOST_BYTES: u64 = 16 * MIB;
     let mut cases: Vec<_> =
         problem.cases.iter().filter(|case| case.is_present() && !case.is_generated()).collect();
-    if !cases.iter().all(|case| case.name.starts_with(FOUND_PREFIX)) {
-        cases.retain(|case| !case.name.starts_with(FOUND_PREFIX));
+    if !cases.iter().all(|case| is_found(case)) {
+        cases.retain(|case| !is_found(case));
     }
     let mut sized: Vec<_> = cases
         .into_iter()
@@ -116,4 +123,17 @@ pub fn case_texts(problem: &Problem) -> Result<Vec<String>> {
     }
     texts.retain(|text| !text.trim().is_empty());
     Ok(texts)
+}
+
+/// The line that the user types. Signals are being caught, so the wait has to look out for them.
+pub fn ask(question: &str) -> Option<String> {
+    eprint!("{question} ");
+    let (sender, replies) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
+    while !interrupted() {
+        if let Ok(reply) = replies.recv_timeout(std::time::Duration::from_millis(50)) {
+            return reply?.ok();
+        }
+    }
+    None
 }

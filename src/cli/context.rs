@@ -1,5 +1,6 @@
 //! What every command starts from.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 
@@ -81,6 +82,11 @@ impl<'a> Context<'a> {
         let workspace = Workspace::find(&current_folder()?, personal)?;
         let store = Store::open(workspace.exists().then_some(&workspace.root))?;
         Ok(Self { global, workspace, store })
+    }
+
+    /// Whether a person is there to answer a question.
+    pub fn is_attended(&self) -> bool {
+        !self.global.json && std::io::stdin().is_terminal()
     }
 
     pub fn sandbox_mode(&self) -> SandboxMode {

@@ -9,8 +9,8 @@ use clap::{CommandFactory, Parser};
 use super::commands::{Cli, Command};
 use super::context::Context;
 use super::{
-    accept, add, bundle, doctor, exec, format, generate, list, logging, report, run_and_check,
-    setup, stress,
+    accept, add, bundle, doctor, exec, format, generate, harden, list, logging, report,
+    run_and_check, scale, setup, stress,
 };
 use crate::config::Personal;
 use crate::error::{Error, OnFile, exit};
@@ -98,6 +98,8 @@ fn dispatch(cli: &Cli) -> Attempt<u8> {
         Command::Accept(args) => accept::accept(&context()?, args),
         Command::Generate(args) => generate::generate(&context()?, args),
         Command::Stress(args) => stress::stress(&context()?, args),
+        Command::Scale(args) => scale::scale(&context()?, args),
+        Command::Harden(args) => harden::harden(&context()?, args),
         Command::Format(args) => format::format(&context()?, args),
         Command::Import(args) => setup::import(&context()?, args),
         Command::Listen(args) => setup::listen(&context()?, args),

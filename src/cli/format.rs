@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::args::{FormatArgs, Problems, Solutions};
+use super::args::{FormatArgs, Solutions};
 use super::common::case_texts;
 use super::context::Context;
 use super::select;
@@ -15,7 +15,7 @@ use crate::report::{Console, Paint};
 
 pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<u8> {
     let global = context.global;
-    let asked = Problems { names: args.problem.iter().cloned().collect(), dir: args.dir.clone() };
+    let asked = args.target.problems();
     let problem = select::one_problem(&context.catalog()?, &asked, &Solutions::default())?;
     let written = problem.rules.format.as_ref().filter(|_| !args.write);
     let text = match written {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::jury::Jury;
 use crate::build::Program;
@@ -38,6 +39,12 @@ pub struct Trial<'a> {
 impl<'a> Contestant<'a> {
     pub fn new(rules: &'a Rules, jury: &'a Jury, program: Arc<Program>, limits: Limits) -> Self {
         Self { rules, jury, program, args: &[], limits, overrun: 1.0, stack: None }
+    }
+
+    /// The same contestant, with no more time than `patience`.
+    pub fn hurried(&self, patience: Duration) -> Self {
+        let Limits { cpu, memory, output, .. } = self.limits;
+        Self { limits: Limits::new(patience.min(cpu), memory, output), ..self.clone() }
     }
 
     /// With no output limit set, a large answer raises the usual one.

@@ -9,7 +9,7 @@ use crate::compare::{Compared, compare, compare_parts, mismatch};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::model::naming::Role;
-use crate::model::{Attempt, Fault, Limits, Note, breach_of};
+use crate::model::{Attempt, Fault, Limits, Measurement, Note, breach_of};
 use crate::problem::OutputCheck;
 use crate::sandbox::{Worker, rule_out_lost_files};
 
@@ -59,6 +59,20 @@ impl Contestant<'_> {
                 notes: Vec::from_iter(conversion_note(trial)),
             });
         }
+    }
+
+    /// Runs the solution once within `limits`, and does not look at its output.
+    pub fn measure(
+        &self,
+        trial: &Trial<'_>,
+        limits: Limits,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Measurement> {
+        if self.jury.interactor.is_some() {
+            worker.tool_folder.fresh()?;
+        }
+        Ok(self.run_pass(trial, trial.input.blob.clone(), limits, worker, cancel)?.run)
     }
 
     pub(super) fn run_pass(

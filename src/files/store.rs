@@ -41,6 +41,8 @@ pub enum Part {
     Headers,
     HeaderManifests,
     Locks,
+    /// Changed copies of solutions.
+    Mutants,
     /// What failing runs printed.
     Outputs,
     /// Unpacked zips.
@@ -48,7 +50,7 @@ pub enum Part {
     /// Headers that packages call for.
     Parameters,
     Results,
-    /// What `stress` found for packages.
+    /// Inputs that were found and are no cases, such as those for packages.
     Stress,
     Times,
     Toolchains,
@@ -76,6 +78,7 @@ impl Part {
             Self::Headers => "headers",
             Self::HeaderManifests => "header-manifests",
             Self::Locks => "locks",
+            Self::Mutants => "mutants",
             Self::Outputs => "outputs",
             Self::Packages => "packages",
             Self::Parameters => "params",
@@ -96,7 +99,9 @@ impl Part {
             | Self::Parameters
             | Self::Stress => return None,
             Self::Builds | Self::Headers => (512, HOUR),
-            Self::BuildManifests | Self::HeaderManifests | Self::Bundles => (64, HOUR),
+            Self::BuildManifests | Self::HeaderManifests | Self::Bundles | Self::Mutants => {
+                (64, HOUR)
+            }
             Self::Generated => (2048, HOUR),
             Self::Packages => (4096, HOUR),
             Self::Outputs => (512, HOUR / 6),

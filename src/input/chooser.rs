@@ -1,5 +1,6 @@
 //! Chooses one field's value, among those that leave a way to finish the input.
 
+use super::arrangement::Arrangement;
 use super::document::Node;
 use super::draw::{Dice, Pattern, Style};
 use super::format::{DECIMAL_UNIT, Expr, FieldId, Format, Kind};
@@ -34,6 +35,8 @@ pub struct Chooser<'a> {
     pub scope: Scope<'a>,
     pub dice: Dice,
     pub aim: Aim,
+    /// How the values are to lie, in place of any style.
+    pub arrangement: Option<Arrangement>,
     /// For the counts in the block at hand.
     pub size: i128,
     /// How far values go from the one in their range that is nearest to zero.
@@ -41,6 +44,8 @@ pub struct Chooser<'a> {
     styles: Vec<Option<Style>>,
     earlier: Vec<i128>,
     last_word: Vec<char>,
+    /// Spares finding the same prime for each value of a row.
+    last_prime: (Option<Interval>, i128),
 }
 
 impl<'a> Chooser<'a> {
@@ -60,11 +65,13 @@ impl<'a> Chooser<'a> {
             scope: Scope::new(format),
             dice,
             aim: recipe.aim,
+            arrangement: None,
             size,
             reach,
             styles,
             earlier: Vec::new(),
             last_word: Vec::new(),
+            last_prime: (None, 0),
         }
     }
 
@@ -77,6 +84,7 @@ impl<'a> Chooser<'a> {
     pub fn spread(&mut self, field: FieldId) {
         self.reach = HUGE;
         self.aim = Aim::Random;
+        self.arrangement = None;
         self.styles[field] = Some(Style { pattern: Pattern::Even, ..self.dice.style(true) });
     }
 
@@ -131,8 +139,9 @@ impl<'a> Chooser<'a> {
             let length = usize::try_from(self.settle(id, wanted, affordable)?)
                 .ok()
                 .filter(|length| *length <= MOST_VALUES)?;
-            let mut word = match self.aim {
-                Aim::Min => vec![alphabet[0]; length],
+            let mut word = match (self.aim, self.arrangement) {
+                (_, Some(arrangement)) => arrangement.word(alphabet, length, &mut self.dice),
+                (Aim::Min, _) => vec![alphabet[0]; length],
                 _ if self.aim == Aim::Max
                     || style.pattern == Pattern::Even && self.dice.one_in(2) =>
                 {
@@ -150,6 +159,9 @@ impl<'a> Chooser<'a> {
             return Some(Node::Word(word));
         }
         let position = self.scope.position(id);
+        if let Some(arrangement) = self.arrangement {
+            return self.arranged(id, arrangement, range, position);
+        }
         let wanted = match (self.aim, &field.kind) {
             (Aim::Min, _) => range.low,
             (Aim::Max, _) if position.is_none() => range.high,
@@ -175,6 +187,34 @@ impl<'a> Chooser<'a> {
             if field.conditions.is_empty() { wanted } else { self.settle(id, wanted, &|_| true)? };
         self.remember(value);
         Some(Node::Number(value))
+    }
+
+    fn arranged(
+        &mut self,
+        id: FieldId,
+        arrangement: Arrangement,
+        range: Interval,
+        position: Option<(i128, i128)>,
+    ) -> Option<Node> {
+        let field = &self.scope.format.fields[id];
+        let depends_on_count = field
+            .bounds
+            .high
+            .fields()
+            .iter()
+            .any(|other| self.scope.format.fields[*other].is_count);
+        let wanted = match arrangement {
+            // A window of k among n is the most work when k is about half of n.
+            Arrangement::Random if position.is_none() && depends_on_count => {
+                range.low.midpoint(range.high)
+            }
+            Arrangement::Primes if self.last_prime.0 == Some(range) => self.last_prime.1,
+            _ => arrangement.number(range, position, &mut self.dice),
+        };
+        self.last_prime = (Some(range), wanted);
+        let wanted = range.nearest(wanted - wanted % field.grain());
+        if field.conditions.is_empty() { Some(wanted) } else { self.settle(id, wanted, &|_| true) }
+            .map(Node::Number)
     }
 
     pub fn remember(&mut self, value: i128) {

@@ -12,7 +12,7 @@ pub const DECIMAL_UNIT: i128 = 10i128.pow(DECIMAL_PLACES);
 pub type FieldId = usize;
 pub type LoopId = usize;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Format {
     /// As it was written.
     pub text: String,
@@ -27,7 +27,7 @@ pub struct Format {
     pub(super) conditions: Vec<Condition>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Step {
     Field(FieldId),
     Text(String),
@@ -47,7 +47,7 @@ pub struct Place {
     pub branches: Vec<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
     pub kind: Kind,
@@ -71,7 +71,7 @@ pub struct Field {
     pub conditions: Vec<usize>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Integer,
     /// With this many digits written after the point.
@@ -96,7 +96,7 @@ pub struct Bounds {
     pub text: String,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     /// With a range of counts, it goes on for as long as the input fits it.
     pub count: Bounds,
@@ -116,7 +116,7 @@ pub enum Expr {
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sum {
     pub term: Expr,
     /// The last field that `term` needs.
@@ -125,7 +125,7 @@ pub struct Sum {
     pub depth: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Requirement {
     pub demand: Demand,
     pub text: String,
@@ -134,7 +134,7 @@ pub struct Requirement {
     pub sums: Range<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Demand {
     Comparisons(Vec<Comparison>),
     /// Of all the values that these fields have had since it was last checked.
@@ -144,7 +144,7 @@ pub enum Demand {
 #[derive(Clone, Debug)]
 pub struct Comparison(pub Expr, pub Relation, pub Expr);
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Distinct,
     Sorted,
@@ -164,7 +164,7 @@ pub enum GraphRule {
     Acyclic,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Condition {
     pub comparison: Comparison,
     pub place: Place,

@@ -1,5 +1,6 @@
 //! Makes an input from a format.
 
+use super::arrangement::Arrangement;
 use super::chooser::{Aim, Chooser, MOST_VALUES, Recipe};
 use super::document::{Document, Node};
 use super::format::{Demand, Expr, FieldId, Format, Kind, LoopId, Shape, Step};
@@ -9,6 +10,7 @@ use crate::error::{Error, Result};
 
 /// Requirements that pull against each other can still lead to a dead end, and then to another seed.
 const ATTEMPTS: u64 = 200;
+const ARRANGED_ATTEMPTS: u64 = 2;
 /// The numbers and letters that an input aims to stay within.
 const LARGEST_BUDGET: i128 = MOST_VALUES as i128 / 2;
 
@@ -60,6 +62,30 @@ impl Format {
         Err(Error::usage(format!("no input could be made from {}: {why}", self.name)).remedy(
             "check that its bounds and requirements can all hold together, or write a generator",
         ))
+    }
+
+    /// A valid input with every count as high as it can be. `None` if its values cannot lie that way.
+    pub(super) fn generate_arranged(
+        &self,
+        arrangement: Arrangement,
+        seed: u64,
+    ) -> Option<(Document, String)> {
+        (0..ARRANGED_ATTEMPTS).find_map(|attempt| {
+            let recipe =
+                Recipe { seed: seed ^ (attempt << 48), size: self.largest_size(), aim: Aim::Max };
+            let mut generator = Generator::new(self, recipe);
+            generator.chooser.arrangement = Some(arrangement);
+            let document = Document(generator.block(&self.steps)?);
+            let text = self.write(&document);
+            self.validate(&text).is_ok().then_some((document, text))
+        })
+    }
+
+    /// Whether the loop has counts or words of its own inside, as the loop over tests has.
+    pub(super) fn holds_tests(&self, id: LoopId) -> bool {
+        self.fields[self.loops[id].fields.clone()].iter().any(|field| {
+            field.is_count || (matches!(field.kind, Kind::Word { .. }) && !field.bounds.is_exact())
+        })
     }
 }
 
@@ -180,21 +206,14 @@ impl<'a> Generator<'a> {
         (self.spent <= MOST_VALUES as i128).then_some(node)
     }
 
-    /// Whether the loop has counts or words of its own inside, as the loop over tests has.
-    fn holds_tests(&self, id: LoopId) -> bool {
-        let format = self.chooser.scope.format;
-        format.fields[format.loops[id].fields.clone()].iter().any(|field| {
-            field.is_count || (matches!(field.kind, Kind::Word { .. }) && !field.bounds.is_exact())
-        })
-    }
-
     /// The largest input has one test, where the tests share a limit and the largest is the hardest.
     fn wants_one_test(&mut self, id: FieldId) -> bool {
         let format = self.chooser.scope.format;
         let mut counted =
             (0..format.loops.len()).filter(|each| format.loops[*each].count.mentions(id));
-        let Some(tests) = counted.find(|each| self.holds_tests(*each)) else { return false };
+        let Some(tests) = counted.find(|each| format.holds_tests(*each)) else { return false };
         match self.chooser.aim {
+            _ if self.chooser.arrangement == Some(Arrangement::ManyTests) => false,
             Aim::Max => {
                 format.sums.iter().any(|sum| format.loops[tests].fields.contains(&sum.trigger))
             }
@@ -226,7 +245,7 @@ impl<'a> Generator<'a> {
         // Many small tests and one large one, or else each as large as there is room for.
         let size = self.chooser.size;
         let has_one_large = self.chooser.aim == Aim::Random
-            && self.holds_tests(id)
+            && format.holds_tests(id)
             && (size > 20 || self.chooser.dice.one_in(4));
         let large = has_one_large.then(|| self.chooser.dice.pick(&[1, count]));
         let mut nodes = Vec::with_capacity(count);

@@ -2,20 +2,22 @@
 
 use std::collections::HashSet;
 
+use super::arrangement::Arrangement;
 use super::draw::Dice;
 use super::format::GraphRule;
 
 /// `count` edges among the vertices from 0. The caller has seen to it that there can be that many.
 pub fn edges(
     rules: &[GraphRule],
-    vertices: usize,
-    count: usize,
+    (vertices, count): (usize, usize),
+    arrangement: Option<Arrangement>,
     dice: &mut Dice,
 ) -> Vec<(usize, usize)> {
     let has = |rule| rules.contains(&rule);
     let mut edges = Vec::new();
-    if has(GraphRule::Tree) || has(GraphRule::Connected) || dice.one_in(3) {
-        edges = tree(vertices.min(count + 1), dice);
+    let is_drawn = matches!(arrangement, Some(Arrangement::Path | Arrangement::Star));
+    if has(GraphRule::Tree) || has(GraphRule::Connected) || is_drawn || dice.one_in(3) {
+        edges = tree(vertices.min(count + 1), arrangement, dice);
     }
     let mut taken: HashSet<_> = edges.iter().copied().filter(|_| count > edges.len()).collect();
     let pairs = vertices.saturating_mul(vertices.saturating_sub(1)) / 2;
@@ -37,7 +39,7 @@ pub fn edges(
             }
         }
     }
-    if !dice.one_in(4) {
+    if !is_drawn && !dice.one_in(4) {
         let used = edges.iter().map(|(_, high)| high + 1).max().unwrap_or(0);
         let mut labels: Vec<_> = (0..used.min(4 * count)).collect();
         dice.shuffle(&mut labels);
@@ -53,8 +55,13 @@ pub fn edges(
 }
 
 /// Each vertex but the first, after its parent.
-fn tree(vertices: usize, dice: &mut Dice) -> Vec<(usize, usize)> {
-    let kind = dice.below(8);
+fn tree(vertices: usize, arrangement: Option<Arrangement>, dice: &mut Dice) -> Vec<(usize, usize)> {
+    let kind = match arrangement {
+        Some(Arrangement::Path) => 0,
+        Some(Arrangement::Star) => 1,
+        Some(_) => usize::MAX,
+        None => dice.below(8),
+    };
     let spine = vertices.div_ceil(2);
     let edge = |vertex: usize| {
         let parent = match kind {

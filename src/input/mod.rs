@@ -4,6 +4,7 @@
 //! a [`Document`], which `edit` can change. `infer` writes a format from examples. Nothing here runs a
 //! program or reads a file.
 
+mod arrangement;
 mod chooser;
 mod compile;
 mod conditions;
@@ -11,6 +12,7 @@ mod cursor;
 mod document;
 mod draw;
 mod edit;
+mod extremes;
 mod format;
 mod generate;
 mod graph;
@@ -20,6 +22,7 @@ mod names;
 mod plan;
 #[cfg(test)]
 mod properties;
+mod reach;
 mod read;
 mod scope;
 mod shapes;
@@ -28,10 +31,13 @@ mod split;
 mod syntax;
 mod vary;
 
+pub use arrangement::Arrangement;
 pub use chooser::{Aim, Recipe};
 pub use document::Document;
+pub use extremes::{Dimension, Extreme};
 pub use format::Format;
 pub use infer::{Guess, Latitude};
+pub use reach::Bound;
 pub use shrink::shrink;
 pub use split::Tests;
 pub use vary::{vary, vary_text};

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::arrangement::Arrangement;
 use super::chooser::{Aim, Chooser, MOST_VALUES};
 use super::document::Node;
 use super::format::{FieldId, Kind, LoopId, Shape};
@@ -71,7 +72,9 @@ fn rows(
         let vertices =
             usize::try_from(chooser.scope.value(vertices).low.min(u32::MAX.into())).ok()?;
         let rules: Vec<_> = rules.iter().map(|(rule, _)| *rule).collect();
-        let edges = graph::edges(&rules, vertices, count, &mut chooser.dice).into_iter().zip(1..);
+        let edges = graph::edges(&rules, (vertices, count), chooser.arrangement, &mut chooser.dice)
+            .into_iter()
+            .zip(1..);
         let turned = edges.map(|((from, to), index)| {
             chooser.scope.go_round(id, index, count);
             let (from, to) = (first + from as i128, first + to as i128);
@@ -130,7 +133,13 @@ fn distinct_numbers(chooser: &mut Chooser<'_>, range: Interval, count: usize) ->
     let mut values: Vec<_> = (1..=count as i128).map(draw).collect();
     values.sort_unstable();
     values.iter_mut().zip(0..).for_each(|(value, step)| *value += step);
-    match dice.below(8) {
+    let order = match chooser.arrangement {
+        Some(Arrangement::Sorted) => 0,
+        Some(Arrangement::Reversed) => 1,
+        Some(_) => usize::MAX,
+        None => dice.below(8),
+    };
+    match order {
         _ if chooser.aim == Aim::Min => {}
         0 => {}
         1 => values.reverse(),

@@ -40,6 +40,6 @@ pub use pattern::Pattern;
 pub use score::{Aggregate, Group, Leniency, Member, Score, Scoring, lets_through, reject_cycles};
 pub use tool::{ToolName, ToolRole};
 pub use transcript::{Side, Transcript};
-pub use units::{Bytes, MIB, Seconds};
+pub use units::{Bytes, Count, MIB, Seconds};
 pub use unusable::{Unsupported, Unusable};
 pub use verdict::{Verdict, Verdicts};

@@ -15,6 +15,24 @@ pub struct Seconds(pub Duration);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bytes(pub u64);
 
+/// A whole number from 1, which may be written as `200,000`, `2e5` or `10^12`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Count(pub u64);
+
+impl FromStr for Count {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let plain = text.trim().replace([',', '_'], "").replace("*10^", "e").replace("10^", "1e");
+        let is_whole = |number: &f64| number.fract() == 0.0 && *number < u64::MAX as f64;
+        let scientific = || plain.parse().ok().filter(is_whole).map(|number| number as u64);
+        let count = plain.parse().ok().or_else(scientific).filter(|count| *count > 0);
+        count
+            .map(Self)
+            .ok_or_else(|| format!("`{text}` is not a whole number such as 200000 or 2e5"))
+    }
+}
+
 fn number_and_unit(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
     let number = text.trim_end_matches(char::is_alphabetic);
@@ -97,6 +115,17 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn counts_are_read_as_statements_write_them() {
+        for text in ["200000", "200,000", " 200_000 ", "2e5", "2*10^5", "0.2e6"] {
+            assert_eq!(text.parse(), Ok(Count(200_000)), "{text}");
+        }
+        assert_eq!("10^18".parse(), Ok(Count(10u64.pow(18))));
+        for text in ["", "0", "-3", "1.5", "1e30", "nan", "many"] {
+            assert!(text.parse::<Count>().is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn units_as_people_type_them() {

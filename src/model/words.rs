@@ -15,6 +15,11 @@ pub fn some_of<S: AsRef<str>>(items: &[S]) -> String {
     }
 }
 
+/// `200,000`.
+pub fn number(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
 pub fn time(ms: f64) -> String {
     match ms {
         ..10.0 => format!("{} ms", rounded(ms, 1)),

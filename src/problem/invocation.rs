@@ -27,6 +27,11 @@ impl Invocation {
         Self { source, args: Vec::new() }
     }
 
+    /// Whether `{name}` is in its arguments.
+    pub fn has(&self, name: &str) -> bool {
+        self.args.iter().any(|arg| arg.contains(&format!("{{{name}}}")))
+    }
+
     /// The same call, with `{name}` replaced in its arguments.
     pub fn with(&self, name: &str, value: impl ToString) -> Self {
         let placeholder = format!("{{{name}}}");

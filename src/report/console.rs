@@ -143,6 +143,17 @@ impl Console {
         self.set_style("{spinner} {bar:24} {pos}/{len} {msg}");
     }
 
+    /// Shows that this `share` of the work is done.
+    pub fn set_share(&self, share: f64, status: impl Display) {
+        let Some(bar) = &self.bar else { return };
+        if bar.length().is_none() {
+            bar.set_length(1000);
+            self.set_style("{spinner} {bar:24} {msg}");
+        }
+        bar.set_position((share * 1000.0) as u64);
+        self.set_status(status);
+    }
+
     /// Counts what has no known total.
     pub fn set_counter(&self, status: impl Display) {
         self.set_style("{spinner} {pos} {msg}");

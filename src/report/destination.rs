@@ -28,6 +28,21 @@ impl Destination {
                 .remedy("end it in .json, .xml (JUnit), .md or .html")
         };
         let render = format.ok_or_else(unknown)?.1;
+        Self::check_writable(path)?;
+        Ok(Self { path: path.into(), render })
+    }
+
+    /// As [`Self::open`], for a command that writes only reports with these `extensions`.
+    pub fn check(path: &Path, extensions: &[&str]) -> Result<()> {
+        if !extensions.iter().any(|extension| extension_of(path).eq_ignore_ascii_case(extension)) {
+            let remedy = format!("end it in .{}", extensions.join(" or ."));
+            return Err(Error::in_file(path, "its extension names no report of this command")
+                .remedy(remedy));
+        }
+        Self::check_writable(path)
+    }
+
+    fn check_writable(path: &Path) -> Result<()> {
         let is_taken = path.exists()
             && (!path.is_file() || rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err());
         let has_folder =
@@ -41,8 +56,7 @@ impl Destination {
             error
                 .with_kind(ErrorKind::Usage)
                 .remedy("give --report a path in a folder that you can write to")
-        })?;
-        Ok(Self { path: path.into(), render })
+        })
     }
 
     /// Whether it shows passing cases' inputs.

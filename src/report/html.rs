@@ -16,6 +16,26 @@ const PAGE: usize = 500;
 pub fn render(report: &Report) -> Result<String> {
     let headline = line(summary::headline(report));
     let problems: Vec<_> = report.by_problem().collect();
+    let body = html! {
+    h1 class=(if report.ok { "ok" } else { "FAIL" }) { (if report.ok { "✓ " } else { "✗ " }) (headline) }
+                    p.faint { "Sandbox: " (format!("{:?}", report.sandbox).to_lowercase()) ". Follow a verdict to its input, diff and stderr." }
+                    nav aria-label="Problems" {
+                        @for (number, results) in problems.iter().enumerate() {
+                            a href={ "#p" (number) } { (if results.iter().all(|result| result.ok) { "✓ " } else { "✗ " }) (line(&results[0].problem)) } " "
+                        }
+                    }
+                    @if let Some(error) = &report.error { pre { (block(error)) } }
+                    ul {
+                        @for finding in &report.findings {
+                            li { b class=(label(finding.severity)) { (label(finding.severity)) } " in " (line(&finding.problem)) ": " (block(&finding.message)) }
+                        }
+                    }
+                    @for (number, results) in problems.iter().enumerate() { (problem(number, results)) }
+        };
+    Ok(document(&headline, body))
+}
+
+pub(super) fn document(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -23,28 +43,13 @@ pub fn render(report: &Report) -> Result<String> {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { "judge: " (headline) }
+                title { "judge: " (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
-            body { main {
-                h1 class=(if report.ok { "ok" } else { "FAIL" }) { (if report.ok { "✓ " } else { "✗ " }) (headline) }
-                p.faint { "Sandbox: " (format!("{:?}", report.sandbox).to_lowercase()) ". Follow a verdict to its input, diff and stderr." }
-                nav aria-label="Problems" {
-                    @for (number, results) in problems.iter().enumerate() {
-                        a href={ "#p" (number) } { (if results.iter().all(|result| result.ok) { "✓ " } else { "✗ " }) (line(&results[0].problem)) } " "
-                    }
-                }
-                @if let Some(error) = &report.error { pre { (block(error)) } }
-                ul {
-                    @for finding in &report.findings {
-                        li { b class=(label(finding.severity)) { (label(finding.severity)) } " in " (line(&finding.problem)) ": " (block(&finding.message)) }
-                    }
-                }
-                @for (number, results) in problems.iter().enumerate() { (problem(number, results)) }
-            } }
+            body { main { (body) } }
         }
     };
-    Ok(page.into_string())
+    page.into_string()
 }
 
 fn problem(number: usize, results: &[SolutionResult]) -> Markup {

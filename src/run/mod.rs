@@ -35,7 +35,7 @@ pub use header::Header;
 pub use options::Options;
 pub use pool::Pool;
 pub use prepare::prepare;
-pub use prepared::CaseState;
+pub use prepared::{CaseState, Prepared};
 pub use session::{Session, SessionOptions};
 pub use shard::Shard;
 pub use stages::judge;

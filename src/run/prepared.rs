@@ -8,7 +8,7 @@ use crate::cache::{Cache, FileDigest};
 use crate::error::Result;
 use crate::evaluate::{Jury, Trial};
 use crate::files::{Digest, Hash};
-use crate::model::{Fault, Finding, Scoring};
+use crate::model::{Attempt, Fault, Finding, Scoring};
 use crate::problem::{Availability, Case, Selection, TimeLimit};
 
 pub struct Prepared<'a> {
@@ -70,6 +70,15 @@ impl<'a> Prepared<'a> {
 
     pub fn worth(&self, case: &Case) -> Option<f64> {
         self.scoring.as_ref()?.worth(&case.name)
+    }
+
+    /// As [`Self::open`], for a case that may not have been made.
+    pub fn open_ready(&self, index: usize) -> Attempt<Trial<'a>> {
+        match (&self.cases[index].state, &self.jury) {
+            (CaseState::Broken(fault), _) => Err((**fault).clone().into()),
+            (_, Err(fault)) => Err(fault.clone().into()),
+            _ => Ok(self.open(index)?),
+        }
     }
 
     /// Reads the files of the case at `index`.

@@ -72,6 +72,12 @@ impl Inputs {
         formats.find(|format| format.validate(input).is_ok()).cloned()
     }
 
+    /// The inferred format that is as wide as `latitude`.
+    pub fn inferred_format(&self, latitude: Latitude) -> Option<Arc<Format>> {
+        let Self::Inferred(steps, _) = self else { return None };
+        steps.iter().find(|step| step.latitude == latitude).map(|step| step.format.clone())
+    }
+
     /// Whether an input may break a rule that nobody wrote down.
     pub fn are_guessed(&self) -> bool {
         matches!(self, Self::Inferred(..) | Self::Varied(_))
@@ -120,8 +126,7 @@ impl Inputs {
                 let size = schedule.generator_size(index);
                 let generator =
                     Generator { call: call.with("seed", seed).with("size", size), file: None };
-                let size =
-                    if call.args.iter().any(|arg| arg.contains("{size}")) { size } else { 0 };
+                let size = if call.has("size") { size } else { 0 };
                 Some(Made {
                     input: built.generate(&generator, worker, cancel)?,
                     size,

@@ -11,5 +11,5 @@ pub use inputs::Inputs;
 pub use oracle::Oracle;
 pub use schedule::{Schedule, USUAL_ITERATIONS};
 pub use search::{Search, Searched};
-pub use shrinking::{Shrunk, shrink};
+pub use shrinking::{Shrunk, format_to_shrink, shrink};
 pub use tester::{Counterexample, Disagreement, Tester, Tried};

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::cancel::Cancel;
-use crate::evaluate::{Contestant, Reference, Trial, decide, explain};
+use crate::evaluate::{Reference, Trial, decide, explain};
 use crate::files::Blob;
 use crate::model::{
-    Abort, Attempt, Breach, CaseOutcome, Fault, Limits, Reason, ToolFailure, ToolName, Verdict,
+    Abort, Attempt, Breach, CaseOutcome, Fault, Reason, ToolFailure, ToolName, Verdict,
 };
 use crate::problem::Case;
 use crate::sandbox::Worker;
@@ -97,7 +97,7 @@ impl<'a> Oracle<'a> {
             let contestant = if is_first {
                 reference.contestant.clone()
             } else {
-                self.hurried(&reference.contestant)
+                reference.contestant.hurried(self.patience)
             };
             let execution = contestant.execute(&trial, worker, cancel)?;
             let outcome = decide(&execution);
@@ -119,7 +119,7 @@ impl<'a> Oracle<'a> {
             }
         }
         if !cases.is_empty() {
-            reference.contestant = self.hurried(&reference.contestant);
+            reference.contestant = reference.contestant.hurried(self.patience);
         }
         self.always_answers = are_answers_filled;
         self.references.push(reference);
@@ -132,14 +132,6 @@ impl<'a> Oracle<'a> {
             bytes: borne.bytes.max(weight.bytes),
             digits: borne.digits.max(weight.digits),
         };
-    }
-
-    fn hurried(&self, contestant: &Contestant<'a>) -> Contestant<'a> {
-        let Limits { cpu, memory, output, .. } = contestant.limits;
-        Contestant {
-            limits: Limits::new(self.patience.min(cpu), memory, output),
-            ..contestant.clone()
-        }
     }
 
     /// The length of the shortest input that was too much for a reference.
@@ -167,8 +159,11 @@ impl<'a> Oracle<'a> {
             return Ok(Consulted::Unknown);
         }
         let answer = if input.len() > SMALL_BYTES {
-            Reference { name: first.name.clone(), contestant: self.hurried(&first.contestant) }
-                .answer(trial, worker, cancel)
+            Reference {
+                name: first.name.clone(),
+                contestant: first.contestant.hurried(self.patience),
+            }
+            .answer(trial, worker, cancel)
         } else {
             first.answer(trial, worker, cancel)
         };
@@ -184,7 +179,7 @@ impl<'a> Oracle<'a> {
         let answered =
             Trial { answer: Some(answer.clone().into()), ..Trial::of(trial.extras, input.clone()) };
         for other in others {
-            let contestant = self.hurried(&other.contestant);
+            let contestant = other.contestant.hurried(self.patience);
             let execution = contestant.execute(&answered, worker, cancel)?;
             let outcome = decide(&execution);
             match outcome.reason.as_deref() {

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use super::inputs::Inputs;
 use super::schedule::Schedule;
 use super::tester::{Counterexample, Tester, Tried};
+use crate::cancel::Cancel;
 use crate::input::{self, Format, Guess, Latitude};
 use crate::model::{Breach, CaseOutcome, Reason};
+use crate::problem::Rules;
 use crate::sandbox::Worker;
 
 /// The inputs of a generator that its format is inferred from, besides the one that failed.
@@ -34,7 +36,14 @@ pub fn shrink(
     let cancel = || (tester.session.cancel)() || started.elapsed() > patience;
     let text = best.input.to_vec().ok().and_then(|bytes| String::from_utf8(bytes).ok());
     let readable = text.and_then(|text| {
-        let format = format_for(&text, tester, (inputs, schedule), cases, worker)?;
+        let format = format_to_shrink(
+            &text,
+            tester.solution.rules,
+            (inputs, schedule),
+            cases,
+            worker,
+            tester.session.cancel,
+        )?;
         Some((format.read(&text).ok()?, format))
     });
     let Some((document, format)) = readable else { return Shrunk { best, is_minimal: false } };
@@ -57,14 +66,15 @@ pub fn shrink(
     Shrunk { best, is_minimal }
 }
 
-fn format_for(
+/// The written format if `failing` keeps it, and else the narrowest that can be inferred.
+pub fn format_to_shrink(
     failing: &str,
-    tester: &Tester<'_>,
+    rules: &Rules,
     (inputs, schedule): (&Inputs, &Schedule),
     cases: &[String],
     worker: &mut Worker,
+    cancel: Cancel<'_>,
 ) -> Option<Arc<Format>> {
-    let rules = tester.solution.rules;
     if let Some(written) = rules.format.as_ref().filter(|format| format.validate(failing).is_ok()) {
         return Some(written.clone());
     }
@@ -76,7 +86,7 @@ fn format_for(
     let indices = EXAMPLES.iter().filter(|_| matches!(inputs, Inputs::Generator(..)));
     let endless = Schedule { iterations: u64::MAX, ..*schedule };
     let made = indices.filter_map(|index| {
-        inputs.make(&endless, *index, Latitude::Widest, worker, tester.session.cancel).ok()?
+        inputs.make(&endless, *index, Latitude::Widest, worker, cancel).ok()?
     });
     let made: Vec<_> = made.filter_map(|made| made.input.to_text().ok()).collect();
     let own = made.iter().map(String::as_str).chain([failing]);

@@ -4,7 +4,9 @@
 
 use crate::support::{Workspace, snapshot};
 
-const COMMANDS: [&str; 19] = [
+const COMMANDS: &[&str] = &[
+    "scale",
+    "harden",
     "run",
     "format",
     "exec",

@@ -11,7 +11,7 @@ use crate::support::{Workspace, repository};
 
 /// Lowest first. A module may use those before it, and none beside it unless it is listed later.
 const LAYERS: &str = "error cancel model files input sandbox compare config cache build problem evaluate run \
-    report stress author cli";
+    stress scale harden report author cli";
 
 /// A module or an item, by its names from the crate's root.
 type Name = Vec<String>;

@@ -5,12 +5,13 @@ use std::time::Duration;
 use super::plan::Plan;
 use super::result::Outcome;
 use crate::build::Profile;
-use crate::cli::args::Stress;
 use crate::cli::common::{contestant, source_of};
 use crate::cli::context::Context;
+use crate::cli::search;
+use crate::cli::search_args::Stress;
 use crate::cli::signals::interrupted;
 use crate::error::Error;
-use crate::evaluate::{BuiltGenerator, Jury, Reference, Validators, decide};
+use crate::evaluate::{Jury, Reference, Validators, decide};
 use crate::model::{Attempt, Severity, Verdict, words};
 use crate::problem::{Case, CaseExtras};
 use crate::report::{CaseResult, Console, plain_row, wording};
@@ -26,25 +27,10 @@ pub fn stress(context: &Context<'_>, args: &Stress) -> Attempt<u8> {
     let rules = &plan.selection.rules;
     let session =
         context.session(std::slice::from_ref(&plan.selection.problem), args.solutions.profile())?;
-    let mut console =
-        if global.json || global.quiet { Console::default() } else { Console::with_progress() };
-    console.set_status("building");
+    let mut console = search::console(global);
     build_in_parallel(&session, &plan)?;
     let jury = Jury::build(rules, &session.builder, &mut session.pool.first(), &interrupted)?;
-    let inputs = match (&plan.generator, &rules.format) {
-        (Some(call), _) => Inputs::Generator(
-            BuiltGenerator::build(
-                &call.source,
-                rules,
-                &session.builder,
-                &mut session.pool.first(),
-                &interrupted,
-            )?,
-            call.clone().into(),
-        ),
-        (None, Some(format)) => Inputs::Written(format.clone()),
-        (None, None) => Inputs::like(&plan.case_texts),
-    };
+    let inputs = search::inputs(&session, rules, plan.generator.as_ref(), &plan.case_texts)?;
     let tester = tester(&session, &plan, &jury, &inputs)?;
 
     let searched = match &plan.case {
@@ -142,12 +128,7 @@ fn tester<'a>(
     let is_blind = oracle.references.is_empty() && rules.needs_answers();
     let debug_build = (is_blind && source.takes_flags() && session.profile == Profile::Release)
         .then(|| session.debug_builder().build(source, worker, &interrupted));
-    // A package sets its comparison and its checker's flags by case.
-    let model = plan
-        .case
-        .as_ref()
-        .or(plan.selection.cases().last())
-        .map_or(CaseExtras::none(), Case::extras);
+    let model = plan.case.as_ref().or(plan.selection.cases().last());
     let args = plan.case.iter().flat_map(|case| case.extras().args.clone()).collect();
     Ok(Tester {
         session,
@@ -155,12 +136,7 @@ fn tester<'a>(
         solution,
         oracle,
         validators,
-        extras: CaseExtras {
-            comparison: model.comparison,
-            checker_args: model.checker_args.clone(),
-            args,
-            ..CaseExtras::default()
-        },
+        extras: CaseExtras { args, ..search::extras_like(model) },
         are_inputs_guessed,
         reference: first_source.map(|source| (source, cases)),
         sanitized_reference: Default::default(),

@@ -3,6 +3,5 @@
 mod command;
 mod plan;
 mod result;
-mod save;
 
 pub use command::stress;

@@ -1,10 +1,14 @@
 //! What `stress` says at its end.
 
 use serde_json::{Value, json};
+use std::path::PathBuf;
 
 use super::plan::Plan;
-use super::save::{save, save_disputed};
+use crate::author::{FileSet, case_files, free_name};
+use crate::cli::common::STRESS_PREFIX;
 use crate::cli::context::Context;
+use crate::cli::keep::{CaseHome, same_case, set_aside};
+use crate::cli::search;
 use crate::cli::signals::interrupted;
 use crate::error::{Error, Result, exit, shown};
 use crate::input::Latitude;
@@ -72,15 +76,32 @@ impl Outcome<'_> {
     }
 
     fn how_to_write_a_format(&self) -> String {
+        search::how_to_write_a_format(self.context, &self.plan.selection.problem)
+    }
+
+    /// Returns the case's name, and the files written.
+    fn save(
+        &self,
+        best: &Counterexample,
+        original: Option<&Counterexample>,
+    ) -> Result<(String, Vec<PathBuf>)> {
         let problem = &self.plan.selection.problem;
-        let target = if problem.named.is_some()
-            || problem.origin.dir.starts_with(self.context.workspace.problems())
-        {
-            problem.handle()
-        } else {
-            format!("-d {}", shell_word(&shown(&problem.origin.dir)))
-        };
-        format!("run `judge format {target} --write`, and put in the statement's bounds")
+        if let Some(case) = same_case(problem, &best.input, best.answer.as_ref())? {
+            return Ok((case.name.clone(), Vec::new()));
+        }
+        let home = CaseHome::of(self.context, problem)?;
+        let name = free_name(problem, STRESS_PREFIX);
+        let mut files = FileSet::default();
+        let args =
+            shlex::try_join(self.tester.extras.args.iter().map(String::as_str)).unwrap_or_default();
+        if !args.is_empty() {
+            files.add(home.dir.join(format!("{name}.args")), args.as_str());
+        }
+        case_files(&mut files, &home.dir, &name, &best.input, best.answer.as_ref());
+        if let Some(Counterexample { input, answer, .. }) = original {
+            case_files(&mut files, &home.dir, &format!("{name}-original"), input, answer.as_ref());
+        }
+        Ok((name, home.write(files)?))
     }
 
     /// What the search did and did not try.
@@ -121,7 +142,8 @@ impl Outcome<'_> {
 
     fn disagreement(&self, disagreement: &Disagreement, lines: &mut Vec<String>) -> Result<Value> {
         let Disagreement { input, first, second, outcome } = disagreement;
-        let path = shown(&save_disputed(self.context, &self.plan.selection.problem, input)?);
+        let path =
+            shown(&set_aside(self.context, &self.plan.selection.problem, "disputed", input)?);
         let case = CaseResult::new(0, second.name.clone(), outcome.clone());
         let cause = if self.tester.are_inputs_guessed {
             "one of them is wrong, or the input is invalid"
@@ -151,13 +173,7 @@ impl Outcome<'_> {
         let is_generated = plan.case.is_none() && matches!(self.inputs, Inputs::Generator(..));
         let keeps_original =
             is_unchecked && is_generated && best.input.to_vec()? != original.input.to_vec()?;
-        let (name, written) = save(
-            self.context,
-            &selection.problem,
-            &best,
-            keeps_original.then_some(original),
-            &self.tester.extras.args,
-        )?;
+        let (name, written) = self.save(&best, keeps_original.then_some(original))?;
         let case = CaseResult::new(0, name, best.outcome);
         let arguments = self.searched.arguments.join(" ");
 

@@ -1,0 +1,23 @@
+//! Finds what a problem's cases miss, and a few inputs that make up for it.
+//!
+//! A [`Gap`] is something that no case does, such as catching one mutant of the main solution. It is
+//! reported only with an input that closes it. `search` has the steps in order.
+
+mod budget;
+mod checker;
+mod copies;
+mod cover;
+mod examiner;
+mod gap;
+mod mutate;
+mod search;
+mod shrinking;
+mod suspects;
+mod tokens;
+
+pub use budget::Stage;
+pub use checker::CheckerFlaw;
+pub use examiner::{Dispute, Examiner, Named};
+pub use gap::{AnswerKind, Gap};
+pub use search::{Hardened, Hardening, NewCase};
+pub use suspects::{MutantTally, Usefulness, WrongSolution};

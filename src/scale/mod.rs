@@ -1,0 +1,15 @@
+//! Measures how a solution's time grows with its input, and whether the largest input fits the limits.
+//!
+//! `climb` and `survey` choose the sizes and shapes to run. They see the solution only as a `Subject`,
+//! so their tests need no clock.
+
+mod climb;
+mod fit;
+mod rig;
+mod subject;
+mod survey;
+
+pub use fit::Growth;
+pub use rig::{Rig, Source};
+pub use subject::{Ending, Point, Shape};
+pub use survey::{Scaling, survey};
