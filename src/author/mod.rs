@@ -6,6 +6,7 @@ mod companion;
 mod file_set;
 mod import;
 mod listener;
+mod plain_case;
 mod scaffold;
 
 pub use answers::{
@@ -16,4 +17,5 @@ pub use companion::{CompanionProblem, Received};
 pub use file_set::{FileSet, Overwrite};
 pub use import::import;
 pub use listener::Listener;
+pub use plain_case::add_plain_case;
 pub use scaffold::Scaffold;

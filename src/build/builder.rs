@@ -12,7 +12,7 @@ use super::environment::{ProgramEnvironment, Secrets};
 use super::profile::Profile;
 use super::program::Program;
 use super::source::{Kind, Source};
-use super::{cargo, command, compile, staging};
+use super::{cargo, command, compile, graders, staging};
 use crate::cache::Cache;
 use crate::cancel::Cancel;
 use crate::config::Workspace;
@@ -71,6 +71,11 @@ impl Builder {
             cancel,
         };
         let program = match &source.kind {
+            Kind::Code(code)
+                if code.overlay.as_ref().is_some_and(|overlay| !overlay.task.is_empty()) =>
+            {
+                graders::program(context, source, code)?
+            }
             Kind::Code(code) if code.overlay.is_some() => staging::overlaid(context, source, code)?,
             Kind::Code(code) => compile::program(context, source, code, None)?,
             Kind::Executable => command::executable(context, &source.path),

@@ -12,6 +12,7 @@ mod context;
 mod depfile;
 mod diagnose;
 mod environment;
+mod graders;
 mod header;
 mod java;
 mod plan;

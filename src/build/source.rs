@@ -55,13 +55,19 @@ pub struct BuildLimits {
     pub memory: Option<u64>,
 }
 
-/// What a package does to a program before it is built.
+/// What a problem does to a program before it is built.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Overlay {
     /// The folder to copy over a program, by the name of its language.
     pub included: BTreeMap<String, PathBuf>,
     /// `{{name}}` is replaced by its value.
     pub constants: BTreeMap<String, String>,
+    /// Sources that are built with each solution in their language, and headers for all.
+    pub graders: Vec<PathBuf>,
+    /// The name by which a grader may import the solution.
+    pub task: String,
+    /// Added to a solution's build, by the name of its language.
+    pub flags: BTreeMap<String, Vec<String>>,
 }
 
 impl Overlay {

@@ -12,6 +12,7 @@ use super::signals::interrupted;
 use crate::author::{
     FileSet, Named, Overwrite, answer_path, case_files, check_name, free_name, keep_shared_cases,
 };
+use crate::build::Source;
 use crate::cancel::stop_if;
 use crate::config::Personal;
 use crate::error::{Error, OnFile, Result, shown};
@@ -60,7 +61,10 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
         .as_ref()
         .map(|path| select::solution(&catalog, &problem, path))
         .transpose()?;
-    let reference = trusted.as_ref().map(source_of).transpose()?.cloned().map(Invocation::of);
+    let reference = trusted.as_ref().map(source_of).transpose()?;
+    let plain =
+        |source: &Source| Invocation::of(source.clone().with_code(|code| code.overlay = None));
+    let reference = reference.map(|source| problem.as_reference(plain(source)));
     let mut rules = problem.rules.clone();
     if let Some(path) = &args.format {
         rules.read_format(path)?;

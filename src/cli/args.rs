@@ -238,6 +238,15 @@ pub struct List {
 }
 
 #[derive(Debug, Args)]
+pub struct Generate {
+    #[command(flatten)]
+    pub problems: Problems,
+    /// Write every case into DIR, as NAME.in and NAME.out
+    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
 pub struct Init {
     /// Also copy the built-in templates to templates/, to be edited
     #[arg(long)]

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::args::{
-    Accept, Add, Bundle, Check, Exec, FormatArgs, Global, Import, Init, List, Listen, Merge, New,
-    Problems, Run,
+    Accept, Add, Bundle, Check, Exec, FormatArgs, Generate, Global, Import, Init, List, Listen,
+    Merge, New, Run,
 };
 use super::search_args::{Harden, Scale, Stress};
 
@@ -92,9 +92,9 @@ pub enum Command {
     /// Make the generated cases now
     #[command(
         name = "gen",
-        after_help = "Cases come from tables like this one in problem.toml:\n  [[generate]]\n  name = \"large\"\n  command = \"gen.rs {seed} 750\"\n  count = 5\n  answer_from = \"brute.rs\"\n\nExample:\n  judge gen barnjump"
+        after_help = "Cases come from tables like this one in problem.toml:\n  [[generate]]\n  name = \"large\"\n  command = \"gen.rs {seed} 750\"\n  count = 5\n  answer_from = \"brute.rs\"\n\nExamples:\n  judge gen barnjump\n  judge gen barnjump --out tests"
     )]
-    Generate(Problems),
+    Generate(Generate),
     /// Find, shrink and save an input that a solution fails on
     #[command(
         after_help = "Inputs come from a generator, or else from input.format, or else are inferred from the cases.\nWith no reference, the problem's other accepted solutions are used.\n\nExamples:\n  judge stress a.cpp -r brute.cpp\n  judge stress a.cpp -r brute.cpp --case big\n  judge stress sum --generator 'gen.py {seed} {size}' --reference brute.py --duration 30"

@@ -2,30 +2,37 @@
 
 use serde_json::json;
 
-use super::args::{Problems, Solutions};
+use super::args::{Generate, Solutions};
 use super::context::Context;
 use super::select;
+use super::signals::interrupted;
+use crate::author::{FileSet, add_plain_case};
+use crate::cancel::stop_if;
 use crate::config::Settings;
-use crate::error::{exit, shown};
+use crate::error::{Error, exit, shown};
+use crate::files::resolve;
 use crate::model::{Attempt, Severity, Verdict, words};
-use crate::problem::{Case, Selection};
+use crate::problem::Selection;
 use crate::report::{Console, Paint, wording};
 use crate::run::{CaseState, prepare};
 
-pub fn generate(context: &Context<'_>, args: &Problems) -> Attempt<u8> {
-    let loaded = select::problems(&context.catalog()?, args, &Solutions::default())?;
+pub fn generate(context: &Context<'_>, args: &Generate) -> Attempt<u8> {
+    let loaded = select::problems(&context.catalog()?, &args.problems, &Solutions::default())?;
     let mut code = exit::OK;
     for failure in &loaded.failures {
         Console::warn(Severity::Error, format!("{}: {}", failure.name, failure.error));
         code = code.max(failure.error.kind.exit_code());
     }
-    let select =
-        |problem| Selection::new(problem, &Settings::default(), Vec::new()).only(Case::is_made);
+    let select = |problem| {
+        Selection::new(problem, &Settings::default(), Vec::new())
+            .only(|case| case.is_made() || args.out.is_some())
+    };
     let selections: Vec<_> =
         loaded.problems.iter().cloned().map(select).filter(|made| !made.is_empty()).collect();
     let session = context.session(&loaded.problems, Default::default())?;
 
     let mut made = Vec::new();
+    let mut files = FileSet::default();
     for prepared in prepare(&session, &selections, None, &mut ())? {
         let problem = prepared.name();
         let obstacle = match (prepared.selection.rules.unsupported(), &prepared.jury) {
@@ -45,6 +52,21 @@ pub fn generate(context: &Context<'_>, args: &Problems) -> Attempt<u8> {
                 made.push(json!({ "problem": problem, "name": case.name(), "verdict": Verdict::Je, "message": why }));
                 continue;
             }
+            if let Some(out) = &args.out {
+                let folder = if selections.len() > 1 { out.join(problem) } else { out.clone() };
+                if case.is_ready() {
+                    add_plain_case(&mut files, case, &folder, &prepared.selection.rules)?;
+                } else {
+                    Console::warn(
+                        Severity::Note,
+                        format!(
+                            "{problem}: {} is left out: its private input is not here",
+                            case.name()
+                        ),
+                    );
+                }
+                continue;
+            }
             let input = shown(case.input());
             let size = words::size(case.input().metadata().map_or(0, |meta| meta.len()));
             let file = Paint::DIM.on(format!("{size}  {input}"));
@@ -56,7 +78,23 @@ pub fn generate(context: &Context<'_>, args: &Problems) -> Attempt<u8> {
             made.push(json!({ "problem": problem, "name": case.name(), "input": input, "answer": case.answer().map(shown) }));
         }
     }
-    if selections.is_empty() {
+    if let Some(out) = &args.out {
+        if let Some(problem) =
+            loaded.problems.iter().find(|problem| resolve(out).starts_with(&problem.origin.dir))
+        {
+            let message = format!(
+                "{} lies in the folder of {}, where each case would then be twice",
+                shown(out),
+                problem.name
+            );
+            return Err(Error::usage(message).remedy("name a folder outside the problem").into());
+        }
+        if code == exit::OK {
+            let written = files.write_unless_cancelled(context.global.overwrite(), &interrupted)?;
+            stop_if(&interrupted)?;
+            return context.global.wrote(&written, &format!("the cases are in {}", shown(out)));
+        }
+    } else if selections.is_empty() {
         context
             .global
             .say("there are no generated cases; `judge gen --help` shows how to declare some");

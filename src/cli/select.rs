@@ -135,7 +135,7 @@ pub fn solution(catalog: &Catalog<'_>, problem: &Problem, path: &Path) -> Result
         });
         Error::usage(format!("cannot judge {}: {why}", path.display())).remedy(remedy)
     })?;
-    Ok(Solution::of(workspace, source.with_code(|code| code.overlay.clone_from(&problem.overlay))))
+    Ok(Solution::of(workspace, problem.as_solution(source)))
 }
 
 /// `problem` under the rules that the flags make.

@@ -1,5 +1,6 @@
 //! The keys of `problem.toml`, which are also those of `[defaults]`.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 use std::str::FromStr;
 
@@ -34,6 +35,10 @@ pub struct Settings {
     pub points_are: Option<PointsAre>,
     pub passes: Option<Spanned<NonZeroU8>>,
     pub tool_time_limit: Option<Seconds>,
+    pub answer_from: Option<Spanned<String>>,
+    pub graders: Vec<Spanned<String>>,
+    pub invalid_inputs: Vec<Spanned<String>>,
+    pub invalid_outputs: BTreeMap<String, Vec<Spanned<String>>>,
     pub generate: Vec<GenerateTable>,
     pub stress: Option<StressTable>,
     pub group: Vec<GroupTable>,
@@ -52,6 +57,10 @@ impl Settings {
             ("validator", self.validator.is_some()),
             ("protocol", self.protocol.is_some()),
             ("passes", self.passes.is_some()),
+            ("answer_from", self.answer_from.is_some()),
+            ("graders", !self.graders.is_empty()),
+            ("invalid_inputs", !self.invalid_inputs.is_empty()),
+            ("invalid_outputs", !self.invalid_outputs.is_empty()),
             ("generate", !self.generate.is_empty()),
             ("stress", self.stress.is_some()),
             ("group", !self.group.is_empty()),
@@ -88,6 +97,14 @@ impl Settings {
             points_are: self.points_are.or(other.points_are),
             passes: self.passes.or(other.passes),
             tool_time_limit: self.tool_time_limit.or(other.tool_time_limit),
+            answer_from: self.answer_from.or(other.answer_from),
+            graders: or_list(self.graders, other.graders),
+            invalid_inputs: or_list(self.invalid_inputs, other.invalid_inputs),
+            invalid_outputs: other
+                .invalid_outputs
+                .into_iter()
+                .chain(self.invalid_outputs)
+                .collect(),
             generate: or_list(self.generate, other.generate),
             stress: self.stress.or(other.stress),
             group: or_list(self.group, other.group),
@@ -187,7 +204,10 @@ pub enum Protocol {
 #[serde(deny_unknown_fields)]
 pub struct GenerateTable {
     pub name: Spanned<String>,
-    pub command: Spanned<String>,
+    pub command: Option<Spanned<String>>,
+    #[serde(default)]
+    pub commands: Vec<Spanned<String>>,
+    pub script: Option<Spanned<String>>,
     pub count: Option<std::num::NonZeroU32>,
     pub answer_from: Option<Spanned<String>>,
 }
@@ -211,6 +231,10 @@ pub struct GroupTable {
     pub scoring: ScoringRule,
     #[serde(default)]
     pub requires: Vec<String>,
+    #[serde(default)]
+    pub validator_args: Vec<String>,
+    #[serde(default)]
+    pub invalid_inputs: Vec<Spanned<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

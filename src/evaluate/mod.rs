@@ -21,14 +21,16 @@ mod probe;
 mod protocol;
 mod subtest;
 mod tool;
+mod validators;
 
 pub use clues::Clues;
 pub use contestant::{Contestant, Trial};
 pub use decide::decide;
 pub use execution::Execution;
 pub use explain::explain;
-pub use jury::{Jury, Validators};
+pub use jury::Jury;
 pub use making::{BuiltGenerator, Reference};
 pub use post_mortem::Death;
 pub use probe::Damage;
 pub use subtest::failing_subtest;
+pub use validators::Validators;

@@ -75,7 +75,16 @@ impl BuiltTool {
     /// `files` are the protocol's arguments. The tool's own come next, and the case's last.
     pub fn job(&self, files: Vec<OsString>, case_args: &[String], folder: &Path) -> Job {
         let own = self.tool.call.args.iter().chain(case_args).map(OsString::from);
-        let mut job = self.program.job(files.into_iter().chain(own), folder, self.limits);
+        self.job_with(files.into_iter().chain(own), folder)
+    }
+
+    /// Its job with just these arguments.
+    pub fn job_with(
+        &self,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+        folder: &Path,
+    ) -> Job {
+        let mut job = self.program.job(args, folder, self.limits);
         job.folder_is_shared = true;
         job.counts_stderr = true;
         job

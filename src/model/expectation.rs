@@ -119,6 +119,9 @@ impl Expectation {
     }
 
     fn add(&mut self, clause: &str) -> Result<(), String> {
+        let (clause, place) = clause
+            .split_once(" in ")
+            .map_or((clause, None), |(what, place)| (what, Some(Pattern::new(place.trim()))));
         if let Some(range) = strip_word(clause, "score") {
             let (low, high) = range.split_once("..").unwrap_or((range, range));
             let bound = |text: &str| text.trim_start_matches('=').trim().parse::<f64>().ok();
@@ -128,22 +131,35 @@ impl Expectation {
             if low > high || low.is_nan() || high.is_nan() {
                 return Err(format!("the score range `{range}` is empty"));
             }
-            self.score = Some(ScoreGoal::Between(low, high));
+            match place {
+                Some(pattern) => {
+                    let pattern =
+                        Pattern::new(pattern.text.strip_prefix("group ").unwrap_or(&pattern.text));
+                    self.group_scores.push(GroupGoal { pattern, low, high });
+                }
+                None => self.score = Some(ScoreGoal::Between(low, high)),
+            }
             return Ok(());
         }
-        let (names, scope) = match clause.split_once(" in ") {
-            Some((names, glob)) => (names, Scope::Within(Pattern::new(glob.trim()))),
-            None => (clause, Scope::All),
-        };
         let listed: Vec<Verdict> =
-            names.split('|').map(|name| name.trim().parse()).collect::<Result<_, _>>()?;
-        self.rules.push(Rule { scope, ..Rule::new(Verdicts::of(&listed), Verdicts::ALL) });
+            clause.split('|').map(|name| name.trim().parse()).collect::<Result<_, _>>()?;
+        // What another comment allows elsewhere is not allowed where only AC is expected.
+        let permitted = if place.is_some() && listed == [Verdict::Ac] {
+            Verdicts::default()
+        } else {
+            Verdicts::ALL
+        };
+        let scope = place.map_or(Scope::All, Scope::Within);
+        self.rules.push(Rule { scope, ..Rule::new(Verdicts::of(&listed), permitted) });
         Ok(())
     }
 
     /// Forbids each rejection wherever no clause lists it. A score alone forbids nothing.
     fn forbid_unlisted(&mut self) {
-        if self.rules.is_empty() {
+        let expects_points = self.score.is_some() || !self.group_scores.is_empty();
+        let only_names_passes =
+            self.rules.iter().all(|rule| rule.permitted == Verdicts::of(&[Verdict::Ac]));
+        if expects_points && only_names_passes {
             return;
         }
         for verdict in Verdicts::REJECTIONS.iter() {
@@ -159,7 +175,7 @@ impl Expectation {
         }
     }
 
-    pub(super) fn permits(&self, case: &str, verdict: Verdict) -> bool {
+    pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
         self.rules.iter().all(|rule| rule.permitted.contains(verdict) || !rule.scope.covers(case))
     }
 
@@ -204,6 +220,23 @@ impl Expectation {
             && (verdict == Verdict::Tle || self.settled_by.contains(verdict))
             && self.permitted_anywhere(verdict)
             && self.demands().filter(|rule| !rule.required.contains(Verdict::Ac)).all(meets)
+    }
+
+    /// Has each pattern that is a group's name, alone or after `group`, match that group's cases.
+    pub fn name_groups<'a>(&mut self, cases_of: impl Fn(&str) -> Vec<&'a str>) {
+        let name_group = |pattern: &mut Pattern| {
+            let cases = cases_of(pattern.text.strip_prefix("group ").unwrap_or(&pattern.text));
+            if !cases.is_empty() {
+                *pattern = pattern.clone().with_names(&cases);
+            }
+        };
+        for rule in &mut self.rules {
+            match &mut rule.scope {
+                Scope::All => {}
+                Scope::Within(pattern) => name_group(pattern),
+                Scope::Outside(patterns) => patterns.iter_mut().for_each(name_group),
+            }
+        }
     }
 
     /// The patterns that ought to match some case.

@@ -112,6 +112,8 @@ pub enum ToolFailure {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rejection {
     pub validator: ToolName,
+    /// The group whose limits it was asked about.
+    pub group: Option<String>,
     pub said: String,
 }
 

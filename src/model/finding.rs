@@ -66,6 +66,15 @@ pub enum FindingKind {
         case: String,
         fault: Fault,
     },
+    /// The jury does not bear out what the files of this name are there to show.
+    SelfTestFailed {
+        name: String,
+        claim: Claim,
+        /// What got in the way, if the jury gave no verdict on them.
+        why: Option<Fault>,
+    },
+    /// The checker accepts an empty output on this case, whose answer is not empty.
+    AcceptsEmptyOutput(String),
     /// `is_alone`: no other validator looks at the inputs.
     ValidatorSkipped {
         name: String,
@@ -117,6 +126,14 @@ pub struct Duplicate {
     pub original: String,
 }
 
+/// What a test of the jury's own programs says of its files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Claim {
+    InvalidInput,
+    InvalidOutput,
+    ValidOutput,
+}
+
 /// Why a file under `solutions/` is not judged.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stray {
@@ -150,8 +167,12 @@ impl Finding {
         let could_matter = if mode == Mode::Check { Severity::Error } else { Severity::Warning };
         match &self.kind {
             Kind::Unloadable(error) if error.kind == ErrorKind::Judge => Severity::JudgeError,
-            Kind::CannotValidate { .. } => Severity::JudgeError,
-            Kind::Unloadable(_) | Kind::InvalidInput { .. } => Severity::Error,
+            Kind::CannotValidate { .. } | Kind::SelfTestFailed { why: Some(_), .. } => {
+                Severity::JudgeError
+            }
+            Kind::Unloadable(_) | Kind::InvalidInput { .. } | Kind::SelfTestFailed { .. } => {
+                Severity::Error
+            }
             Kind::Unsupported(_)
             | Kind::NoCases
             | Kind::NoSolutions
@@ -169,6 +190,7 @@ impl Finding {
             | Kind::NotJudged { is_a_solution: true, .. }
             | Kind::ValidatorSkipped { is_alone: true, .. } => could_matter,
             Kind::CheckerSkipped { .. }
+            | Kind::AcceptsEmptyOutput(_)
             | Kind::IgnoredSettings(_)
             | Kind::Filtered
             | Kind::AmbiguousPoints

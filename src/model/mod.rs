@@ -29,7 +29,7 @@ pub use explanation::{Change, Denial, DiffLine, DiffSpan, Explanation, Hint, Pas
 pub use fault::{
     Abort, Attempt, CompileError, Fault, MachineFault, Rejection, ToolFailure, Ulimit,
 };
-pub use finding::{Duplicate, Finding, FindingKind, Mode, Severity, Stray};
+pub use finding::{Claim, Duplicate, Finding, FindingKind, Mode, Severity, Stray};
 pub use measurement::{Breach, Exit, Limits, Measurement, MemoryUse, Stop, breach_of};
 pub use objection::{Judged, JudgedCase, Objection};
 pub use outcome::{

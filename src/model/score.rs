@@ -115,6 +115,15 @@ impl Group {
         })
     }
 
+    /// The cases of the group called `name`, which is this one or lies in it.
+    pub fn cases_of(&self, name: &str) -> Vec<&str> {
+        let mut cases = Vec::new();
+        if let Some(group) = self.find(name) {
+            group.visit(&[], &mut |case, _, _| cases.push(case));
+        }
+        cases
+    }
+
     fn find(&self, name: &str) -> Option<&Self> {
         if self.name == name {
             Some(self)
@@ -218,11 +227,7 @@ impl<'a> Scoring<'a> {
     }
 
     pub fn cases_of(&self, group: &str) -> Vec<&'a str> {
-        let mut cases = Vec::new();
-        if let Some(group) = self.root.find(group) {
-            group.visit(&[], &mut |case, _, _| cases.push(case));
-        }
-        cases
+        self.root.cases_of(group)
     }
 
     pub fn score(&self, outcomes: &Outcomes<'_>) -> Score {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::invocation::Invocation;
 use crate::compare::Comparison;
@@ -36,6 +36,8 @@ pub struct CaseExtras {
     pub checker_args: Vec<String>,
     /// By the validator's name; those under "" go to every validator.
     pub validator_args: BTreeMap<String, Vec<String>>,
+    /// The validators' calls for the groups that it is in. With none, it is validated as any input is.
+    pub validations: Vec<Arc<Validation>>,
     /// Replaces the problem's.
     pub comparison: Option<Comparison>,
     /// A folder whose files are put beside the solution and the validators.
@@ -59,6 +61,31 @@ pub struct Generator {
     pub call: Invocation,
     /// The input is this file that it writes, and not its standard output.
     pub file: Option<String>,
+}
+
+/// One call of one validator.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Validation {
+    /// An index into the problem's validators.
+    pub validator: usize,
+    /// What `{group}` stands for.
+    pub group: String,
+    /// These follow the validator's own. `{input}` is the path of a copy of the input.
+    pub args: Vec<String>,
+    pub env: Vec<(&'static str, String)>,
+}
+
+impl Validation {
+    pub fn new(validator: usize, group: &str) -> Self {
+        Self { validator, group: group.into(), ..Self::default() }
+    }
+}
+
+impl Generator {
+    /// One whose standard output is the input.
+    pub fn printing(call: Invocation) -> Self {
+        Self { call, file: None }
+    }
 }
 
 impl CaseExtras {

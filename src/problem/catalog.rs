@@ -194,10 +194,8 @@ impl<'a> Catalog<'a> {
         Ok(self.load_all(name, &self.paths[name], &|problem| {
             self.add_users_solutions(problem);
             let known = problem.solutions.iter().find(|known| known.path == path);
-            let overlaid =
-                |source: Source| source.with_code(|code| code.overlay.clone_from(&problem.overlay));
             problem.named = Some(known.cloned().unwrap_or_else(|| Solution {
-                source: solution.source.clone().map(overlaid),
+                source: solution.source.clone().map(|source| problem.as_solution(source)),
                 ..solution.clone()
             }));
         }))
@@ -249,8 +247,7 @@ impl<'a> Catalog<'a> {
         }
         for solution in &mut holdings.solutions {
             if let Ok(source) = &mut solution.source {
-                *source =
-                    source.clone().with_code(|code| code.overlay.clone_from(&problem.overlay));
+                *source = problem.as_solution(source.clone());
             }
         }
         problem.solutions.splice(..0, holdings.solutions);

@@ -18,7 +18,7 @@ mod solution;
 mod solutions_folder;
 mod specification;
 
-pub use case::{Availability, Case, CaseExtras, Generator};
+pub use case::{Availability, Case, CaseExtras, Generator, Validation};
 pub use catalog::{Catalog, Loaded, package_format};
 pub use invocation::{Invocation, Tool};
 pub use pairing::find_cases;
@@ -27,4 +27,4 @@ pub use rules::Task;
 pub use rules::{Derivation, OutputCheck, Rules, TimeLimit};
 pub use selection::Selection;
 pub use solution::Solution;
-pub use specification::{Format, Problem};
+pub use specification::{Format, Problem, SelfTest};

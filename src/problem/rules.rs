@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::case::CaseExtras;
+use super::case::{CaseExtras, Validation};
 use super::invocation::Tool;
 use crate::build::Source;
 use crate::compare::{Comparison, Spacing, Tolerance, without_labels};
@@ -20,6 +20,8 @@ pub struct Rules {
     pub task: Task,
     pub check: OutputCheck,
     pub validators: Vec<Tool>,
+    /// Their calls for an input that is in no group. With none, each is called once.
+    pub usual_validations: Vec<Arc<Validation>>,
     /// It validates inputs if no program does.
     pub format: Option<Arc<input::Format>>,
     /// How many times a checker or interactor may have the solution run on one case.
@@ -115,6 +117,7 @@ impl Default for Rules {
             task: Task::Batch(NamedFiles::default()),
             check: OutputCheck::by(Comparison::default()),
             validators: Vec::new(),
+            usual_validations: Vec::new(),
             format: None,
             passes: 1,
             credit: CreditRules::default(),

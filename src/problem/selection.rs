@@ -25,7 +25,12 @@ pub struct Selection {
 
 impl Selection {
     /// Every case of `problem`, for `solutions`.
-    pub fn new(problem: Arc<Problem>, flags: &Settings, solutions: Vec<Solution>) -> Self {
+    pub fn new(problem: Arc<Problem>, flags: &Settings, mut solutions: Vec<Solution>) -> Self {
+        if let Some(groups) = &problem.groups {
+            for solution in solutions.iter_mut().filter(|solution| !solution.is_submission) {
+                solution.expectation.name_groups(|name| groups.cases_of(name));
+            }
+        }
         Self {
             rules: problem.rules.clone().with(flags, &problem.name),
             ignored_flags: problem.rules.ignores(flags),

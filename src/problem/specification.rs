@@ -9,10 +9,11 @@ use super::case::Case;
 use super::invocation::Invocation;
 use super::rules::Rules;
 use super::solution::Solution;
-use crate::build::Overlay;
+use crate::build::{Overlay, Source};
 use crate::error::shown;
+use crate::files::source_text;
 use crate::model::words::shell_word;
-use crate::model::{Finding, FindingKind, Group};
+use crate::model::{Claim, Finding, FindingKind, Group};
 
 /// Only its loader changes a problem. Everything else gets it behind an `Arc`.
 #[derive(Debug, Default)]
@@ -29,8 +30,18 @@ pub struct Problem {
     /// What the package does to every solution, the user's too.
     pub overlay: Option<Arc<Overlay>>,
     pub stress: StressSettings,
+    pub self_tests: Vec<SelfTest>,
     /// What the loader noticed.
     pub findings: Vec<Finding>,
+}
+
+/// Files that test the validators or the checker, and no solution.
+#[derive(Debug)]
+pub struct SelfTest {
+    pub case: Case,
+    /// What is put to the checker as a solution's output.
+    pub output: Option<PathBuf>,
+    pub claim: Claim,
 }
 
 /// Where a problem's files are.
@@ -81,6 +92,21 @@ impl Problem {
             rules: Rules::for_package(),
             ..Self::default()
         }
+    }
+
+    /// `source`, to be built as the problem has its solutions built.
+    pub fn as_solution(&self, source: Source) -> Source {
+        source.with_code(|code| code.overlay.clone_from(&self.overlay))
+    }
+
+    /// As [`Self::as_solution`], unless the reference is a whole program.
+    pub fn as_reference(&self, call: Invocation) -> Invocation {
+        let is_whole =
+            || call.source.main_file().is_some_and(|file| Source::defines_main(&source_text(file)));
+        if self.overlay.is_none() || is_whole() {
+            return call;
+        }
+        Invocation { source: self.as_solution(call.source), ..call }
     }
 
     /// The word that names it in a command.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::event::{Event, Sink, Work};
 use super::generated::{make_answers, make_inputs};
 use super::prepared::Prepared;
+use super::self_tests;
 use super::session::Session;
 use super::shard::Shard;
 use super::validation::validate;
@@ -59,6 +60,10 @@ pub fn prepare<'a>(
             validate(session, &mut prepared, &validators, validated)?;
         }
         make_answers(session, &mut prepared, &jury)?;
+        if validated.is_some_and(|shard| shard.holds(0)) {
+            let findings = self_tests::findings(session, &prepared, &validators)?;
+            prepared.findings.extend(findings);
+        }
         all.push(prepared);
     }
     Ok(all)

@@ -31,7 +31,8 @@ pub fn validate(
      -> Attempt<Option<Rejection>> {
         stop_if(session.cancel)?;
         let extras = case.case.extras();
-        let key = Digest::hash(&(case.input_key(cache), &extras.validator_args));
+        let key =
+            Digest::hash(&(case.input_key(cache), &extras.validator_args, &extras.validations));
         if let Some(known) = table.get(case.name(), key) {
             return Ok(known.clone());
         }

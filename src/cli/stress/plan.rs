@@ -37,7 +37,9 @@ impl Plan {
             &args.overrides,
             &case_texts,
         )?;
-        let typed = |text: &String| search::typed_program(context, problem, text);
+        let typed = |text: &String| {
+            search::typed_program(context, problem, text).map(|call| problem.as_reference(call))
+        };
         let mut references: Vec<_> = args.references.iter().map(typed).collect::<Result<_>>()?;
         if references.is_empty() {
             references.extend(problem.stress.reference.clone());

@@ -73,6 +73,7 @@ fn overlay(package: &Package<'_>) -> Option<Arc<Overlay>> {
     let overlay = Overlay {
         included: included_folders(package),
         constants: package.constants.constants.clone(),
+        ..Overlay::default()
     };
     (overlay != Overlay::default()).then(|| Arc::new(overlay))
 }

@@ -55,10 +55,11 @@ const ANSWER_REMEDY: &str =
     "record one with `judge accept`, or for a generated case set `answer_from`";
 
 pub fn rejection(rejection: &Rejection) -> String {
-    match rejection.said.as_str() {
-        "" => format!("{} rejects it", tool(&rejection.validator)),
-        said => format!("{} rejects it: {said}", tool(&rejection.validator)),
+    let mut text = format!("{} rejects it", tool(&rejection.validator));
+    if let Some(group) = &rejection.group {
+        text += &format!(" for the group {group}");
     }
+    if rejection.said.is_empty() { text } else { format!("{text}: {}", rejection.said) }
 }
 
 pub fn compile_error(error: &CompileError) -> String {

@@ -2,7 +2,7 @@
 
 use super::fault::{fault, rejection};
 use super::run::tool;
-use crate::model::{Finding, FindingKind, Stray, Unsupported, words};
+use crate::model::{Claim, Finding, FindingKind, Stray, Unsupported, words};
 
 const SET_POINTS_ARE: &str =
     "set `points_are` in problem.toml to \"share\", \"points\" or \"percent\"";
@@ -37,6 +37,13 @@ pub fn finding(finding: &Finding) -> String {
         ),
         Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", rejection(why)),
         Kind::CannotValidate { case, fault: why } => format!("cannot validate {case}: {}", fault(why)),
+        Kind::SelfTestFailed { name, why: Some(why), .. } => format!("cannot try the jury on {name}: {}", fault(why)),
+        Kind::SelfTestFailed { name, claim, why: None } => match claim {
+            Claim::InvalidInput => format!("{name} is meant to be an invalid input, but no validator rejects it"),
+            Claim::InvalidOutput => format!("{name} is meant to be a wrong output, but it is accepted"),
+            Claim::ValidOutput => format!("{name} is meant to be a right output, but it is rejected"),
+        },
+        Kind::AcceptsEmptyOutput(case) => format!("the checker accepts an empty output on {case}, whose answer is not empty"),
         Kind::ValidatorSkipped { name, why, is_alone: false } => format!("the input validator {name} is skipped: {why}"),
         Kind::ValidatorSkipped { name, why, is_alone: true } => {
             format!("the input validator {name} is skipped, so nothing validates the inputs: {why}")
@@ -48,7 +55,7 @@ pub fn finding(finding: &Finding) -> String {
         Kind::SubmissionSkipped(why) => format!("{file} is not judged: {why}"),
         Kind::NotJudged { why, .. } => format!("{file} is not judged: {}", stray(why)),
         Kind::BadExpectation(mistake) => format!("{file}:{}: cannot read the expectation: {}", mistake.line, mistake.why),
-        Kind::IdlePattern(pattern) => format!("{file}: the expectation names `{pattern}`, which matches no case"),
+        Kind::IdlePattern(pattern) => format!("{file}: the expectation names `{pattern}`, which matches no case or group"),
         Kind::Filtered => "only some cases are judged, so no failure or score that is expected is insisted on".into(),
         Kind::Ungrouped(cases) => {
             format!("these cases are in no group, and cannot affect a score: {}", words::some_of(cases))

@@ -1,0 +1,43 @@
+//! A case as plain files, for other tools to read.
+
+use std::path::Path;
+
+use super::file_set::FileSet;
+use crate::error::Result;
+use crate::files::Decoded;
+use crate::model::words::shell_word;
+use crate::problem::Rules;
+use crate::run::PreparedCase;
+
+/// Adds `NAME.in` in `folder`, with its answer and its arguments.
+pub fn add_plain_case(
+    files: &mut FileSet,
+    case: &PreparedCase<'_>,
+    folder: &Path,
+    rules: &Rules,
+) -> Result<()> {
+    let path = |extension: &str| folder.join(format!("{}.{extension}", case.name()));
+    add_as_judged(files, case.input(), &path("in"), rules)?;
+    if let Some(answer) = case.answer() {
+        add_as_judged(files, answer, &path("out"), rules)?;
+    }
+    let args: Vec<_> = case.case.extras().args.iter().map(|arg| shell_word(arg)).collect();
+    if !args.is_empty() {
+        files.add(path("args"), (args.join(" ") + "\n").as_str());
+    }
+    Ok(())
+}
+
+/// Adds a copy of `from` that has the bytes which programs are given.
+pub(super) fn add_as_judged(
+    files: &mut FileSet,
+    from: &Path,
+    to: &Path,
+    rules: &Rules,
+) -> Result<()> {
+    match Decoded::open(from, rules.is_raw)? {
+        Decoded { blob, from: Some(_) } => files.add(to.into(), blob),
+        Decoded { from: None, .. } => files.copy(from, to.into()),
+    }
+    Ok(())
+}
