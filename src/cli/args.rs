@@ -162,6 +162,9 @@ pub struct Judging {
     /// Only the cases whose name or folder matches (repeatable)
     #[arg(long = "case", value_name = "GLOB")]
     pub cases: Vec<String>,
+    /// Print the run as it happens, one JSON object to a line
+    #[arg(long, conflicts_with = "json")]
+    pub events: bool,
     #[command(flatten)]
     pub output: Reports,
     #[command(flatten)]

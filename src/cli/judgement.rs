@@ -15,7 +15,7 @@ use crate::error::{Error, Result, shown};
 use crate::files::{Access, Sighting};
 use crate::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity};
 use crate::problem::{Catalog, Loaded, Problem, Selection};
-use crate::report::{Console, Recorder, Report, Rerun, wording};
+use crate::report::{Console, Events, Recorder, Report, Rerun, wording};
 use crate::run::{self, Event, Options, Session, SessionOptions, Sink};
 
 pub struct Request<'a> {
@@ -47,10 +47,11 @@ impl<'a> Request<'a> {
         variants: Variants,
         mut options: Options,
     ) -> Result<Self> {
-        let outlets = Outlets::open(global, &args.output)?;
+        let mut outlets = Outlets::open(global, &args.output)?;
+        outlets.streams_events = args.events;
         options.explains_accepted = outlets.show_accepted_cases();
         let is_watched =
-            options.mode == Mode::Run && !global.json && std::io::stdout().is_terminal();
+            options.mode == Mode::Run && outlets.has_terminal() && std::io::stdout().is_terminal();
         options.locates_crashes = is_watched || args.solutions.debug;
         let session_options =
             SessionOptions { profile: args.solutions.profile(), ..SessionOptions::default() };
@@ -60,7 +61,9 @@ impl<'a> Request<'a> {
     /// A failure ends up in the report, so that every outlet hears of it.
     pub fn judge(&self, cancel: Cancel<'_>) -> Judgement {
         let mode = self.options.mode;
-        let mut recorder = Recorder::new(mode, self.outlets.terminal(mode), self.rerun());
+        let events = self.outlets.streams_events.then(|| Events::start(mode));
+        let mut recorder =
+            Recorder::new(mode, self.outlets.terminal(mode), self.rerun()).with_events(events);
         let mut judgement = Judgement::default();
         let ended = self.try_to_judge(&mut judgement, &mut recorder, cancel);
         judgement.report = recorder.finish(ended);

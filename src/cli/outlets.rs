@@ -5,17 +5,24 @@ use std::path::Path;
 use super::args::{Global, Reports};
 use crate::error::Result;
 use crate::model::{Mode, Severity};
-use crate::report::{Console, Destination, Report, Terminal, publish_to_github, to_json};
+use crate::report::{Console, Destination, Events, Report, Terminal, publish_to_github, to_json};
 
 pub struct Outlets<'a> {
     global: &'a Global,
     files: Vec<Destination>,
+    /// Standard output gets the run as JSON lines.
+    pub streams_events: bool,
 }
 
 impl<'a> Outlets<'a> {
     pub fn open(global: &'a Global, reports: &Reports) -> Result<Self> {
         let files = reports.reports.iter().map(|path| Destination::open(path));
-        Ok(Self { global, files: files.collect::<Result<_>>()? })
+        Ok(Self { global, files: files.collect::<Result<_>>()?, streams_events: false })
+    }
+
+    /// Whether standard output is for a person to read.
+    pub fn has_terminal(&self) -> bool {
+        !self.global.json && !self.streams_events
     }
 
     /// Whether one of them shows what an accepted case read and printed.
@@ -25,7 +32,7 @@ impl<'a> Outlets<'a> {
 
     /// `None` when standard output is for JSON.
     pub fn terminal(&self, mode: Mode) -> Option<Terminal> {
-        (!self.global.json).then(|| Terminal::new(mode, self.global.verbosity()))
+        self.has_terminal().then(|| Terminal::new(mode, self.global.verbosity()))
     }
 
     /// Returns the exit code. File names in `report` are relative to `root`.
@@ -37,8 +44,10 @@ impl<'a> Outlets<'a> {
             Console::warn(Severity::Error, &error);
             report.fail(&error.into());
         }
-        publish_to_github(&report, root, self.global.json);
-        if self.global.json
+        publish_to_github(&report, root, !self.has_terminal());
+        if self.streams_events {
+            Events::finish(&report);
+        } else if self.global.json
             && let Ok(json) = to_json(&report)
         {
             Console::emit(json.as_bytes());

@@ -19,7 +19,9 @@ pub fn run(global: &Global, args: &Run) -> Attempt<u8> {
         repeat: args.repeat.map_or(1, |n| n.get().into()),
         ..Options::default()
     };
-    add::offer_first_case(global, &args.judging.problems)?;
+    if !args.judging.events {
+        add::offer_first_case(global, &args.judging.problems)?;
+    }
     let variants = if args.all { Variants::All } else { Variants::OnlyIfNoMain };
     let request = Request::new(global, &args.judging, variants, options)?;
     if args.watch { watch(request) } else { Ok(once(&request)) }

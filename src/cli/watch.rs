@@ -43,7 +43,7 @@ pub fn watch(mut request: Request<'_>) -> Attempt<u8> {
         known.extend(dependencies.iter().map(|seen| Sighting::new(seen.path(), seen.access)));
         changes.follow_trees(&folders);
         changes.follow_paths(known.clone());
-        if std::io::stdout().is_terminal() && !request.global.json {
+        if std::io::stdout().is_terminal() && request.outlets.has_terminal() {
             Console::emit(screen::CLEAR);
         }
         let judgement = request.judge(&|| interrupted() || changes.has_any());
@@ -56,12 +56,14 @@ pub fn watch(mut request: Request<'_>) -> Attempt<u8> {
             if let Some(failures) = failed_cases(&judgement.report) {
                 request.options.first = failures;
             }
-            if !request.global.json {
+            if request.outlets.has_terminal() {
                 screen::fit_to_screen(&judgement.report, request.global.verbosity());
             }
             let last_line = screen::last_line(&judgement.report);
             request.outlets.publish(judgement.report, &judgement.root);
-            request.global.say(last_line);
+            if request.outlets.has_terminal() {
+                request.global.say(last_line);
+            }
         }
         while !changes.has_any() && !interrupted() {
             std::thread::sleep(QUIET / 2);

@@ -131,6 +131,11 @@ pub enum MemoryUse {
 }
 
 impl Breach {
+    /// Whether the run was killed for its time, so that how long it needs is not known.
+    pub fn cut_its_time_short(self) -> bool {
+        matches!(self, Self::Cpu { was_stopped: true, .. } | Self::Wall { .. } | Self::Idle { .. })
+    }
+
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Memory { .. } => Verdict::Mle,

@@ -1,5 +1,6 @@
 //! From the domain's outcomes to the JSON documents, which every report is made from.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::json::{
@@ -7,7 +8,7 @@ use super::json::{
     Span, Subtest,
 };
 use super::wording;
-use crate::model::{self, CaseOutcome, Explanation, Mode};
+use crate::model::{self, CaseOutcome, Explanation, Mode, Objection, Reason, Verdict};
 use crate::run::{Conclusion, Header};
 
 fn milliseconds(time: Duration) -> f64 {
@@ -24,6 +25,12 @@ impl SolutionResult {
             solution: header.solution.name.clone(),
             expected: expectation.verdicts().iter().collect(),
             expectation: expectation.text.clone(),
+            language: header
+                .solution
+                .source
+                .as_ref()
+                .ok()
+                .map(|source| source.language_name().into()),
             time_limit_ms: milliseconds(header.limits.cpu),
             time_factor: header.time_factor,
             memory_limit_kib: header.limits.memory / 1024,
@@ -31,7 +38,7 @@ impl SolutionResult {
         }
     }
 
-    pub(super) fn conclude(&mut self, conclusion: Conclusion) {
+    pub(super) fn conclude(&mut self, header: &Header, conclusion: Conclusion) {
         self.verdict = conclusion.verdict;
         self.warnings = conclusion.warnings;
         self.ok = conclusion.objection.is_none();
@@ -42,11 +49,34 @@ impl SolutionResult {
                 objection.as_ref().map(|why| wording::objection(why, &self.expectation))
             }
         };
+        for case in self.cases.iter_mut().filter(|_| !self.ok) {
+            let is_forbidden = case.verdict == Verdict::Je
+                || !header.solution.expectation.permits(&case.name, case.verdict);
+            case.unexpected =
+                Some(case.index) == self.culprit || (case.verdict.is_failure() && is_forbidden);
+        }
         let Some(score) = conclusion.score else { return };
+        let unexpected: HashSet<_> = self
+            .cases
+            .iter()
+            .filter(|case| case.unexpected)
+            .map(|case| case.name.as_str())
+            .collect();
+        let is_unexpected = |name: &str| {
+            let mut cases = header
+                .problem
+                .groups
+                .iter()
+                .filter(|_| !unexpected.is_empty())
+                .flat_map(|all| all.cases_of(name));
+            matches!(&conclusion.objection, Some(Objection::GroupScore { group, .. }) if group == name)
+                || cases.any(|case| unexpected.contains(case))
+        };
         self.score = Some(score.points);
         self.max_score = score.max;
         for group in score.groups {
             let result = GroupResult {
+                unexpected: is_unexpected(&group.name),
                 name: group.name,
                 verdict: group.verdict,
                 score: group.points,
@@ -72,6 +102,8 @@ impl CaseResult {
             message: wording::case_message(&outcome),
             difference: wording::difference(&outcome).map(Into::into),
             borderline: outcome.is_borderline,
+            stopped: matches!(outcome.reason.as_deref(), Some(Reason::Breach(breach)) if breach.cut_its_time_short()),
+            unexpected: false,
             notes: outcome.notes.iter().map(wording::note).collect(),
             credit: outcome.credit.map(|credit| match credit {
                 model::Credit::Share(share) => Credit::Fraction(share),
@@ -136,6 +168,7 @@ impl Finding {
             severity: finding.severity(mode),
             file: finding.file.clone(),
             message: wording::finding(finding),
+            proposed_time_limit_ms: None,
         }
     }
 }

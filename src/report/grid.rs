@@ -1,11 +1,13 @@
 //! The solutions × cases table of one problem.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::console::{Console, Paint, pad};
 use super::json::{CaseResult, SolutionResult};
+use super::tone::Tone;
 use crate::files::name_of;
 use crate::model::{Verdict, words};
 
@@ -42,17 +44,29 @@ pub fn headings(results: &[SolutionResult]) -> Vec<String> {
     results.iter().zip(&short).map(heading).collect()
 }
 
+/// The columns of each table, given their `widths` and that of the names before them.
+pub fn side_by_side(widths: &[usize], name_width: usize) -> Vec<Range<usize>> {
+    let room = Console::size().map_or(WIDTH, |(columns, _)| WIDTH.min(columns - 4));
+    let mut tables = Vec::new();
+    let mut start = 0;
+    while start < widths.len() {
+        let fits = |end: &usize| name_width + widths[start..*end].iter().sum::<usize>() <= room;
+        let end = (start + 1..=widths.len()).take_while(fits).last().unwrap_or(start + 1);
+        tables.push(start..end);
+        start = end;
+    }
+    tables
+}
+
 pub fn draw(results: &[SolutionResult], unfold: bool) -> Vec<String> {
     let rows = rows(results);
     let headings = headings(results);
     let name_width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(40);
     let widths: Vec<_> = headings.iter().map(|heading| heading.width().max(10) + 2).collect();
     let mut lines = Vec::new();
-    let room = Console::size().map_or(WIDTH, |(columns, _)| WIDTH.min(columns - 4));
-    let mut start = 0;
-    while start < results.len() && !rows.is_empty() {
-        let fits = |end: &usize| name_width + widths[start..*end].iter().sum::<usize>() <= room;
-        let end = (start + 1..=results.len()).take_while(fits).last().unwrap_or(start + 1);
+    for Range { start, end } in
+        side_by_side(&widths, name_width).into_iter().filter(|_| !rows.is_empty())
+    {
         let head: String =
             (start..end).map(|at| Paint::BOLD.on(pad(&headings[at], widths[at]))).collect();
         lines.push(format!("  {}  {head}", pad("", name_width)));
@@ -76,7 +90,6 @@ pub fn draw(results: &[SolutionResult], unfold: bool) -> Vec<String> {
             }));
         }
         lines.push(String::new());
-        start = end;
     }
     lines
 }
@@ -90,5 +103,9 @@ fn cell(case: Option<&CaseResult>, result: &SolutionResult, width: usize) -> Str
         .filter(|case| case.verdict == Verdict::Ac)
         .map(|case| format!("{:>8}", words::time(case.cpu_ms)))
         .unwrap_or_default();
-    Paint::verdict(verdict).on(verdict) + &Paint::DIM.on(pad(&time, width - verdict.name().len()))
+    let tone = Tone::of(
+        verdict,
+        case.map_or(!result.ok && result.cases.is_empty(), |case| case.unexpected),
+    );
+    tone.paint().on(verdict) + &Paint::DIM.on(pad(&time, width - verdict.name().len()))
 }

@@ -56,6 +56,8 @@ pub struct SolutionResult {
     pub index: usize,
     #[serde(default)]
     pub expectation: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
     #[serde(default)]
     pub max_score: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -82,6 +84,9 @@ pub struct GroupResult {
     pub verdict: Verdict,
     pub score: f64,
     pub max_score: Option<f64>,
+    /// Its score, or one of its cases, goes against the expectation.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub unexpected: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -105,6 +110,12 @@ pub struct CaseResult {
     /// Close enough to a limit that another run might differ.
     #[serde(default)]
     pub borderline: bool,
+    /// It was killed for its time, and would have taken longer than `cpu_ms`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub stopped: bool,
+    /// Its verdict goes against the expectation.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub unexpected: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Verdict>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -206,6 +217,12 @@ pub struct Finding {
     pub severity: Severity,
     pub file: Option<String>,
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposed_time_limit_ms: Option<u64>,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
 }
 
 impl Change {
@@ -220,6 +237,21 @@ impl Change {
 }
 
 impl SolutionResult {
+    pub fn without_cases(&self) -> Self {
+        Self {
+            problem: self.problem.clone(),
+            solution: self.solution.clone(),
+            expected: self.expected.clone(),
+            message: self.message.clone(),
+            expectation: self.expectation.clone(),
+            language: self.language.clone(),
+            groups: self.groups.clone(),
+            warnings: self.warnings.clone(),
+            cases: Vec::new(),
+            ..*self
+        }
+    }
+
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict.is_failure())
     }
@@ -238,6 +270,16 @@ impl SolutionResult {
 
     pub fn score_text(&self) -> Option<String> {
         self.score.map(|score| out_of(score, self.max_score))
+    }
+}
+
+impl CaseResult {
+    /// Reports get uploaded, and an input under `private/` must not go with them.
+    pub fn withhold_private_input(&mut self) {
+        if let Some(detail) = self.detail.as_mut().filter(|_| is_private(&self.name)) {
+            detail.input = None;
+            detail.subtest.iter_mut().for_each(|subtest| subtest.input = None);
+        }
     }
 }
 
@@ -264,6 +306,13 @@ impl Report {
         }
         for case in self.results.iter_mut().flat_map(|result| &mut result.cases) {
             case.ran |= case.wall_ms > 0.0;
+        }
+        for result in self.results.iter_mut().filter(|result| !result.ok) {
+            for case in result.cases.iter_mut().filter(|case| case.verdict.is_failure()) {
+                case.unexpected |= !result.expected.contains(&case.verdict)
+                    && result.score.is_none()
+                    || Some(case.index) == result.culprit;
+            }
         }
     }
 
@@ -298,15 +347,11 @@ impl Report {
         self.ok = self.exit_code == exit::OK;
     }
 
-    /// Reports get uploaded, and an input under `private/` must not go with them.
     pub fn withhold_private_inputs(&mut self) {
-        let cases = self.results.iter_mut().flat_map(|result| &mut result.cases);
-        for detail in
-            cases.filter(|case| is_private(&case.name)).filter_map(|case| case.detail.as_mut())
-        {
-            detail.input = None;
-            detail.subtest.iter_mut().for_each(|subtest| subtest.input = None);
-        }
+        self.results
+            .iter_mut()
+            .flat_map(|result| &mut result.cases)
+            .for_each(CaseResult::withhold_private_input);
     }
 
     /// Records that the command could not finish.

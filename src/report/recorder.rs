@@ -1,5 +1,6 @@
 //! Hears a run's events, writes them into its report, and shows them as they come.
 
+use super::events::Events;
 use super::json::{CaseResult, Finding, Report, ShardResult, SolutionResult};
 use super::merge;
 use super::rerun::Rerun;
@@ -10,6 +11,7 @@ use crate::run::{Event, Header, Sink, Work};
 pub struct Recorder {
     pub report: Report,
     terminal: Option<Terminal>,
+    events: Option<Events>,
     rerun: Rerun,
     /// The solution that is being reported.
     current: Option<(Box<Header>, SolutionResult)>,
@@ -18,7 +20,24 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(mode: Mode, terminal: Option<Terminal>, rerun: Rerun) -> Self {
-        Self { report: Report::new(mode), terminal, rerun, current: None, has_every_case: true }
+        Self {
+            report: Report::new(mode),
+            terminal,
+            events: None,
+            rerun,
+            current: None,
+            has_every_case: true,
+        }
+    }
+
+    /// Also streams the run as JSON lines.
+    pub fn with_events(self, events: Option<Events>) -> Self {
+        Self { events, ..self }
+    }
+
+    fn show_finding(&mut self, finding: &Finding) {
+        self.events.iter().for_each(|events| events.finding(finding));
+        self.show(|terminal| terminal.finding(finding));
     }
 
     fn show(&mut self, show: impl FnOnce(&mut Terminal)) {
@@ -35,7 +54,7 @@ impl Recorder {
         if is_for_check && self.report.command == Mode::Run && finding.severity == Severity::Note {
             return;
         }
-        self.show(|terminal| terminal.finding(&finding));
+        self.show_finding(&finding);
         self.report.findings.push(finding);
     }
 
@@ -43,9 +62,7 @@ impl Recorder {
     pub fn finish(mut self, ended: Attempt<()>) -> Report {
         let advice = merge::finish(&mut self.report, self.has_every_case);
         match ended {
-            Ok(()) => {
-                self.show(|terminal| advice.iter().for_each(|finding| terminal.finding(finding)))
-            }
+            Ok(()) => advice.iter().for_each(|finding| self.show_finding(finding)),
             Err(abort) => self.report.fail(&abort),
         }
         if let Some(terminal) = &mut self.terminal {
@@ -63,11 +80,18 @@ impl Sink for Recorder {
                 self.report.shard =
                     Some(ShardResult { index: shard.index + 1, count: shard.count, plan });
             }
-            Event::Planned { cases } => self.show(|terminal| terminal.planned(cases)),
-            Event::Progress(verdict) => self.show(|terminal| terminal.progress(verdict)),
+            Event::Planned { cases } => {
+                self.events.iter().for_each(|events| events.planned(cases));
+                self.show(|terminal| terminal.planned(cases));
+            }
+            Event::Progress(verdict) => {
+                self.events.iter().for_each(|events| events.progress(verdict));
+                self.show(|terminal| terminal.progress(verdict));
+            }
             Event::Finding(finding) => self.finding(&finding),
             Event::Begin(header) => {
                 let result = SolutionResult::begun(&header);
+                self.events.iter().for_each(|events| events.begin(&result));
                 self.show(|terminal| {
                     terminal.begin(&result, header.solutions_of_problem, header.name_width)
                 });
@@ -83,11 +107,13 @@ impl Sink for Recorder {
                 if let Some(terminal) = &mut self.terminal {
                     terminal.case(&case);
                 }
+                self.events.iter().for_each(|events| events.case(result, &case));
                 result.cases.push(case);
             }
             Event::End(conclusion) => {
-                let Some((_, mut result)) = self.current.take() else { return };
-                result.conclude(conclusion);
+                let Some((header, mut result)) = self.current.take() else { return };
+                result.conclude(&header, conclusion);
+                self.events.iter().for_each(|events| events.end(&result));
                 self.show(|terminal| terminal.end(&result));
                 self.report.results.push(result);
             }

@@ -33,7 +33,7 @@ pub fn extremes(result: &SolutionResult) -> Option<String> {
     Some(format!(
         "slowest {} ({}), heaviest {} ({})",
         slowest.name,
-        words::time(slowest.cpu_ms),
+        time(slowest),
         heaviest.name,
         words::memory(heaviest.memory_kib)
     ))
@@ -43,12 +43,25 @@ pub fn limits(result: &SolutionResult) -> String {
     format!("{}, {}", words::time(result.time_limit_ms), words::memory(result.memory_limit_kib))
 }
 
+/// A run that was killed would have taken longer.
+pub fn time(case: &CaseResult) -> String {
+    format!("{}{}", if case.stopped { ">" } else { "" }, words::time(case.cpu_ms))
+}
+
+/// The solution's path. For one that came with its problem, only the part inside the problem.
+pub fn short_name(result: &SolutionResult) -> &str {
+    let path = result.solution.as_str();
+    let folder = format!("{}/", result.problem.rsplit('/').next().unwrap_or_default());
+    let after = |mark: &str| {
+        let mut starts = path.rmatch_indices(mark).map(|(at, _)| at);
+        starts.find(|at| *at == 0 || path[..*at].ends_with('/')).map(|at| &path[at + mark.len()..])
+    };
+    let is_whole = path.starts_with("solutions/") || result.language.as_deref() == Some("command");
+    after("submissions/").or_else(|| after(&folder)).filter(|_| !is_whole).unwrap_or(path)
+}
+
 pub fn usage(case: &CaseResult) -> [String; 2] {
-    if case.ran {
-        [words::time(case.cpu_ms), words::memory(case.memory_kib)]
-    } else {
-        Default::default()
-    }
+    if case.ran { [time(case), words::memory(case.memory_kib)] } else { Default::default() }
 }
 
 /// A case's parts, its message's first line, and its marks.

@@ -8,6 +8,8 @@ use std::collections::HashSet;
 use super::console::{Console, Paint, label, pad};
 use super::explain::{self, Evidence, explain, row};
 use super::json::{CaseResult, Finding, Report, SolutionResult};
+use super::lines::{failure_list, groups, standing_line};
+use super::matrix::Matrix;
 use super::{grid, summary, totals};
 use crate::model::naming::is_private;
 use crate::model::{Mode, Severity, Verdict, words};
@@ -184,7 +186,7 @@ impl Terminal {
         }
         for case in &result.cases {
             for note in &case.notes {
-                if self.noted.insert((result.problem.clone(), note.clone())) {
+                if self.is_news(result, note) {
                     let text = Paint::PLAIN.on(format!("{}: {note}", case.name));
                     lines.push(format!("  {} {text}", Paint::CALM.on("note:")));
                 }
@@ -238,17 +240,20 @@ impl Terminal {
         let has_grid = self.verbosity == Verbosity::Verbose
             || (self.mode == Mode::Run && self.verbosity == Verbosity::Normal);
         // Only a grid needs the cases again.
-        self.finished.push(if has_grid { result.clone() } else { SolutionResult::default() });
-        let is_last = self.finished.len() == self.solutions_of_problem;
+        self.finished.push(if has_grid { result.clone() } else { result.without_cases() });
         if !has_grid {
             self.solution(result);
         }
-        if is_last {
-            let results = std::mem::take(&mut self.finished);
-            if has_grid {
-                self.say(grid::draw(&results, self.verbosity == Verbosity::Verbose));
-                results.iter().for_each(|result| self.solution(result));
-            }
+        if self.finished.len() < self.solutions_of_problem {
+            return;
+        }
+        let results = std::mem::take(&mut self.finished);
+        if has_grid {
+            self.say(grid::draw(&results, self.verbosity == Verbosity::Verbose));
+            results.iter().for_each(|result| self.solution(result));
+        }
+        if self.verbosity > Verbosity::Quiet {
+            self.say(Matrix::of(&results).iter().flat_map(Matrix::draw));
         }
     }
 
@@ -256,53 +261,28 @@ impl Terminal {
         if self.verbosity == Verbosity::Quiet && result.ok {
             return;
         }
-        let standing = summary::standing(result);
-        let paint = if !result.ok {
-            Paint::BAD
-        } else if result.verdict == Verdict::Skipped {
-            Paint::DIM
-        } else {
-            Paint::GOOD
-        };
-        let expected = if result.expectation == "AC" {
-            String::new()
-        } else {
-            format!("; expected {}", result.expectation)
-        };
-        let slowest = result
-            .slowest()
-            .map(|case| format!(", slowest {}", words::time(case.cpu_ms)))
-            .unwrap_or_default();
-        let aside = match &result.message {
-            Some(why) if result.verdict == Verdict::Skipped => why.clone(),
-            _ if result.cases.is_empty() => expected.trim_start_matches("; ").into(),
-            _ => format!("{}{slowest}{expected}", summary::tally(result)),
-        };
-        let verdict = Paint::verdict(result.verdict).on(pad(result.verdict.name(), 3));
-        let mut lines = vec![format!(
-            "  {} {verdict} {}  {}",
-            paint.bold().on(pad(standing, 4)),
-            Paint::PLAIN.on(&result.solution),
-            Paint::DIM.on(aside)
-        )];
-        lines.extend(groups(result).map(|line| format!("       {line}")));
+        let mut lines = vec![standing_line(result)];
+        let culprit = summary::culprit(result).filter(|_| !result.ok || self.mode == Mode::Run);
+        let cause =
+            culprit.map_or(&result.message, |case| &case.message).as_deref().unwrap_or_default();
+        if result.verdict == Verdict::Je && !self.is_news(result, cause) {
+            lines.push(Paint::DIM.on("       for the same reason"));
+            return self.say(lines);
+        }
         if !result.ok
             && let Some(why) = &result.message
         {
             lines.push(format!("       {}", Paint::PLAIN.lines(why, "       ")));
         }
-        let absent: Vec<_> = result
+        let absent = result
             .cases
             .iter()
-            .filter(|case| is_private(&case.name) && case.verdict == Verdict::Skipped)
-            .map(|case| &case.name)
-            .collect();
-        if !absent.is_empty() {
-            lines.push(Paint::DIM.on(format!("       SKIPPED {}", words::some_of(&absent))));
+            .filter(|case| is_private(&case.name) && case.verdict == Verdict::Skipped);
+        let absent = words::some_of(&Vec::from_iter(absent.map(|case| &case.name)));
+        if !absent.is_empty() && self.is_news(result, &absent) {
+            lines.push(Paint::DIM.on(format!("       SKIPPED {absent}")));
         }
-        if (!result.ok || self.mode == Mode::Run)
-            && let Some(case) = summary::culprit(result)
-        {
+        if let Some(case) = culprit {
             let is_shown = !result.ok || self.verbosity == Verbosity::Verbose;
             let evidence = if is_shown { Evidence::Shown } else { Evidence::Omitted };
             lines.extend(
@@ -315,6 +295,11 @@ impl Terminal {
         lines.extend(self.warnings(result, !result.ok).iter().map(|line| format!("     {line}")));
         lines.extend(self.notes(result));
         self.say(lines);
+    }
+
+    /// Whether `text` is still to be said of the problem of `result`.
+    fn is_news(&mut self, result: &SolutionResult, text: &str) -> bool {
+        self.noted.insert((result.problem.clone(), text.into()))
     }
 
     pub(super) fn finding(&mut self, finding: &Finding) {
@@ -345,6 +330,10 @@ impl Terminal {
                     .bold()
                     .on(summary::headline(report)),
             );
+            if self.mode == Mode::Check || report.results.len() > 1 {
+                self.heading = None;
+                self.say(failure_list(report));
+            }
         }
     }
 
@@ -387,17 +376,4 @@ impl Terminal {
         }
         self.finish(report);
     }
-}
-
-fn groups(result: &SolutionResult) -> impl Iterator<Item = String> {
-    let width = result.groups.iter().map(|group| group.name.len()).max().unwrap_or(0);
-    result.groups.iter().map(move |group| {
-        let verdict = Paint::verdict(group.verdict).on(pad(group.verdict.name(), 3));
-        format!(
-            "  {} {}  {verdict} {}",
-            Paint::DIM.on("group"),
-            Paint::PLAIN.on(pad(&group.name, width)),
-            group.score_text()
-        )
-    })
 }

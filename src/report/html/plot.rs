@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::grid;
-use super::json::{CaseResult, SolutionResult};
 use crate::files::visible;
 use crate::model::Verdict;
+use crate::report::grid;
+use crate::report::json::{CaseResult, SolutionResult};
 
 const LEFT: usize = 150;
 const SPAN: f64 = 380.0;
 const ROW: usize = 22;
+const MARK_SPACING: usize = 4;
 /// The axis is logarithmic, from a thousandth of the limit to twice it.
 const RANGE: (f64, f64) = (0.001, 2.0);
 const TICKS: [(f64, &str); 4] = [(0.001, "0.1%"), (0.01, "1%"), (0.1, "10%"), (1.0, "limit")];
@@ -40,7 +41,7 @@ pub fn strip(caption: &str, results: &[SolutionResult], measure: Measure) -> Mar
                     @for ((x, failed), (case, figure)) in marks(result, measure) {
                         @let title = html! { title { (visible::line(&case.name)) ": " (case.verdict) ", " (figure) } };
                         @if failed {
-                            path.miss d={ "M" (x - 4) " " (y - 4) "l8 8m0-8l-8 8" } { (title) }
+                            path class=(if case.unexpected { "miss" } else { "miss due" }) d={ "M" (x - 4) " " (y - 4) "l8 8m0-8l-8 8" } { (title) }
                         } @else {
                             circle.pass cx=(x) cy=(y) r="3.5" { (title) }
                         }
@@ -59,7 +60,10 @@ fn marks(
     let mark = |case| {
         let (share, figure) = measure(result, case);
         (
-            (x(share), case.verdict != Verdict::Ac && case.verdict != Verdict::Unchecked),
+            (
+                x(share) / MARK_SPACING * MARK_SPACING,
+                case.verdict != Verdict::Ac && case.verdict != Verdict::Unchecked,
+            ),
             (case, figure),
         )
     };

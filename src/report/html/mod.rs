@@ -1,0 +1,9 @@
+//! Self-contained pages. They have no script: links and `:target` open the details.
+
+mod cases;
+mod document;
+mod page;
+mod plot;
+
+pub(super) use document::document;
+pub use page::render;
