@@ -27,13 +27,19 @@ pub struct FileSet {
 
 enum Content {
     Given(Blob),
+    /// To be made executable.
+    Script(Blob),
     /// Opened only when needed: there may be more of these than descriptors.
     CopyOf(PathBuf),
 }
 
 impl Content {
     fn mode(&self) -> u32 {
-        if matches!(self, Self::CopyOf(from) if is_executable(from)) { 0o777 } else { 0o666 }
+        match self {
+            Self::Script(_) => 0o777,
+            Self::CopyOf(from) if is_executable(from) => 0o777,
+            _ => 0o666,
+        }
     }
 
     /// Whether the file at `path` holds just this.
@@ -44,7 +50,7 @@ impl Content {
 
     fn open(&self) -> Result<Blob> {
         match self {
-            Self::Given(blob) => Ok(blob.clone()),
+            Self::Given(blob) | Self::Script(blob) => Ok(blob.clone()),
             Self::CopyOf(path) => Blob::open(path).reading(path),
         }
     }
@@ -57,6 +63,39 @@ impl FileSet {
 
     pub fn copy(&mut self, from: &Path, to: PathBuf) {
         self.files.push((to, Content::CopyOf(from.into())));
+    }
+
+    pub fn add_script(&mut self, path: PathBuf, text: &str) {
+        self.files.push((path, Content::Script(text.into())));
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(path, _)| path.as_path())
+    }
+
+    /// The same files, with their relative paths starting from `folder`.
+    pub fn inside(self, folder: &Path) -> Self {
+        Self {
+            files: self
+                .files
+                .into_iter()
+                .map(|(path, content)| (folder.join(path), content))
+                .collect(),
+        }
+    }
+
+    /// A zip of the files, whose paths are relative. The same files always give the same bytes.
+    pub fn zipped(&self, cancel: Cancel<'_>) -> Result<Blob> {
+        let mut zip = zip::ZipWriter::new(tempfile::tempfile()?);
+        for (path, content) in self.files.iter().take_while(|_| !cancel()) {
+            let blob = content.open()?;
+            let options = zip::write::SimpleFileOptions::DEFAULT
+                .unix_permissions(content.mode() & 0o755)
+                .large_file(blob.len() > u32::MAX.into());
+            zip.start_file(path.to_string_lossy(), options).map_err(std::io::Error::from)?;
+            blob.write_to(&mut zip)?;
+        }
+        Ok(Blob::from_file(zip.finish().map_err(std::io::Error::from)?)?)
     }
 
     /// Leaves out the files that exist already, whatever they hold.

@@ -3,6 +3,7 @@
 mod answers;
 pub mod bundle;
 mod companion;
+pub mod export;
 mod file_set;
 mod import;
 mod listener;

@@ -30,5 +30,5 @@ pub use diagnose::BuildFailure;
 pub use environment::Secrets;
 pub use profile::Profile;
 pub use program::Program;
-pub use source::{BuildLimits, Kind, Overlay, Source};
+pub use source::{BuildLimits, Code, Kind, Overlay, Source};
 pub use toolchain::{Toolchain, which};

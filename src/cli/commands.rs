@@ -6,6 +6,7 @@ use super::args::{
     Accept, Add, Bundle, Check, Exec, FormatArgs, Generate, Global, Import, Init, List, Listen,
     Merge, New, Run,
 };
+use super::jury_args::{Export, Grade};
 use super::search_args::{Harden, Scale, Stress};
 
 const OVERVIEW: &str = "\
@@ -113,6 +114,16 @@ pub enum Command {
     /// Show the input format, inferred from the cases if none is written
     #[command(after_help = FORMAT_HELP)]
     Format(FormatArgs),
+    /// Write a problem as a package for Kattis or DOMjudge
+    #[command(
+        after_help = "Examples:\n  judge export barnjump --to kattis -o packages/barnjump\n  judge export barnjump --to domjudge -o barnjump.zip"
+    )]
+    Export(Export),
+    /// Judge many people's solutions, and show a scoreboard
+    #[command(
+        after_help = "Examples:\n  judge grade class\n  judge grade class sum barnjump --report marks.csv"
+    )]
+    Grade(Grade),
     /// Take cases, or a whole package, from a zip or a folder
     #[command(
         after_help = "Example:\n  judge import ~/Downloads/hopscotch_gold.zip --as hopscotch"

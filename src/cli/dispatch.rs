@@ -9,8 +9,8 @@ use clap::{CommandFactory, Parser};
 use super::commands::{Cli, Command};
 use super::context::Context;
 use super::{
-    accept, add, bundle, doctor, exec, format, generate, harden, list, logging, report,
-    run_and_check, scale, setup, stress,
+    accept, add, bundle, doctor, exec, export, format, generate, grade, harden, list, logging,
+    report, run_and_check, scale, setup, stress,
 };
 use crate::config::Personal;
 use crate::error::{Error, OnFile, exit};
@@ -101,6 +101,8 @@ fn dispatch(cli: &Cli) -> Attempt<u8> {
         Command::Scale(args) => scale::scale(&context()?, args),
         Command::Harden(args) => harden::harden(&context()?, args),
         Command::Format(args) => format::format(&context()?, args),
+        Command::Export(args) => export::export(&context()?, args),
+        Command::Grade(args) => grade::grade(&Context::open(global, Personal::Ignored)?, args),
         Command::Import(args) => setup::import(&context()?, args),
         Command::Listen(args) => setup::listen(&context()?, args),
         Command::Report(args) => report::report(global, args),

@@ -104,7 +104,7 @@ impl<'a> Request<'a> {
             &context.store,
             pool,
             &loaded.problems,
-            self.session_options,
+            self.session_options.clone(),
             cancel,
         )?;
         let selections = self.select(&catalog, &loaded)?;

@@ -22,6 +22,7 @@ mod names;
 mod plan;
 #[cfg(test)]
 mod properties;
+mod python;
 mod reach;
 mod read;
 mod scope;

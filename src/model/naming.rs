@@ -90,11 +90,14 @@ fn strip_prefix<'a>(text: &'a str, start: &str) -> Option<&'a str> {
     head.eq_ignore_ascii_case(start).then_some(rest)
 }
 
+pub fn is_sample(case: &str) -> bool {
+    case.split('/')
+        .any(|part| ["sample", "example"].iter().any(|start| strip_prefix(part, start).is_some()))
+}
+
 /// Sorts samples first, then names in natural order: 1, 2, 10.
 pub fn order_key(name: &str) -> Vec<u8> {
-    let is_sample =
-        |part: &str| ["sample", "example"].iter().any(|start| strip_prefix(part, start).is_some());
-    let mut key = vec![u8::from(!name.split('/').any(is_sample))];
+    let mut key = vec![u8::from(!is_sample(name))];
     for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         if run[0].is_ascii_digit() {
             let digits = &run[run.iter().take_while(|digit| **digit == b'0').count()..];

@@ -11,6 +11,7 @@ mod listing;
 mod matching;
 mod native;
 mod pairing;
+mod people;
 mod polygon;
 mod rules;
 mod selection;
@@ -22,6 +23,7 @@ pub use case::{Availability, Case, CaseExtras, Generator, Validation};
 pub use catalog::{Catalog, Loaded, package_format};
 pub use invocation::{Invocation, Tool};
 pub use pairing::find_cases;
+pub use people::{HandedIn, Person};
 #[cfg(test)]
 pub use rules::Task;
 pub use rules::{Derivation, OutputCheck, Rules, TimeLimit};

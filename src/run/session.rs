@@ -1,5 +1,6 @@
 //! What one command shares among its stages: the workers, the cache and the builder.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::pool::Pool;
@@ -22,12 +23,14 @@ pub struct Session<'a> {
     pub cancel: Cancel<'a>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SessionOptions {
     pub profile: Profile,
     pub reuse: Reuse,
     /// The cache keeps a list of every path that the work depends on.
     pub collects_dependencies: bool,
+    /// More folders that programs may not read.
+    pub hidden: Vec<PathBuf>,
 }
 
 impl<'a> Session<'a> {
@@ -42,6 +45,7 @@ impl<'a> Session<'a> {
     ) -> Result<Self> {
         let mut secrets =
             Secrets { hidden: vec![store.root().into(), Scratch::base()?], open: Vec::new() };
+        secrets.hidden.extend(options.hidden);
         for problem in problems {
             secrets.hidden.push(problem.origin.dir.clone());
             secrets.hidden.extend_from_slice(&problem.origin.linked);

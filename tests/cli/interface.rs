@@ -7,6 +7,8 @@ use crate::support::{Workspace, snapshot};
 const COMMANDS: &[&str] = &[
     "scale",
     "harden",
+    "export",
+    "grade",
     "run",
     "format",
     "exec",

@@ -80,7 +80,7 @@ fn dependencies(source: &Path) -> BTreeMap<Name, BTreeSet<Name>> {
     for entry in walkdir::WalkDir::new(source).into_iter().flatten() {
         let inside = entry.path().strip_prefix(source).unwrap().to_str().unwrap();
         let Some(path) = inside.strip_suffix(".rs") else { continue };
-        if ["tests", "properties", "templates"].iter().any(|word| path.contains(word)) {
+        if path.split('/').any(|part| ["tests", "properties", "templates"].contains(&part)) {
             continue;
         }
         let module: Name = path.trim_end_matches("/mod").split('/').map(String::from).collect();

@@ -5,5 +5,5 @@ mod document;
 mod page;
 mod plot;
 
-pub(super) use document::document;
+pub(super) use document::{document, table_of};
 pub use page::render;
