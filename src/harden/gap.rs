@@ -14,6 +14,8 @@ pub enum Gap {
     Bound(Bound),
     /// No answer starts so.
     Answer(AnswerKind),
+    /// There are few cases, and none is like this input.
+    Variety,
 }
 
 /// What an answer starts with, as far as a solution is likely to treat it apart.

@@ -4,20 +4,25 @@
 //! reported only with an input that closes it. `search` has the steps in order.
 
 mod budget;
+mod candidates;
 mod checker;
 mod copies;
 mod cover;
 mod examiner;
+mod findings;
 mod gap;
+mod hardening;
 mod mutate;
 mod search;
 mod shrinking;
 mod suspects;
 mod tokens;
+mod variety;
 
 pub use budget::Stage;
 pub use checker::CheckerFlaw;
 pub use examiner::{Dispute, Examiner, Named};
 pub use gap::{AnswerKind, Gap};
-pub use search::{Hardened, Hardening, NewCase};
+pub use hardening::Hardening;
+pub use search::{Hardened, NewCase};
 pub use suspects::{MutantTally, Usefulness, WrongSolution};

@@ -110,6 +110,7 @@ impl HardeningReport<'_> {
                     json!({ "kind": "bound", "field": bound.field, "upper": bound.is_upper })
                 }
                 Gap::Answer(_) => json!({ "kind": "answer" }),
+                Gap::Variety => json!({ "kind": "variety" }),
             };
             fields["message"] = wording::gap(gap, self.solution).into();
             fields

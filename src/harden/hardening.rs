@@ -1,0 +1,73 @@
+//! What every step of `harden` works with.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::examiner::{Candidate, Examiner};
+use super::suspects::{Fate, Suspect, WrongSolution};
+use crate::build::Source;
+use crate::cancel::Cancel;
+use crate::files::Blob;
+use crate::input::{Bound, Format, Latitude};
+use crate::model::Attempt;
+use crate::run::{Prepared, Session};
+use crate::sandbox::Worker;
+use crate::stress::{Inputs, Schedule};
+
+/// How many inputs are made, besides those for the bounds.
+pub const INPUTS: u64 = 500;
+/// Longer inputs are tried last.
+pub const SMALL_BYTES: u64 = 4096;
+
+pub struct Hardening<'a> {
+    pub session: &'a Session<'a>,
+    pub prepared: &'a Prepared<'a>,
+    pub examiner: Examiner<'a>,
+    /// The main solution's.
+    pub source: &'a Source,
+    pub wrong: Vec<WrongSolution<'a>>,
+    pub inputs: &'a Inputs,
+    pub case_texts: &'a [String],
+    pub seed: u64,
+    pub max_cases: usize,
+}
+
+impl Hardening<'_> {
+    pub(super) fn schedule(&self) -> Schedule {
+        let max_size = self.prepared.selection.problem.stress.max_size.map(Into::into);
+        Schedule {
+            seed: self.seed,
+            iterations: INPUTS,
+            duration: None,
+            max_size: max_size.filter(|_| matches!(self.inputs, Inputs::Generator(..))),
+        }
+    }
+
+    /// The format whose bounds the cases should reach.
+    pub(super) fn format(&self) -> Option<Arc<Format>> {
+        self.prepared
+            .selection
+            .rules
+            .format
+            .clone()
+            .or_else(|| self.inputs.inferred_format(Latitude::Rounded))
+    }
+
+    pub(super) fn bounds_reached(&self, input: &Blob) -> Attempt<BTreeSet<Bound>> {
+        let Some(format) = self.format() else { return Ok(BTreeSet::new()) };
+        Ok(format.bounds_reached(&input.to_text()?))
+    }
+
+    pub(super) fn fate(
+        &self,
+        suspect: &Suspect<'_>,
+        candidate: &Candidate,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Fate> {
+        match suspect.fate(&self.examiner.trial(candidate), candidate.time, worker, cancel)? {
+            Fate::Caught if !self.examiner.is_sound(candidate, worker, cancel)? => Ok(Fate::Passed),
+            fate => Ok(fate),
+        }
+    }
+}
