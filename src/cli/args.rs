@@ -163,7 +163,7 @@ pub struct Judging {
     #[arg(long = "case", value_name = "GLOB")]
     pub cases: Vec<String>,
     /// Print the run as it happens, one JSON object to a line
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long)]
     pub events: bool,
     #[command(flatten)]
     pub output: Reports,

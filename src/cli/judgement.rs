@@ -47,6 +47,10 @@ impl<'a> Request<'a> {
         variants: Variants,
         mut options: Options,
     ) -> Result<Self> {
+        if args.events && global.json {
+            return Err(Error::usage("--events and --json would both write to standard output")
+                .remedy("for the document, pass --report FILE.json"));
+        }
         let mut outlets = Outlets::open(global, &args.output)?;
         outlets.streams_events = args.events;
         options.explains_accepted = outlets.show_accepted_cases();

@@ -116,7 +116,7 @@ impl Needs<'_> {
             ));
         };
         let change = if (limit - current).abs() < 0.5 {
-            "as it is now".into()
+            "which it has now".into()
         } else {
             format!("in place of {}", words::time(current))
         };

@@ -50,7 +50,8 @@ fn a_slow_solution_stops_at_its_first_tle_and_advice_is_given() {
     w.judge("check -t 0.3").exits(0).says(&[
         "2 skipped",
         "duplicate inputs: 3 = 1",
-        "that range separates them",
+        "a time limit of 300 ms is proposed",
+        "slow sh was stopped after",
     ]);
     w.judge("check -t 0.3").says(&["2 skipped, 1 cached"]);
 }

@@ -192,9 +192,8 @@ fn groups_score_by_their_rules_and_wait_for_what_they_require() {
     w.judge("check").exits(0).says(&[
         "score 100/100",
         "score 21/100",
-        "15/20",
-        "6/30",
-        "SKIPPED 0/40",
+        "all (10)  each (20)  min (30)  after (40)  total (100)",
+        "part.sh  0 WA      15 WA      6 WA      0 skipped   21",
     ]);
     assert_eq!(w.verdicts("run p -s solutions/p/part.sh"), "SKIPPED AC WA AC WA WA WA");
     w.write("solutions/p/part.sh", "# judge: expect score 22..60\ncat")

@@ -232,7 +232,8 @@ fn one_broken_package_does_not_stop_a_contest() {
     let w = kattis("");
     w.shell("mkdir contest; cp -R pkg contest/good; mv pkg contest/bad; echo 'validation: custom' > contest/bad/problem.yaml").exits(0);
     let said = w.judge("check -d contest").says(&[
-        "ok   AC  contest/good",
+        "contest/good",
+        "ok   AC  accepted/a.sh",
         "contest/bad",
         "output validator",
     ]);

@@ -1,6 +1,6 @@
 //! JSON, JUnit, Markdown, HTML and GitHub's annotations.
 
-use crate::support::{Said, Workspace, repository};
+use crate::support::{SUM, Said, Workspace, repository};
 
 const HOSTILE: &[u8] =
     b"</script><img src=x onerror=alert(1)>]]>\n::error::boo ##[error]boo\n```\n\x1b[31m\0\xff&|\n";
@@ -114,7 +114,7 @@ fn github_gets_annotations_and_a_summary_but_no_commands_from_solutions() {
     let summary = w.read("summary.md");
     assert!(
         summary.contains("| FAIL | p | solutions/p.sh | WA |")
-            && summary.contains("easy 37/37")
+            && summary.contains("| Solution | easy (37) | total (37) |")
             && summary.contains("````text"),
         "{summary}"
     );
@@ -153,11 +153,11 @@ fn the_page_keeps_output_as_text_and_opens_details_by_link() {
     needs!("chromium");
     let w = hostile();
     w.judge("check --report r.html").exits(1);
-    let counts = "['script, img, link', 'svg', '.cases td.WA a[href]', '.cases td.AC a[href]'].map(s => doc.querySelectorAll(s).length)";
-    assert_eq!(in_browser(&w, "r.html", counts), "0,2,2,2");
-    let shown = "[...doc.querySelectorAll('.detail')].filter(d => d.offsetHeight > 0).map(d => [d.id, d.innerText.includes('onerror=alert(1)'), d.querySelectorAll('del').length])";
+    let counts = "['script, img, link', 'svg', '.cases td.FAIL a[href]', '.cases td.due a[href]'].map(s => doc.querySelectorAll(s).length)";
+    assert_eq!(in_browser(&w, "r.html", counts), "0,2,1,1");
+    let shown = "[...doc.querySelectorAll('.detail')].filter(d => d.offsetHeight > 0).map(d => [d.querySelector(':target').id, d.innerText.includes('onerror=alert(1)'), d.querySelectorAll('del').length])";
     assert_eq!(in_browser(&w, "r.html", shown), "");
-    assert_eq!(in_browser(&w, "r.html#d0-0-1", shown), "d0-0-1,true,1");
+    assert_eq!(in_browser(&w, "r.html#d0-0-1", shown), "d0-0-1,true,2");
 }
 
 #[test]
@@ -187,4 +187,122 @@ fn a_private_input_stays_out_of_reports() {
     for report in ["r.json", "r.xml", "r.md", "r.html"].map(|file| w.read(file)) {
         assert!(report.contains("7654322") && !report.contains("7654321"), "{report}");
     }
+}
+
+/// Five problems, of which one has an invalid input, one a wrong main solution and one weak tests.
+fn with_planted_faults() -> Workspace {
+    let w = Workspace::new();
+    for name in ["a", "b", "c", "d", "e"] {
+        w.case(&format!("{name}/1"), "1 2\n", "3\n")
+            .write(&format!("solutions/{name}.sh"), SUM)
+            .write(&format!("solutions/{name}/wrong.sh"), "# judge: expect WA\necho 4");
+    }
+    w.write("problems/b/input.format", "a: 1..9, b: 5..9\n")
+        .write("solutions/c.sh", "echo 5")
+        .write("solutions/d/wrong.sh", "# judge: expect WA\necho 3");
+    w
+}
+
+#[test]
+fn what_is_unexpected_is_last_in_the_terminal_and_first_in_files() {
+    let w = with_planted_faults();
+    let said = w.judge("check --report r.md --report r.html").exits(1);
+    let last: Vec<_> =
+        said.stdout.lines().skip_while(|line| !line.starts_with("check failed")).skip(1).collect();
+    let markdown = w.read("r.md");
+    let first: Vec<_> = markdown.lines().filter(|line| !line.is_empty()).skip(1).take(3).collect();
+    assert_eq!(last.len(), 3, "{}", said.stdout);
+    for (place, (problem, cause)) in
+        [("b", "is invalid"), ("c", "got WA"), ("d", "too weak")].into_iter().enumerate()
+    {
+        assert!(
+            last[place].starts_with(&format!("  ✗ {problem}: ")) && last[place].contains(cause),
+            "{}",
+            last[place]
+        );
+        assert!(first[place].starts_with(&format!("- ✗ **{problem}**")), "{markdown}");
+    }
+    needs!("chromium");
+    let headings = "[...doc.querySelectorAll('h2')].map(h => h.innerText)";
+    assert_eq!(in_browser(&w, "r.html", headings), "✗ b,✗ c,✗ d,✓ a,✓ e");
+    assert_eq!(in_browser(&w, "r.html", "doc.querySelectorAll('.cases td.FAIL').length"), "1");
+}
+
+#[test]
+fn the_page_for_thirty_solutions_on_five_hundred_cases_is_small_and_keeps_every_failure() {
+    let w = Workspace::with_sum();
+    let mut report = w.write("solutions/sum.sh", "echo 3").judge("check -v --json").json();
+    let model = report["results"][0].clone();
+    let result = |solution: usize| {
+        let case = |number: usize| {
+            let fails = solution >= 15 && number.is_multiple_of(5);
+            let mut case = model["cases"][usize::from(fails)].clone();
+            (case["name"], case["index"]) = (format!("secret/{number}").into(), number.into());
+            case["detail"]["input"] =
+                format!("{number} {}\n", "123456 ".repeat(20)).repeat(8).into();
+            case["detail"]["stderr"] = format!("mark-{solution}-{number}.").into();
+            case
+        };
+        let mut result = model.clone();
+        (result["solution"], result["index"]) = (format!("s{solution}.sh").into(), solution.into());
+        result["cases"] = (0..500).map(case).collect();
+        result
+    };
+    report["results"] = (0..30).map(result).collect();
+    w.write("r.json", report.to_string()).judge("report r.json --report r.html");
+    let page = w.read("r.html");
+    assert!(page.len() < 3_000_000, "{}", page.len());
+    assert_eq!(page.matches("mark-").count(), 15 * 100);
+}
+
+#[test]
+fn github_gets_no_more_than_it_keeps() {
+    let w = Workspace::with_sum();
+    for number in 0..14 {
+        w.write(
+            &format!("solutions/sum/w{number}.sh"),
+            "seq -s % 9999 | fold -w 150 | tee /dev/stderr",
+        );
+    }
+    w.write("problems/sum/input.format", "a: 1..9, b: 1..9\n")
+        .write("summary.md", "x".repeat((1 << 20) - 5000));
+    let said = Said::by(
+        w.command("check")
+            .env("GITHUB_ACTIONS", "true")
+            .env("GITHUB_STEP_SUMMARY", w.path("summary.md")),
+    )
+    .exits(1);
+    let errors: Vec<_> = said.stdout.lines().filter(|line| line.starts_with("::error")).collect();
+    assert_eq!(errors.len(), 10);
+    assert!(errors[0].contains("is invalid") && errors[9].contains("6 more errors"), "{errors:?}");
+    assert!(errors.iter().all(|error| error.splitn(3, "::").last().unwrap().len() <= 4096));
+    let summary = w.read("summary.md");
+    assert!(summary.len() <= 1 << 20 && summary.contains("is invalid"));
+}
+
+#[test]
+fn events_follow_their_schema_and_withhold_private_inputs() {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let schema = compiler
+        .compile(repository().join("docs/events.schema.json").to_str().unwrap(), &mut schemas)
+        .unwrap();
+    let w = Workspace::with_sum();
+    w.case("sum/private/real", "7654321 1\n", "0\n").write("problems/sum/9.out", "");
+    let kinds = |args: &str, code| {
+        let said = w.judge(args).exits(code).omits("7654321");
+        let kind = |line: &str| {
+            let event: serde_json::Value = serde_json::from_str(line).unwrap();
+            schemas.validate(&event, schema).unwrap_or_else(|error| panic!("{line}: {error:#}"));
+            event["event"].as_str().unwrap().to_owned()
+        };
+        said.stdout
+            .lines()
+            .map(kind)
+            .filter(|kind| kind != "progress")
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(kinds("check --events", 1), "start finding plan solution case case case result end");
+    assert_eq!(kinds("run nothing --events", 2), "start end");
+    w.judge("run --events --json").exits(2).says(&["--report"]);
 }

@@ -123,6 +123,7 @@ fn a_reference_gets_its_arguments() {
     let w =
         one_case("[[generate]]\nname = \"g\"\ncommand = \"g.sh\"\nanswer_from = \"ref.sh hello\"");
     w.write("problems/p/g.sh", "echo hello").write("problems/p/ref.sh", "echo \"$@\"");
+    w.case("p/1", "hello", "hello");
     assert_eq!(w.verdicts("run"), "AC AC");
     w.judge("stress p -n 3 --generator problems/p/g.sh --reference 'problems/p/ref.sh hello'")
         .exits(0);

@@ -27,6 +27,7 @@ pub fn gap(gap: &Gap, main: &str) -> String {
         Gap::Mutant(mutant) => {
             format!("catches a mutant of {main}:{}, which passed every case", mutant.line)
         }
+        Gap::Variety => "is unlike the other cases".into(),
         Gap::Bound(bound) => {
             let end = if bound.is_upper { "upper" } else { "lower" };
             let what = if bound.is_length { "the length of " } else { "" };
