@@ -1,7 +1,8 @@
 //! `list`.
 
-use serde_json::{Value, json};
 use std::sync::Arc;
+
+use serde_json::{Value, json};
 
 use super::args::{List, Solutions};
 use super::context::Context;
@@ -98,7 +99,9 @@ fn summarise_rules(selection: &Selection) -> String {
     if let Some(comparison) = rules.comparison(CaseExtras::none()) {
         parts.push(format!("compare {comparison}"));
     }
-    let interactor = rules.interactor().map(|tool| ("interactor", tool));
+    let interactor = rules
+        .interactor()
+        .map(|tool| (if rules.wiring().is_some() { "manager" } else { "interactor" }, tool));
     let checkers = rules.checkers().iter().map(|tool| ("checker", tool));
     let validators = rules.validators.iter().map(|tool| ("validator", tool));
     for (role, tool) in interactor.into_iter().chain(checkers).chain(validators) {

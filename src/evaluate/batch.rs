@@ -55,7 +55,7 @@ pub fn run(
 }
 
 /// A link could lead to the answer, and a FIFO would never end.
-fn open_output(path: &Path) -> io::Result<Blob> {
+pub fn open_output(path: &Path) -> io::Result<Blob> {
     let file =
         File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)?;
     if file.metadata()?.nlink() != 1 {

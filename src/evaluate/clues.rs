@@ -33,7 +33,8 @@ impl Clues<'_> {
     /// Runs the solution again under observation, where the sandbox makes that harmless.
     pub fn investigate(&self, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<Vec<Hint>> {
         let pass = &self.execution.last;
-        if pass.output.len() > BUSY_OUTPUT {
+        let rules = self.contestant.rules;
+        if pass.output.len() > BUSY_OUTPUT || rules.wiring().is_some() || rules.has_two_steps() {
             return Ok(Vec::new());
         }
         let folder = worker.solution_folder.path().to_owned();

@@ -2,8 +2,9 @@
 
 use super::contestant::{Contestant, Trial};
 use super::execution::{Assessment, Delivery, Execution, Pass};
+use super::managed::Managed;
 use super::protocol::ToolFiles;
-use super::{batch, interactive};
+use super::{batch, interactive, two_steps};
 use crate::cancel::Cancel;
 use crate::compare::{Compared, compare, compare_parts, mismatch};
 use crate::error::Result;
@@ -83,11 +84,21 @@ impl Contestant<'_> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Pass> {
-        let mut pass = worker.confirming_signals(|worker| match &self.jury.interactor {
-            Some(interactor) => {
-                interactive::run(self, interactor, trial, input.clone(), limits, worker, cancel)
+        let mut pass = worker.confirming_signals(|worker| {
+            let input = input.clone();
+            match (&self.jury.interactor, self.rules.wiring()) {
+                (Some(manager), Some(wiring)) => {
+                    Managed { contestant: self, manager, wiring, trial, limits }
+                        .run(input, worker, cancel)
+                }
+                (Some(interactor), None) => {
+                    interactive::run(self, interactor, trial, input, limits, worker, cancel)
+                }
+                (None, _) if self.rules.has_two_steps() => {
+                    two_steps::run(self, trial, input, limits, worker, cancel)
+                }
+                (None, _) => batch::run(self, trial, input, limits, worker, cancel),
             }
-            None => batch::run(self, trial, input.clone(), limits, worker, cancel),
         })?;
         pass.output = self.rules.unlabelled(pass.output)?;
         pass.run.out_of_memory = self.program.ran_out_of_memory(&pass.stderr);

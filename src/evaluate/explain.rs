@@ -46,7 +46,7 @@ pub fn explain(
         }
     }
     if let Delivery::Dialogue { transcript, .. } = &pass.delivery {
-        explanation.transcript = Some(transcript.clone());
+        explanation.transcript = contestant.rules.wiring().is_none().then(|| transcript.clone());
         if matches!(outcome.reason.as_deref(), Some(Reason::Breach(Breach::Idle { .. }))) {
             explanation.hints.push(Hint::Deadlock);
         }

@@ -63,7 +63,7 @@ impl Jury {
                 cancel,
             )?,
             interactor: build_all(
-                ToolRole::Interactor,
+                if rules.wiring().is_some() { ToolRole::Manager } else { ToolRole::Interactor },
                 rules.interactor(),
                 rules,
                 builder,

@@ -16,11 +16,13 @@ mod explain;
 mod interactive;
 mod jury;
 mod making;
+mod managed;
 mod post_mortem;
 mod probe;
 mod protocol;
 mod subtest;
 mod tool;
+mod two_steps;
 mod validators;
 
 pub use clues::Clues;

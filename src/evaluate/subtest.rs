@@ -35,7 +35,7 @@ pub fn failing_subtest(
 ) -> Attempt<Option<Subtest>> {
     let rules = contestant.rules;
     let pass = &execution.last;
-    let is_plain = rules.interactor().is_none() && rules.passes == 1 && rules.parts().is_none();
+    let is_plain = rules.named_files().is_some() && rules.passes == 1 && rules.parts().is_none();
     let difference = match (&execution.assessment, breach_of(&pass.run, &execution.limits)) {
         _ if !is_plain || pass.input.len().max(pass.output.len()) > LONGEST_INPUT => {
             return Ok(None);

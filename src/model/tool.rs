@@ -13,6 +13,7 @@ pub struct ToolName {
 pub enum ToolRole {
     Checker,
     Interactor,
+    Manager,
     Validator,
     Format,
     Generator,

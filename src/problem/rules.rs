@@ -1,6 +1,6 @@
 //! How a problem's solutions are run and judged.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::build::Source;
 use crate::compare::{Comparison, Spacing, Tolerance, without_labels};
 use crate::config::{NamedFiles, Protocol, Settings};
 use crate::error::Result;
-use crate::files::{Blob, read_text};
+use crate::files::{Blob, read_text, source_text};
 use crate::input;
 use crate::model::{CreditRules, Limits, MIB, Unsupported};
 
@@ -75,7 +75,43 @@ pub enum Task {
     Batch(NamedFiles),
     /// From this interactor.
     Interactive(Tool),
+    /// From this manager, through FIFOs.
+    Managed(Tool, Wiring),
+    /// In the first of two runs, which leaves a file for the second.
+    TwoSteps,
     Unsupported(Unsupported),
+}
+
+/// How a solution's processes are joined to a manager.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Wiring {
+    pub processes: usize,
+    /// The FIFOs are a process's standard streams, and not its arguments.
+    pub uses_streams: bool,
+    /// A process's last argument is its number, from 0.
+    pub numbers_processes: bool,
+    /// The manager's last argument is a file to log to.
+    pub has_log: bool,
+}
+
+impl Wiring {
+    /// Each process has a supervisor, a folder and two FIFOs.
+    pub const MOST_PROCESSES: usize = 64;
+
+    /// For formats that do not say how a solution is joined: by its standard streams, unless one of
+    /// the `stubs` that it is built with reads its arguments.
+    pub(super) fn for_stubs(processes: usize, stubs: &[PathBuf]) -> Self {
+        let reads_arguments = |stub: &PathBuf| {
+            let text = source_text(stub).to_lowercase();
+            ["argv[", "args[", "paramstr(", "env::args"].iter().any(|sign| text.contains(sign))
+        };
+        Self {
+            processes,
+            uses_streams: !stubs.iter().any(reads_arguments),
+            numbers_processes: processes > 1,
+            has_log: false,
+        }
+    }
 }
 
 /// What decides whether an output is right. In an interactive task, the output is what the
@@ -226,7 +262,15 @@ impl Rules {
 
     /// All that decides how a solution gets a case, and what is taken for its output.
     pub fn handover(&self) -> impl serde::Serialize {
-        (self.named_files(), self.is_raw, &self.args, self.parts(), self.has_labels)
+        (
+            self.named_files(),
+            self.wiring(),
+            self.has_two_steps(),
+            self.is_raw,
+            &self.args,
+            self.parts(),
+            self.has_labels,
+        )
     }
 
     /// `text` as its parts are compared.
@@ -244,9 +288,21 @@ impl Rules {
         }
     }
 
+    pub fn wiring(&self) -> Option<Wiring> {
+        match self.task {
+            Task::Managed(_, wiring) => Some(wiring),
+            _ => None,
+        }
+    }
+
+    pub fn has_two_steps(&self) -> bool {
+        matches!(self.task, Task::TwoSteps)
+    }
+
+    /// The interactor or the manager.
     pub fn interactor(&self) -> Option<&Tool> {
         match &self.task {
-            Task::Interactive(interactor) => Some(interactor),
+            Task::Interactive(tool) | Task::Managed(tool, _) => Some(tool),
             _ => None,
         }
     }

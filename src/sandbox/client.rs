@@ -69,7 +69,7 @@ impl Supervisor {
     }
 
     pub fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
-        self.submit(job, &[sealed_input(stdin)?.as_fd()])?;
+        self.begin(job, stdin)?;
         while !self.has_reply(Duration::from_millis(25))? {
             if cancel() {
                 self.stop()?;
@@ -78,6 +78,11 @@ impl Supervisor {
         }
         let finished = self.finish()?;
         if finished.run.stop == Some(Stop::Asked) { Err(Cancelled.into()) } else { Ok(finished) }
+    }
+
+    /// Starts `job`, whose output is captured.
+    pub fn begin(&mut self, job: &Job, stdin: &Blob) -> Result<()> {
+        self.submit(job, &[sealed_input(stdin)?.as_fd()])
     }
 
     /// Starts `job` on the given streams, and returns its process id.

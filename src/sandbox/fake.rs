@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::platform::Activity;
 use super::protocol::{Job, Reads};
-use super::runner::{Dialogue, Finished, FinishedDialogue, Moment, Runner};
+use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Moment, Player, Runner};
 use crate::cancel::Cancel;
 use crate::files::Blob;
 use crate::model::{Attempt, Exit, Measurement, Side, Stop, Transcript};
@@ -55,6 +55,18 @@ impl FakeRunner {
 impl Runner for FakeRunner {
     fn run(&mut self, job: &Job, stdin: &Blob, _: Cancel<'_>) -> Attempt<Finished> {
         Ok((self.behaviour)(job, &String::from_utf8_lossy(&stdin.to_vec()?)))
+    }
+
+    fn run_team(
+        &mut self,
+        manager: &Job,
+        input: &Blob,
+        players: &[Player],
+        cancel: Cancel<'_>,
+    ) -> Attempt<FinishedTeam> {
+        let processes =
+            players.iter().map(|player| Some((self.behaviour)(&player.job, ""))).collect();
+        Ok(FinishedTeam { manager: Some(self.run(manager, input, cancel)?), processes })
     }
 
     fn connect(&mut self, _: &Job, _: &Job) -> Attempt<Box<dyn Dialogue + '_>> {

@@ -15,7 +15,7 @@ pub struct Policy {
     pub(super) installed: BTreeSet<OsString>,
     /// Readable even inside a hidden folder.
     pub(super) reveal: BTreeSet<OsString>,
-    /// Folders that may be written besides the run's own.
+    /// Folders and FIFOs that may be written besides the run's own folder.
     pub(super) write: BTreeSet<OsString>,
     /// Folders whose file names may be listed.
     pub(super) list: BTreeSet<OsString>,

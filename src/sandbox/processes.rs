@@ -6,15 +6,17 @@ use super::client::Supervisor;
 use super::dialogue::PipedDialogue;
 use super::isolation::Isolation;
 use super::protocol::{Job, Setup};
-use super::runner::{Dialogue, Finished, Runner};
+use super::runner::{Dialogue, Finished, FinishedTeam, Player, Runner};
+use super::team;
 use crate::cancel::Cancel;
 use crate::files::Blob;
 use crate::model::Attempt;
 
 pub struct Processes {
-    main: Supervisors,
-    /// For an interactor, which runs beside the solution.
-    second: Supervisors,
+    isolation: Isolation,
+    spill: PathBuf,
+    /// One for each program that runs at the same time.
+    seats: Vec<Supervisors>,
 }
 
 /// A supervisor's filter lasts for its life, so each kind of job has its own. Each starts when it is
@@ -43,27 +45,52 @@ impl Supervisors {
 }
 
 impl Processes {
-    /// Large outputs go to the two `spills`.
-    pub fn new(isolation: Isolation, spills: [PathBuf; 2]) -> Self {
-        let [main, second] =
-            spills.map(|spill| Supervisors { isolation, spill, started: Vec::new() });
-        Self { main, second }
+    /// Large outputs go to files whose paths start with `spill`.
+    pub fn new(isolation: Isolation, spill: PathBuf) -> Self {
+        Self { isolation, spill, seats: Vec::new() }
     }
 
     /// Starts the usual supervisor now, so that it gets ready while the judge does other things.
     pub fn warm_up(&mut self) {
-        self.main.with(self.main.isolation, false).warm_up();
+        let isolation = self.isolation;
+        self.seats(1).0.with(isolation, false).warm_up();
+    }
+
+    /// The first seat and the others, of at least `count`.
+    fn seats(&mut self, count: usize) -> (&mut Supervisors, &mut [Supervisors]) {
+        for number in self.seats.len()..count {
+            let spill = self.spill.with_extension(number.to_string());
+            self.seats.push(Supervisors { isolation: self.isolation, spill, started: Vec::new() });
+        }
+        let (first, others) = self.seats.split_at_mut(1);
+        (&mut first[0], others)
     }
 }
 
 impl Runner for Processes {
     fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
-        self.main.for_job(job).run(job, stdin, cancel)
+        self.seats(1).0.for_job(job).run(job, stdin, cancel)
     }
 
     fn connect(&mut self, solution: &Job, interactor: &Job) -> Attempt<Box<dyn Dialogue + '_>> {
-        let solution = (self.main.for_job(solution), solution);
-        let interactor = (self.second.for_job(interactor), interactor);
+        let (first, others) = self.seats(2);
+        let solution = (first.for_job(solution), solution);
+        let interactor = (others[0].for_job(interactor), interactor);
         Ok(Box::new(PipedDialogue::start(solution, interactor)?))
+    }
+
+    fn run_team(
+        &mut self,
+        manager: &Job,
+        input: &Blob,
+        players: &[Player],
+        cancel: Cancel<'_>,
+    ) -> Attempt<FinishedTeam> {
+        let (first, others) = self.seats(1 + players.len());
+        let players = others
+            .iter_mut()
+            .zip(players)
+            .map(|(seat, player)| (seat.for_job(&player.job), player));
+        team::run((first.for_job(manager), manager), input, players.collect(), cancel)
     }
 }

@@ -1,5 +1,6 @@
 //! What the layers above need from whatever runs programs.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::platform::Activity;
@@ -14,6 +15,30 @@ pub trait Runner: Send {
 
     /// Starts two programs, each reading what the other writes.
     fn connect(&mut self, solution: &Job, interactor: &Job) -> Attempt<Box<dyn Dialogue + '_>>;
+
+    /// Runs a manager, which reads `input`, and the solution's processes, until all have ended.
+    fn run_team(
+        &mut self,
+        manager: &Job,
+        input: &Blob,
+        players: &[Player],
+        cancel: Cancel<'_>,
+    ) -> Attempt<FinishedTeam>;
+}
+
+/// One process of a solution, and the FIFOs that join it to a manager.
+pub struct Player {
+    pub job: Job,
+    pub from_manager: PathBuf,
+    pub to_manager: PathBuf,
+    /// The FIFOs are its standard streams. Otherwise it opens them itself.
+    pub uses_streams: bool,
+}
+
+/// `None` is for one that was ended because a process of the solution had failed.
+pub struct FinishedTeam {
+    pub manager: Option<Finished>,
+    pub processes: Vec<Option<Finished>>,
 }
 
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use super::isolation::Isolation;
 use super::observed::Observed;
 use super::processes::Processes;
 use super::protocol::{Job, Reads};
-use super::runner::{Dialogue, Finished, FinishedDialogue, Runner};
+use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Player, Runner};
 use crate::cancel::Cancel;
 use crate::error::{OnFile, Result};
 use crate::files::{Blob, remove_tree};
@@ -39,9 +39,7 @@ struct Observation {
 impl Worker {
     /// One that starts real processes. Its files are `scratch/NUMBER-…`.
     pub fn new(isolation: Isolation, scratch: &Path, number: usize) -> Self {
-        let spills =
-            ["output", "second-output"].map(|name| scratch.join(format!("{number}-{name}")));
-        let mut processes = Processes::new(isolation, spills);
+        let mut processes = Processes::new(isolation, scratch.join(format!("{number}-output")));
         if number == 0 {
             processes.warm_up();
         }
@@ -133,6 +131,27 @@ impl Worker {
         Ok((value, finished))
     }
 
+    /// Runs a manager, which reads `input`, and the solution's processes, until all have ended.
+    pub fn run_team(
+        &mut self,
+        mut manager: Job,
+        input: &Blob,
+        mut players: Vec<Player>,
+        cancel: Cancel<'_>,
+    ) -> Attempt<FinishedTeam> {
+        for job in players.iter_mut().map(|player| &mut player.job).chain([&mut manager]) {
+            job.is_observed = self.is_observing();
+        }
+        let team = self.runner.run_team(&manager, input, &players, cancel)?;
+        let jobs = players.iter().map(|player| &player.job).chain([&manager]);
+        for (job, finished) in jobs.zip(team.processes.iter().chain([&team.manager])) {
+            if let Some(finished) = finished {
+                self.account_for(job, finished)?;
+            }
+        }
+        Ok(team)
+    }
+
     fn is_observing(&self) -> bool {
         self.observation.as_ref().is_some_and(|observation| observation.is_active)
     }
@@ -167,6 +186,11 @@ pub struct Folder(PathBuf);
 impl Folder {
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// One of several more, beside this one.
+    pub fn numbered(&self, number: usize) -> Self {
+        Self(self.0.with_extension(number.to_string()))
     }
 
     /// Leaves it existing and empty, whatever the last run did to it.

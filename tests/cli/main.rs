@@ -9,6 +9,7 @@ mod building;
 mod bundling;
 mod cases;
 mod check;
+mod communication;
 mod contestant;
 mod crashes;
 mod executing;

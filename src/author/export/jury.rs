@@ -156,7 +156,7 @@ fn refuse_other_ways_to_run(draft: &mut Draft<'_>) {
                     .into(),
             );
         }
-        None if rules.interactor().is_none() => {
+        None if rules.wiring().is_some() || rules.has_two_steps() => {
             draft.refuse("a task with a manager, or in two steps")
         }
         _ => {}

@@ -7,7 +7,7 @@ use crate::compare::Comparison;
 use crate::config::Protocol;
 use crate::error::{Error, Result, did_you_mean};
 use crate::problem::invocation::Tool;
-use crate::problem::rules::{OutputCheck, Rules, Task};
+use crate::problem::rules::{OutputCheck, Rules, Task, Wiring};
 
 impl Keys<'_> {
     fn tool(&self, key: &str, text: &Spanned<String>, is_own: bool) -> Result<Tool> {
@@ -28,13 +28,13 @@ impl Keys<'_> {
         }
         rules.check = self.check()?;
         if let Some(text) = &settings.interactor {
-            let is_own = self.own.interactor.is_some();
-            if settings.protocol == Some(Protocol::Cms) {
-                let error = Error::usage("the cms protocol has no interactors")
-                    .remedy("use the testlib or kattis protocol");
-                return Err(self.at("interactor", text, is_own, error));
-            }
-            rules.task = Task::Interactive(self.tool("interactor", text, is_own)?);
+            let tool = self.tool("interactor", text, self.own.interactor.is_some())?;
+            let stubs: Vec<_> =
+                settings.graders.iter().map(|name| self.dir.join(name.get_ref())).collect();
+            rules.task = match tool.protocol {
+                Protocol::Cms => Task::Managed(tool, Wiring::for_stubs(1, &stubs)),
+                _ => Task::Interactive(tool),
+            };
         }
         if let Some(text) = &settings.validator {
             rules.validators.push(self.tool("validator", text, self.own.validator.is_some())?);

@@ -8,6 +8,7 @@ pub fn tool(tool: &ToolName) -> String {
     let role = match tool.role {
         ToolRole::Checker => "checker",
         ToolRole::Interactor => "interactor",
+        ToolRole::Manager => "manager",
         ToolRole::Validator => "validator",
         ToolRole::Format => "format",
         ToolRole::Generator => "generator",

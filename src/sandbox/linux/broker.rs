@@ -3,11 +3,10 @@
 //! changing a process's limits or scheduling. It also notes when a run sends a signal.
 
 use std::ffi::CString;
-use std::fs;
-use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+use std::{fs, io};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::process::Pid;
