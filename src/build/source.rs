@@ -70,6 +70,19 @@ pub struct Overlay {
     pub flags: BTreeMap<String, Vec<String>>,
 }
 
+impl Code {
+    pub fn new(language: Arc<Language>, main: PathBuf) -> Self {
+        Self {
+            language,
+            main,
+            others: Vec::new(),
+            includes: Vec::new(),
+            overlay: None,
+            build_limits: BuildLimits::default(),
+        }
+    }
+}
+
 impl Overlay {
     pub fn included(&self, language: &str) -> Option<&Path> {
         self.included.get(language).map(PathBuf::as_path)
@@ -96,14 +109,7 @@ impl Source {
     /// Recognises a source file, an executable, or a folder of sources.
     pub fn at(path: &Path, languages: &Languages) -> Result<Self, Unusable> {
         let code = |language: &Arc<Language>, main: PathBuf, others| {
-            Kind::Code(Code {
-                language: language.clone(),
-                main,
-                others,
-                includes: Vec::new(),
-                overlay: None,
-                build_limits: BuildLimits::default(),
-            })
+            Kind::Code(Code { others, ..Code::new(language.clone(), main) })
         };
         if !path.is_dir() {
             return match (languages.of(path), extension_of(path)) {

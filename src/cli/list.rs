@@ -122,7 +122,11 @@ fn summarise_rules(selection: &Selection) -> String {
     }
     let format = selection.problem.origin.format;
     if format != Format::Native {
-        parts.push(format!("{format:?} package"));
+        let name = format!("{format:?}");
+        parts.push(format!(
+            "{} package",
+            if matches!(format, Format::Cms | Format::Tps) { name.to_uppercase() } else { name }
+        ));
     }
     parts.join(", ")
 }

@@ -186,6 +186,16 @@ impl Hash for Language {
 }
 
 impl Language {
+    /// One that a package uses, and that needs nothing but its interpreter.
+    pub fn script(name: &str, interpreter: &str) -> Self {
+        Self {
+            name: name.into(),
+            run: vec![interpreter.into(), "{source}".into()],
+            time_factor: 1.0,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn commands(&self) -> [&Vec<String>; 6] {
         [
             &self.build,

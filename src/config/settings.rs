@@ -68,6 +68,13 @@ impl Settings {
         keys.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key).collect()
     }
 
+    /// Whether it sets more than a title and limits.
+    pub fn says_how_to_judge(&self) -> bool {
+        let compares =
+            self.compare.is_some() || self.tolerance.is_some() || self.ignore_case.is_some();
+        compares || self.io.is_some() || !self.keys_for_own_problems().is_empty()
+    }
+
     /// These settings, with what they leave open taken from `fallback`.
     pub fn or(self, fallback: &Self) -> Self {
         fn or_list<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {

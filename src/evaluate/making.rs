@@ -1,21 +1,31 @@
 //! The programs that make cases: generators for inputs, and references for answers.
 
+use std::io::Read;
 use std::sync::Arc;
 
 use super::contestant::{Contestant, Trial};
 use super::execution::{Decision, Delivery};
 use super::jury::Jury;
-use super::tool::{build_tool, failed};
+use super::tool::{build_tool, failed, folder_with};
 use crate::build::{Builder, Program, Source};
 use crate::cancel::Cancel;
-use crate::files::{Blob, visible};
-use crate::model::{Attempt, Fault, Limits, Reason, ToolFailure, ToolName, ToolRole, breach_of};
-use crate::problem::{Generator, Invocation, Rules};
+use crate::files::{Blob, Digest, visible};
+use crate::model::{
+    Abort, Attempt, Breach, Fault, Limits, Reason, ToolFailure, ToolName, ToolRole, breach_of,
+};
+use crate::problem::{Generator, Invocation, Rules, Writes};
 use crate::sandbox::Worker;
 
 pub struct BuiltGenerator {
     pub program: Arc<Program>,
     pub limits: Limits,
+    jury_files: Vec<(String, String)>,
+}
+
+/// What one call of a generator made.
+pub struct Generated {
+    pub input: Blob,
+    pub answer: Option<Blob>,
 }
 
 /// A solution whose output is taken as the answer, and which has the time for it.
@@ -33,7 +43,12 @@ impl BuiltGenerator {
         cancel: Cancel<'_>,
     ) -> Attempt<Self> {
         let program = build_tool(builder, ToolRole::Generator, source, worker, cancel)?;
-        Ok(Self { program, limits: rules.limits.for_maker() })
+        Ok(Self { program, limits: rules.limits.for_maker(), jury_files: rules.jury_files.clone() })
+    }
+
+    /// Of all that decides what it makes, apart from its arguments and the files that it reads.
+    pub fn identity(&self) -> String {
+        Digest::of(&(&self.program.identity, self.limits, &self.jury_files))
     }
 
     /// The input that it makes when it is called as `generator` says.
@@ -43,25 +58,65 @@ impl BuiltGenerator {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Blob> {
-        let call = &generator.call;
-        let folder = worker.tool_folder.fresh()?;
-        let finished = worker.run(
-            self.program.job(&call.args, &folder, self.limits),
-            &Blob::default(),
-            cancel,
-        )?;
+        Ok(self.generate_case(generator, worker, cancel)?.input)
+    }
+
+    pub fn generate_case(
+        &self,
+        generator: &Generator,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Generated> {
+        let mut made = self.attempt(generator, &generator.call.args, worker, cancel);
+        for args in &generator.retries {
+            let Err(Abort::Fault(fault)) = &made else { break };
+            if !matches!(
+                **fault,
+                Fault::ToolFailed { failure: ToolFailure::Breach(Breach::Crash(_)), .. }
+            ) {
+                break;
+            }
+            made = self.attempt(generator, args, worker, cancel);
+        }
+        made
+    }
+
+    fn attempt(
+        &self,
+        generator: &Generator,
+        args: &[String],
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Generated> {
+        let folder = folder_with(&self.jury_files, worker)?;
+        let finished =
+            worker.run(self.program.job(args, &folder, self.limits), &Blob::default(), cancel)?;
         let fail = |failure| {
-            let name = [&[call.source.label()], call.args.as_slice()].concat().join(" ");
-            failed(ToolName { role: ToolRole::Generator, name }, failure, &finished).into()
+            let name = [&[generator.call.source.label()], args].concat().join(" ");
+            Abort::from(failed(ToolName { role: ToolRole::Generator, name }, failure, &finished))
         };
         if let Some(breach) = breach_of(&finished.run, &self.limits) {
             return Err(fail(ToolFailure::Breach(breach)));
         }
-        match &generator.file {
-            Some(name) => Blob::open(&folder.join(name))
-                .map_err(|_| fail(ToolFailure::WroteNoFile(name.clone()))),
-            None => Ok(finished.stdout),
-        }
+        let written = |name: &str| Blob::open(&folder.join(name)).ok();
+        let printed = finished.stdout.clone();
+        let mut answer = None;
+        let input = match &generator.writes {
+            Writes::Stdout => printed,
+            Writes::Framed(frame) => {
+                Blob::collect(frame[0].as_bytes().chain(printed).chain(frame[1].as_bytes()))?
+            }
+            Writes::File(name) => {
+                written(name).ok_or_else(|| fail(ToolFailure::WroteNoFile(name.clone())))?
+            }
+            Writes::Case { stem } => {
+                let name = format!("{stem}.in");
+                answer = written(&format!("{stem}.ans"));
+                let input = written(&name).or(Some(printed).filter(|printed| !printed.is_empty()));
+                input.ok_or_else(|| fail(ToolFailure::WroteNoFile(name)))?
+            }
+        };
+        Ok(Generated { input, answer })
     }
 }
 

@@ -31,7 +31,7 @@ pub use decide::decide;
 pub use execution::Execution;
 pub use explain::explain;
 pub use jury::Jury;
-pub use making::{BuiltGenerator, Reference};
+pub use making::{BuiltGenerator, Generated, Reference};
 pub use post_mortem::Death;
 pub use probe::Damage;
 pub use subtest::failing_subtest;

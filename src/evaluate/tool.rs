@@ -1,13 +1,14 @@
 //! One of a problem's own programs, built, and how its ending is read.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::execution::{Decision, Ruling};
 use super::protocol::{self, Ending, ToolFiles, ToolProtocol};
 use crate::build::{Builder, Program, Source};
 use crate::cancel::Cancel;
+use crate::error::OnFile;
 use crate::files::visible;
 use crate::model::{
     Attempt, Award, Breach, Exit, Fault, Limits, PointsAre, ToolFailure, ToolName, ToolRole,
@@ -41,6 +42,15 @@ pub fn build_tool(
             Err(abort) => abort.map_fault(|fault| Fault::ToolUnavailable(name, fault)),
         }
     })
+}
+
+/// The worker's folder for jury programs, with just these files in it, each given by its name and text.
+pub fn folder_with(files: &[(String, String)], worker: &Worker) -> crate::error::Result<PathBuf> {
+    let folder = worker.tool_folder.fresh()?;
+    for (name, text) in files {
+        std::fs::write(folder.join(name), text).writing(&folder)?;
+    }
+    Ok(folder)
 }
 
 /// What a jury program printed: on stderr, or else on stdout.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::jury::{build_all, identity};
-use super::tool::{BuiltTool, failed, printed};
+use super::tool::{BuiltTool, failed, folder_with, printed};
 use crate::build::Builder;
 use crate::cancel::Cancel;
 use crate::error::OnFile;
@@ -20,6 +20,7 @@ pub struct Validators {
     /// The calls for an input that is in no group.
     usual: Vec<Arc<Validation>>,
     format: Option<Arc<Format>>,
+    jury_files: Vec<(String, String)>,
 }
 
 impl Validators {
@@ -35,7 +36,12 @@ impl Validators {
         if usual.is_empty() {
             usual.extend((0..programs.len()).map(|index| Arc::new(Validation::new(index, ""))));
         }
-        Ok(Self { format: rules.format.clone().filter(|_| programs.is_empty()), usual, programs })
+        Ok(Self {
+            format: rules.format.clone().filter(|_| programs.is_empty()),
+            usual,
+            programs,
+            jury_files: rules.jury_files.clone(),
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -44,7 +50,7 @@ impl Validators {
 
     pub fn identity(&self) -> String {
         let format = self.format.as_ref().map(|format| (&format.name, &format.text));
-        Digest::of(&(identity(self.programs.iter()), &self.usual, format))
+        Digest::of(&(identity(self.programs.iter()), &self.usual, format, &self.jury_files))
     }
 
     /// The first objection to `input`, if there is one.
@@ -82,7 +88,7 @@ impl Validators {
         cancel: Cancel<'_>,
     ) -> Attempt<Option<Rejection>> {
         let validator = &self.programs[validation.validator];
-        let folder = worker.tool_folder.fresh()?;
+        let folder = folder_with(&self.jury_files, worker)?;
         if let Some(files) = &case.files {
             copy_tree(files, &folder).writing(&folder)?;
         }

@@ -61,7 +61,7 @@ pub struct BadExpectation {
 }
 
 impl Scope {
-    pub(super) fn covers(&self, case: &str) -> bool {
+    pub fn covers(&self, case: &str) -> bool {
         match self {
             Self::All => true,
             Self::Within(pattern) => pattern.matches(case),
@@ -89,6 +89,12 @@ impl Expectation {
             Self::from_rules(vec![Rule::new(required, required.or(also_permitted))]);
         expectation.text = expectation.verdicts().to_string();
         expectation
+    }
+
+    /// Any verdict will do, even CE.
+    pub fn anything() -> Self {
+        let settled_by = Verdicts::of(&[Verdict::Ce]);
+        Self { text: "any score".into(), settled_by, ..Self::from_rules(Vec::new()) }
     }
 
     pub fn from_rules(rules: Vec<Rule>) -> Self {

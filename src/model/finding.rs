@@ -44,6 +44,13 @@ pub enum FindingKind {
     NoSolutions,
     /// The finding's file calls for these cases, which are not there.
     MissingCases(Vec<String>),
+    /// The inputs that are kept for these cases are not what their generators now make.
+    OutdatedCases(Vec<String>),
+    /// These could not be made again, the first for this reason, so their kept files are used.
+    UnmadeCases {
+        cases: Vec<String>,
+        why: Fault,
+    },
     AnswerWithoutInput,
     /// The format calls for an answer to each of these cases.
     MissingAnswers(Vec<String>),
@@ -190,6 +197,8 @@ impl Finding {
             | Kind::NotJudged { is_a_solution: true, .. }
             | Kind::ValidatorSkipped { is_alone: true, .. } => could_matter,
             Kind::CheckerSkipped { .. }
+            | Kind::OutdatedCases(_)
+            | Kind::UnmadeCases { .. }
             | Kind::AcceptsEmptyOutput(_)
             | Kind::IgnoredSettings(_)
             | Kind::Filtered

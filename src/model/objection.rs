@@ -92,8 +92,8 @@ impl Judged<'_> {
         match self.verdict {
             Verdict::Skipped => return None,
             Verdict::Ce if expectation.verdicts().contains(Verdict::Ce) => return None,
-            Verdict::Ce | Verdict::Je => return Some(Objection::Unexpected(self.verdict)),
             verdict if expectation.settled_by.contains(verdict) => return None,
+            Verdict::Ce | Verdict::Je => return Some(Objection::Unexpected(self.verdict)),
             _ => {}
         }
         let is_forbidden = |case: &&JudgedCase<'_>| {
@@ -124,7 +124,7 @@ impl Judged<'_> {
                 CaseSkip::RequiredGroup(group) => {
                     Some(Objection::Untested { group: group.clone() })
                 }
-                CaseSkip::PrivateInputAbsent | CaseSkip::Settled => None,
+                CaseSkip::PrivateInputAbsent | CaseSkip::Settled | CaseSkip::LostGroups => None,
             });
         }
         let is_required = |outcome: &&CaseOutcome| rule.required.contains(outcome.verdict);

@@ -68,6 +68,8 @@ pub enum CaseSkip {
     PrivateInputAbsent,
     /// An earlier case settled the verdict.
     Settled,
+    /// Earlier cases lost every group that it is in.
+    LostGroups,
     /// It requires this group, which did not pass.
     RequiredGroup(String),
 }

@@ -67,6 +67,8 @@ pub enum Unsupported {
     ProblemType(String),
     FormatVersion(String),
     CustomGrader,
+    /// What the task has, such as a file.
+    Part(String),
     RunTwice,
     LinkedGrader,
     /// A program without which no verdict is possible cannot be run.

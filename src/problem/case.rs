@@ -11,7 +11,7 @@ use crate::error::Error;
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub name: String,
-    /// It need not exist if the case has a generator.
+    /// If the case has a generator, it need not exist, and is only a copy of what that made before.
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub availability: Availability,
@@ -51,6 +51,8 @@ pub struct CaseExtras {
     pub answer_home: Option<PathBuf>,
     /// Another tool's file, of which the input and the answer are copies.
     pub kept_in: Option<PathBuf>,
+    /// It is another case over again, on purpose.
+    pub is_copy: bool,
     /// The SHA-256 that a generated input must have.
     pub input_sha256: Option<String>,
     pub answer_sha256: Option<String>,
@@ -59,8 +61,22 @@ pub struct CaseExtras {
 #[derive(Clone, Debug)]
 pub struct Generator {
     pub call: Invocation,
-    /// The input is this file that it writes, and not its standard output.
-    pub file: Option<String>,
+    pub writes: Writes,
+    /// The arguments of further attempts, for as long as it crashes.
+    pub retries: Vec<Vec<String>>,
+}
+
+/// Where a generator puts the input.
+#[derive(Clone, Debug, serde::Serialize)]
+pub enum Writes {
+    Stdout,
+    /// On its standard output, to which a header and a footer are added.
+    Framed(Arc<[String; 2]>),
+    File(String),
+    /// In `STEM.in` or else on its standard output. It may put the answer in `STEM.ans`.
+    Case {
+        stem: &'static str,
+    },
 }
 
 /// One call of one validator.
@@ -84,7 +100,11 @@ impl Validation {
 impl Generator {
     /// One whose standard output is the input.
     pub fn printing(call: Invocation) -> Self {
-        Self { call, file: None }
+        Self::writing(call, Writes::Stdout)
+    }
+
+    pub fn writing(call: Invocation, writes: Writes) -> Self {
+        Self { call, writes, retries: Vec::new() }
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::olympiad::{cms, tps};
 use super::solution::Solution;
 use super::solutions_folder::{SolutionsFolder, StrayFile};
 use super::specification::{Format, Problem};
@@ -68,8 +69,12 @@ pub fn package_format(dir: &Path) -> Option<Format> {
         Some(Format::Kattis)
     } else if has("problem.xml") {
         Some(Format::Polygon)
+    } else if has("info.toml") && has("sol") {
+        Some(Format::LibraryChecker)
+    } else if cms::is_task(dir) {
+        Some(Format::Cms)
     } else {
-        (has("info.toml") && has("sol")).then_some(Format::LibraryChecker)
+        tps::is_task(dir).then_some(Format::Tps)
     }
 }
 
@@ -304,6 +309,11 @@ impl<'a> Catalog<'a> {
         let own = native::settings_in(dir)?;
         let everybodys = self.workspace.impersonal();
         let mut problem = match package_format(dir).unwrap_or_default() {
+            Format::Cms | Format::Tps if own.says_how_to_judge() => {
+                native::load(name, dir, &own, self.workspace)?
+            }
+            Format::Cms => adapt(cms::load(name, dir, everybodys)?, &own),
+            Format::Tps => adapt(tps::load(name, dir, everybodys, self.store)?, &own),
             Format::Native => native::load(name, dir, &own, self.workspace)?,
             Format::Kattis => adapt(kattis::load(name, dir, everybodys)?, &own),
             Format::Polygon => adapt(polygon::load(name, dir, everybodys)?, &own),

@@ -18,6 +18,13 @@ pub fn with_standard(source: Source, standard: &str) -> Source {
     with_language(source, |language| language.set_standard(standard))
 }
 
+/// `fallback` is tried if the source does not build in `standard`.
+pub fn with_standards(source: Source, standard: &str, fallback: &str) -> Source {
+    with_language(with_standard(source, standard), |language| {
+        language.fallback_standard = Some(fallback.into())
+    })
+}
+
 pub fn with_cpp_standard(source: Source, standard: &str) -> Source {
     if source.language_name() == "cpp" { with_standard(source, standard) } else { source }
 }

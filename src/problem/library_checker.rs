@@ -95,9 +95,8 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
                 .transpose()?;
             let mut case = Case::new(name.clone(), dir.join(format!("gen/{name}.in")), None);
             let extras = case.extras_mut();
-            extras.generator = generator.map(|source| Generator {
-                call: Invocation { source, args: vec![index.to_string()] },
-                file: None,
+            extras.generator = generator.map(|source| {
+                Generator::printing(Invocation { source, args: vec![index.to_string()] })
             });
             extras.answer_from = Some(Invocation::of(correct.clone()));
             extras.input_sha256 = hashes.get(&format!("{name}.in")).cloned();

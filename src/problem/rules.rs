@@ -27,6 +27,10 @@ pub struct Rules {
     /// How many times a checker or interactor may have the solution run on one case.
     pub passes: usize,
     pub credit: CreditRules,
+    /// Each group earns what its worst case does, so `check` need not finish one that is lost.
+    pub skips_lost_groups: bool,
+    /// The names and texts of files that generators and validators find in their working folder.
+    pub jury_files: Vec<(String, String)>,
     /// Files are used byte for byte, even if Windows saved them.
     pub is_raw: bool,
     /// The parts of an output may be labelled, as in `Part 1: 11`.
@@ -157,6 +161,8 @@ impl Default for Rules {
             format: None,
             passes: 1,
             credit: CreditRules::default(),
+            skips_lost_groups: false,
+            jury_files: Vec::new(),
             is_raw: false,
             has_labels: false,
             args: Vec::new(),

@@ -74,6 +74,8 @@ pub enum Format {
     Kattis,
     Polygon,
     LibraryChecker,
+    Cms,
+    Tps,
 }
 
 #[derive(Debug, Default)]

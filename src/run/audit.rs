@@ -82,8 +82,9 @@ fn duplicates(prepared: &Prepared<'_>, cache: &Cache) -> Option<FindingKind> {
         let original = *first.entry(case.input_key(cache)).or_insert(case);
         // Packages share one file between groups on purpose, through links.
         if original.name() != case.name()
-            && !case.input().is_symlink()
-            && !original.input().is_symlink()
+            && ![case, original]
+                .iter()
+                .any(|case| case.input().is_symlink() || case.case.extras().is_copy)
         {
             duplicates
                 .push(Duplicate { case: case.name().into(), original: original.name().into() });

@@ -68,8 +68,10 @@ impl<'a> Built<'a> {
         let has_runs = readiness.cached.is_empty() || readiness.cached.iter().any(Option::is_none);
         let times =
             (entry.cases.len() > 1 && has_runs).then(|| Times::open(&session.cache.store, entry));
-        let may_reorder =
-            session.pool.size() > 1 && !entry.may_stop_early() && entry.options.first.is_empty();
+        let may_reorder = session.pool.size() > 1
+            && !entry.may_stop_early()
+            && !entry.skips_lost_groups()
+            && entry.options.first.is_empty();
         if let Some(times) = &times
             && may_reorder
         {

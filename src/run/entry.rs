@@ -44,6 +44,12 @@ impl<'a> Entry<'a> {
                 && expects_a_failure)
     }
 
+    pub fn skips_lost_groups(&self) -> bool {
+        self.options.mode == Mode::Check
+            && self.prepared.selection.rules.skips_lost_groups
+            && !self.solution.expectation.is_accepted()
+    }
+
     /// Whether it has every case of the problem.
     pub fn is_whole(&self) -> bool {
         !self.prepared.selection.is_filtered() && self.cases.len() == self.prepared.cases.len()

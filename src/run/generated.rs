@@ -1,7 +1,7 @@
 //! Inputs and answers that are made on demand, and kept in the cache.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use sha2::{Digest as _, Sha256};
@@ -11,9 +11,9 @@ use super::session::Session;
 use crate::cache::{Cache, Row, Table};
 use crate::cancel::{Cancelled, stop_if};
 use crate::error::{Error, OnFile, Result};
-use crate::evaluate::{BuiltGenerator, Jury, Reference};
+use crate::evaluate::{BuiltGenerator, Generated, Jury, Reference};
 use crate::files::{Blob, Digest, Hash, Part, Store, hash_blob, remove_tree, write_atomically};
-use crate::model::Attempt;
+use crate::model::{Attempt, Finding, FindingKind};
 use crate::sandbox::{Observed, Worker};
 
 pub fn make_inputs(session: &Session<'_>, prepared: &mut Prepared<'_>) -> Result<(), Cancelled> {
@@ -36,34 +36,69 @@ pub fn make_inputs(session: &Session<'_>, prepared: &mut Prepared<'_>) -> Result
             worker,
             session.cancel,
         );
-        let path = built.and_then(|built| {
+        let files = built.and_then(|built| {
+            let sha256 = &case.extras().input_sha256;
             let order = Order {
-                maker: Digest::of(&("input", &built.program.identity, built.limits)),
+                maker: Digest::of(&("input", built.identity())),
                 case: &case.name,
                 key: Digest::hash(&(
                     &generator.call.args,
-                    &generator.file,
-                    &case.extras().input_sha256,
+                    &generator.writes,
+                    &generator.retries,
+                    sha256,
                 )),
-                sha256: case.extras().input_sha256.as_deref(),
+                sha256: sha256.as_deref(),
             };
-            shelves.get_or_make(
-                order,
-                worker,
-                |worker| built.generate(generator, worker, session.cancel),
-                || true,
-            )
+            let make = |worker: &mut Worker| {
+                let Generated { input, answer } =
+                    built.generate_case(generator, worker, session.cancel)?;
+                Ok([input].into_iter().chain(answer).collect())
+            };
+            shelves.get_or_make(order, worker, make, || true)
         });
-        (*index, path)
+        (*index, files)
     });
     shelves.save();
-    for (index, path) in made {
-        match path {
-            Ok(path) => prepared.cases[index].set_input(path),
-            Err(abort) => {
-                prepared.cases[index].state = CaseState::Broken(abort.into_fault()?.into())
+    adopt_inputs(session, prepared, made)
+}
+
+/// `made` has each case's input and perhaps its answer. A case whose files are also kept with the
+/// problem uses those if they are the same, or if nothing could be made.
+fn adopt_inputs(
+    session: &Session<'_>,
+    prepared: &mut Prepared<'_>,
+    made: Vec<(usize, Attempt<Vec<PathBuf>>)>,
+) -> Result<(), Cancelled> {
+    let hash = |path: &Path| session.cache.digest(path).map(|digest| digest.hash);
+    let mut outdated = Vec::new();
+    let mut unmade = Vec::new();
+    for (index, files) in made {
+        let case = &mut prepared.cases[index];
+        let is_kept = case.case.input.is_file();
+        match files {
+            Ok(files)
+                if is_kept && case.answer().is_some() && hash(&files[0]) == hash(case.input()) => {}
+            Ok(files) => {
+                if is_kept && hash(&files[0]) != hash(case.input()) {
+                    outdated.push(case.name().to_owned());
+                }
+                case.set_input(files[0].clone());
+                if let Some(answer) = files.get(1).filter(|_| case.answer().is_none()) {
+                    case.set_answer(answer.clone());
+                }
             }
+            Err(abort) if is_kept => unmade.push((case.name().to_owned(), abort.into_fault()?)),
+            Err(abort) => case.state = CaseState::Broken(abort.into_fault()?.into()),
         }
+    }
+    if !outdated.is_empty() {
+        prepared.findings.push(Finding::new(prepared.name(), FindingKind::OutdatedCases(outdated)));
+    }
+    if let Some((_, why)) = unmade.first().cloned() {
+        let cases = unmade.into_iter().map(|(name, _)| name).collect();
+        prepared
+            .findings
+            .push(Finding::new(prepared.name(), FindingKind::UnmadeCases { cases, why }));
     }
     Ok(())
 }
@@ -80,7 +115,7 @@ pub fn make_answers(
         .cases
         .iter()
         .enumerate()
-        .filter(|(_, case)| case.is_ready())
+        .filter(|(_, case)| case.is_ready() && case.answer().is_none())
         .filter_map(|(index, case)| Some((index, case, case.case.extras().answer_from.as_ref()?)))
         .collect();
     let made = session.pool.map(&wanted, |(index, case, call), worker| {
@@ -96,7 +131,7 @@ pub fn make_answers(
                 sha256: sha256.as_deref(),
             };
             let make = |worker: &mut Worker| {
-                reference.answer(&prepared.open(*index)?, worker, session.cancel)
+                Ok(vec![reference.answer(&prepared.open(*index)?, worker, session.cancel)?])
             };
             shelves.get_or_make(order, worker, make, || case.is_unchanged(&session.cache))
         });
@@ -105,7 +140,7 @@ pub fn make_answers(
     shelves.save();
     for (index, path) in made {
         match path {
-            Ok(path) => prepared.cases[index].set_answer(path),
+            Ok(mut files) => prepared.cases[index].set_answer(files.remove(0)),
             Err(abort) => {
                 prepared.cases[index].state = CaseState::Broken(abort.into_fault()?.into())
             }
@@ -133,8 +168,8 @@ struct Shelves<'a> {
 }
 
 struct GeneratedCache {
-    table: Table<Hash>,
-    added: Vec<(String, Option<Row<Hash>>)>,
+    table: Table<Vec<Hash>>,
+    added: Vec<(String, Option<Row<Vec<Hash>>>)>,
     observed: Observed,
 }
 
@@ -152,33 +187,39 @@ impl<'a> Shelves<'a> {
         work(self.by_maker.lock().entry(maker.into()).or_insert_with(open))
     }
 
-    /// The file for `order`, which `make` makes unless it is there and as it was written. It is kept
+    /// The files for `order`, which `make` makes unless they are there and as they were written. They are kept
     /// if `inputs_unchanged` says that the order's key is still right.
     fn get_or_make(
         &self,
         order: Order<'_>,
         worker: &mut Worker,
-        make: impl FnMut(&mut Worker) -> Attempt<Blob>,
+        make: impl FnMut(&mut Worker) -> Attempt<Vec<Blob>>,
         inputs_unchanged: impl FnOnce() -> bool,
-    ) -> Attempt<PathBuf> {
+    ) -> Attempt<Vec<PathBuf>> {
         stop_if(self.session.cancel)?;
         let cache = &self.session.cache;
         let known =
-            self.with_shelf(&order.maker, |shelf| shelf.table.get(order.case, order.key).copied());
-        if let Some(path) = known.and_then(|hash| intact_file(cache, hash)) {
-            return Ok(path);
+            self.with_shelf(&order.maker, |shelf| shelf.table.get(order.case, order.key).cloned());
+        if let Some(paths) = known
+            .and_then(|hashes| hashes.into_iter().map(|hash| intact_file(cache, hash)).collect())
+        {
+            return Ok(paths);
         }
         let (made, observed) = worker.observe(make);
         self.with_shelf(&order.maker, |shelf| shelf.observed.add(observed));
-        let blob = made?;
+        let blobs = made?;
         if let Some(wanted) = order.sha256 {
-            verify(&blob, wanted)?;
+            verify(&blobs[0], wanted)?;
         }
-        let hash = hash_blob(&blob)?;
-        let path = intact_file(cache, hash).map_or_else(|| write_file(cache, hash, blob), Ok)?;
-        let row = inputs_unchanged().then_some(Row { key: order.key, value: hash });
+        let (mut hashes, mut paths) = (Vec::new(), Vec::new());
+        for blob in blobs {
+            let hash = hash_blob(&blob)?;
+            paths.push(intact_file(cache, hash).map_or_else(|| write_file(cache, hash, blob), Ok)?);
+            hashes.push(hash);
+        }
+        let row = inputs_unchanged().then_some(Row { key: order.key, value: hashes });
         self.with_shelf(&order.maker, |shelf| shelf.added.push((order.case.into(), row)));
-        Ok(path)
+        Ok(paths)
     }
 
     fn save(self) {

@@ -13,6 +13,7 @@ mod event;
 mod generated;
 mod header;
 mod kept_output;
+mod lost_groups;
 mod options;
 mod pool;
 mod prepare;

@@ -113,7 +113,10 @@ impl<'a> PreparedCase<'a> {
     }
 
     pub fn answer(&self) -> Option<&Path> {
-        self.made.as_ref().and_then(|made| made.answer.as_deref()).or(self.case.answer.as_deref())
+        let Some(made) = &self.made else { return self.case.answer.as_deref() };
+        // Where a reference makes the answer, a kept one goes with the kept input.
+        let is_outdated = made.input.is_some() && self.case.extras().answer_from.is_some();
+        made.answer.as_deref().or(self.case.answer.as_deref().filter(|_| !is_outdated))
     }
 
     pub(super) fn set_input(&mut self, path: PathBuf) {

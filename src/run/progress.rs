@@ -6,6 +6,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::entry::Entry;
+use super::lost_groups::LostGroups;
 use super::prepared::CaseState;
 use crate::model::{
     Award, CaseOutcome, CaseSkip, Credit, PointsAre, Scoring, Verdict, lets_through,
@@ -43,6 +44,7 @@ pub struct Progress<'a> {
     first_failure: usize,
     /// How the checker's numbers are read, once every case is in.
     guessed_points: Option<PointsAre>,
+    lost_groups: Option<LostGroups<'a>>,
 }
 
 /// How far a group that others require has got.
@@ -68,6 +70,7 @@ impl<'a> Progress<'a> {
             failures: 0,
             first_failure: usize::MAX,
             guessed_points: None,
+            lost_groups: LostGroups::of(entry),
         };
         for slot in 0..entry.cases.len() {
             match &entry.case(slot).state {
@@ -81,6 +84,7 @@ impl<'a> Progress<'a> {
             }
         }
         progress.release();
+        progress.skip_needless();
         if !readiness.urgency.is_empty() {
             progress
                 .queue
@@ -102,6 +106,7 @@ impl<'a> Progress<'a> {
     pub fn take_work(&mut self) -> Option<usize> {
         let slot = self.queue.pop_front()?;
         self.running += 1;
+        self.skip_needless();
         Some(slot)
     }
 
@@ -119,6 +124,18 @@ impl<'a> Progress<'a> {
             self.record(slot, outcome);
         }
         self.release();
+        self.skip_needless();
+    }
+
+    fn is_needless(&self, slot: usize) -> bool {
+        self.lost_groups.as_ref().is_some_and(|lost| lost.is_needless(slot))
+    }
+
+    fn skip_needless(&mut self) {
+        while let Some(&slot) = self.queue.front().filter(|slot| self.is_needless(**slot)) {
+            self.queue.pop_front();
+            self.record(slot, CaseOutcome::skipped(CaseSkip::LostGroups));
+        }
     }
 
     fn record(&mut self, slot: usize, outcome: CaseOutcome) {
@@ -136,6 +153,9 @@ impl<'a> Progress<'a> {
         {
             self.last_needed = slot;
             self.queue.retain(|queued| *queued < slot);
+        }
+        if let Some(lost) = &mut self.lost_groups {
+            lost.note(slot, &outcome);
         }
         self.outcomes[slot] = Some(outcome);
     }
@@ -223,6 +243,12 @@ impl<'a> Progress<'a> {
         }
         if slot > self.last_needed {
             self.outcomes[slot] = Some(CaseOutcome::skipped(CaseSkip::Settled));
+        }
+        // It may have been started before it was known to be needless.
+        if self.outcomes[slot].as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Je)
+            && self.is_needless(slot)
+        {
+            self.outcomes[slot] = Some(CaseOutcome::skipped(CaseSkip::LostGroups));
         }
         if self.unlabelled_number(slot).is_some() && self.guessed_points.is_none() {
             if self.running > 0 || self.has_work() {

@@ -45,7 +45,7 @@ impl Rig<'_> {
             },
             Source::Generator(built, call, _) => {
                 let call = call.with("seed", self.seed).with("size", sizes[0]);
-                built.generate(&Generator { call, file: None }, self.worker, self.cancel)?
+                built.generate(&Generator::printing(call), self.worker, self.cancel)?
             }
         };
         let rejection =

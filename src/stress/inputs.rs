@@ -124,8 +124,7 @@ impl Inputs {
         Ok(match self {
             Self::Generator(built, call) => {
                 let size = schedule.generator_size(index);
-                let generator =
-                    Generator { call: call.with("seed", seed).with("size", size), file: None };
+                let generator = Generator::printing(call.with("seed", seed).with("size", size));
                 let size = if call.has("size") { size } else { 0 };
                 Some(Made {
                     input: built.generate(&generator, worker, cancel)?,

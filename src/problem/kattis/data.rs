@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::flags;
 use super::package::{Package, is_skipped};
 use super::settings::GroupYaml;
-use super::{flags, yaml};
 use crate::error::{Error, Result, shown};
 use crate::files::extension_of;
 use crate::model::FindingKind;
@@ -13,6 +13,7 @@ use crate::problem::case::{Availability, Case, CaseExtras};
 use crate::problem::listing::Listing;
 use crate::problem::rules::OutputCheck;
 use crate::problem::specification::Problem;
+use crate::problem::yaml;
 
 /// These test the validators, and no submission.
 const SELF_TESTS: [&str; 9] = [

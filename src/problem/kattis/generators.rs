@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::package::{Package, listed};
-use super::yaml;
 use crate::error::Result;
 use crate::files::extension_of;
 use crate::model::FindingKind;
 use crate::problem::specification::Problem;
+use crate::problem::yaml;
 
 /// An entry with one of these keys is a case that has an input.
 const INPUT_KEYS: [&str; 5] = ["generate", "copy", "in", "command", "input"];

@@ -7,11 +7,9 @@ mod limits;
 mod loader;
 mod package;
 mod programs;
-mod python2;
 mod scoring;
 mod settings;
 mod submissions;
 mod validators;
-mod yaml;
 
 pub use loader::load;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::settings::ProblemYaml;
-use super::yaml;
 use crate::build::Overlay;
 use crate::config::Workspace;
 use crate::error::Result;
 use crate::files::{entries, is_clutter, name_of};
+use crate::problem::yaml;
 
 pub struct Package<'a> {
     pub dir: &'a Path,

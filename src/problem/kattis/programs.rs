@@ -4,11 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::package::{Package, listed};
-use super::python2;
 use crate::build::{BuildLimits, Kind, Overlay, Source};
 use crate::files::{extension_of, source_text};
 use crate::model::Unusable;
-use crate::problem::dialect;
+use crate::problem::{dialect, python2};
 
 /// C++23, as the reference builds it, under the name that older compilers know too.
 const CPP_STANDARD: &str = "gnu++2b";
@@ -29,8 +28,7 @@ fn program(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
 fn is_python2(package: &Package<'_>, file: &Path) -> bool {
     let text = source_text(file);
     let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    shebang.contains("python2")
-        || shebang.contains("pypy2")
+    python2::is_named_in(shebang)
         || (package.is_legacy() && !shebang.contains('3') && python2::is_used_in(&text))
 }
 

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::data::{Child, Folder};
 use super::package::Package;
 use super::settings::GroupYaml;
-use super::yaml::{self, Number};
 use crate::error::{Error, Result};
 use crate::model::{Aggregate, Group, Leniency, Member, Unsupported, reject_cycles};
 use crate::problem::rules::Task;
 use crate::problem::specification::Problem;
+use crate::problem::yaml::{self, Number};
 
 pub fn load(package: &Package<'_>, data: &Folder, problem: &mut Problem) -> Result<()> {
     // Draft packages come in either scheme.

@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::yaml::{Number, Text, Words};
 use crate::files::stem_of;
 use crate::model::{Bytes, Seconds};
+use crate::problem::yaml::{Number, Text, Words};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]

@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::package::{Package, listed};
 use super::programs;
-use super::yaml::{self, Text, Words};
 use crate::build::Source;
 use crate::error::Result;
 use crate::files::{name_of, relative, source_text, stem_of};
@@ -20,6 +19,7 @@ use crate::model::{
 };
 use crate::problem::solution::Solution;
 use crate::problem::specification::Problem;
+use crate::problem::yaml::{self, Text, Words};
 
 /// These keys of an entry do not affect judging.
 const UNUSED_KEYS: [&str; 3] = ["language", "authors", "model_solution"];

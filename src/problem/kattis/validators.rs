@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::package::{Package, listed};
-use super::{programs, yaml};
+use super::programs;
 use crate::config::Protocol;
 use crate::error::Result;
 use crate::files::{name_of, stem_of};
@@ -12,6 +12,7 @@ use crate::model::{FindingKind, ToolName, ToolRole, Unsupported, Unusable};
 use crate::problem::invocation::{Invocation, Tool};
 use crate::problem::rules::{OutputCheck, Task};
 use crate::problem::specification::Problem;
+use crate::problem::yaml;
 
 /// Those of `paths` that can be run, and the names of the others.
 fn split_usable(package: &Package<'_>, paths: &[PathBuf]) -> (Vec<Tool>, Vec<(String, Unusable)>) {

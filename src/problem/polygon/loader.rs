@@ -16,7 +16,7 @@ use crate::files::{name_of, read_text, source_text, stem_of};
 use crate::model::{
     Bytes, Expectation, FindingKind, PointsAre, Seconds, ToolName, ToolRole, Unsupported, Unusable,
 };
-use crate::problem::case::{Availability, Case, Generator};
+use crate::problem::case::{Availability, Case, Generator, Writes};
 use crate::problem::invocation::{Invocation, Tool};
 use crate::problem::rules::{OutputCheck, Task, TimeLimit};
 use crate::problem::solution::Solution;
@@ -245,15 +245,12 @@ impl<'a> Package<'a> {
             .attribute("from-file")
             .filter(|file| NamedFiles::is_plain_name(file))
             .map(String::from);
-        Ok(Generator {
-            call: Invocation {
-                source: self
-                    .jury_source(program)
-                    .map_err(|why| format!("`{name}` cannot be run: {why}"))?,
-                args: args.to_vec(),
-            },
-            file,
-        })
+        let source =
+            self.jury_source(program).map_err(|why| format!("`{name}` cannot be run: {why}"))?;
+        Ok(Generator::writing(
+            Invocation { source, args: args.to_vec() },
+            file.map_or(Writes::Stdout, Writes::File),
+        ))
     }
 }
 

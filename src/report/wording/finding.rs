@@ -21,6 +21,13 @@ pub fn finding(finding: &Finding) -> String {
             "{file} calls for cases that are not here: {}; make them with the package's own tool",
             words::some_of(cases)
         ),
+        Kind::OutdatedCases(cases) => format!(
+            "the files of these cases are not what their generators make, and are not used: {}",
+            words::some_of(cases)
+        ),
+        Kind::UnmadeCases { cases, why } => {
+            format!("these cases cannot be made again, so their files are used: {}\n{}", words::some_of(cases), fault(why))
+        }
         Kind::AnswerWithoutInput => format!("{file} is an answer without an input; add the input, or remove it"),
         Kind::MissingAnswers(cases) => {
             format!("these cases have no .ans file, which the format requires: {}", words::some_of(cases))
@@ -95,6 +102,7 @@ pub fn unsupported(why: &Unsupported) -> String {
             format!("the package format `{version}` is not supported")
         }
         Unsupported::CustomGrader => "custom graders are not supported".into(),
+        Unsupported::Part(part) => format!("{part} is not supported"),
         Unsupported::RunTwice => "Polygon's run-twice problems are not supported".into(),
         Unsupported::LinkedGrader => {
             "graders that are compiled into the solution are not supported".into()

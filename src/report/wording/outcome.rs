@@ -50,6 +50,7 @@ fn reason(reason: &Reason, outcome: &CaseOutcome) -> Option<String> {
         }
         Reason::Skipped(CaseSkip::PrivateInputAbsent) => "its private input is not here".into(),
         Reason::Skipped(CaseSkip::Settled) => "an earlier case settled the verdict".into(),
+        Reason::Skipped(CaseSkip::LostGroups) => "an earlier case lost its subtask".into(),
         Reason::Skipped(CaseSkip::RequiredGroup(group)) => {
             format!("it requires the group {group}, which did not pass")
         }

@@ -1,4 +1,8 @@
-//! Tells Python 2 from Python 3, since legacy packages name both `.py`.
+//! Tells Python 2 from Python 3, since older packages name both `.py`.
+
+pub fn is_named_in(shebang: &str) -> bool {
+    shebang.contains("python2") || shebang.contains("pypy2")
+}
 
 /// Whether `source` has something that only Python 2 can run.
 pub fn is_used_in(source: &str) -> bool {

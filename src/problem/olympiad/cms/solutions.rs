@@ -1,0 +1,87 @@
+//! `sol/`: the graders, the solutions, and what their `@check-` comments expect.
+
+use std::path::PathBuf;
+
+use crate::files::{source_text, stem_of};
+use crate::model::Verdict::{Mle, Ole, Re, Tle, Wa};
+use crate::model::{BadExpectation, Expectation, Pattern, Verdicts};
+use crate::problem::olympiad::expectations::{Due, by_subtask};
+use crate::problem::olympiad::programs::{is_header, overlay, sources_in};
+use crate::problem::olympiad::subtasks::Subtask;
+use crate::problem::olympiad::task::Draft;
+use crate::problem::solution::Solution;
+
+const MODELS: [&str; 2] = ["solution", "soluzione"];
+
+/// Sets the graders, and returns the other sources. `entry_point` is what a grader is called.
+pub fn take_graders(draft: &mut Draft<'_>, task: &str, entry_point: &str) -> Vec<PathBuf> {
+    let is_library =
+        |file: &PathBuf| is_header(file) || file.to_string_lossy().ends_with("lib.pas");
+    let mut files = sources_in(&draft.programs.dir.join("sol"));
+    let graders =
+        files.extract_if(.., |file| stem_of(file) == entry_point || is_library(file)).collect();
+    draft.problem.overlay = Some(overlay(task, graders, entry_point));
+    files.retain(|file| !["grader", "stub"].contains(&stem_of(file).as_str()));
+    files
+}
+
+pub fn add(draft: &mut Draft<'_>, files: &[PathBuf], subtasks: &[Subtask]) {
+    for path in files {
+        let (dues, bad_expectation) =
+            match checks(&source_text(path), subtasks, draft.problem.rules.skips_lost_groups) {
+                Ok(dues) => (dues, None),
+                Err(mistake) => (Vec::new(), Some(mistake)),
+            };
+        let expectation = match dues[..] {
+            [] if MODELS.contains(&stem_of(path).as_str()) => Expectation::accepted(),
+            [] => Expectation::anything(),
+            _ => by_subtask(&dues),
+        };
+        let solution = Solution { bad_expectation, ..draft.solution(path, expectation) };
+        draft.problem.solutions.push(solution);
+    }
+    if let Some(model) = draft.programs.find(&["sol/solution", "sol/soluzione"]) {
+        draft.set_model(&model);
+    }
+}
+
+/// What the comments in `source` expect. `fails_whole` says that one failed case loses its subtask.
+fn checks<'a>(
+    source: &str,
+    subtasks: &'a [Subtask],
+    fails_whole: bool,
+) -> Result<Vec<(&'a Subtask, Due)>, BadExpectation> {
+    let failing = |verdicts| if fails_whole { Due::Zero(verdicts) } else { Due::Fails(verdicts) };
+    let mut dues = Vec::new();
+    for (line, text) in (1..).zip(source.lines()) {
+        let Some((_, check)) = text.split_once("@check-") else { continue };
+        let mistake = |why: String| BadExpectation { line, why };
+        let (kind, patterns) = check
+            .split_once(':')
+            .ok_or_else(|| mistake("a colon must follow the outcome".into()))?;
+        let due = match kind.trim() {
+            "accepted" => Due::Accepted,
+            "partial-score" => Due::Partial,
+            "wrong-answer" => failing(Verdicts::of(&[Wa])),
+            "time-limit-exceeded" => failing(Verdicts::of(&[Tle])),
+            "memory-limit-exceeded" => failing(Verdicts::of(&[Mle])),
+            "runtime-error" => failing(Verdicts::of(&[Re, Ole])),
+            "zero" => failing(Verdicts::REJECTIONS),
+            other => return Err(mistake(format!("`{other}` is no outcome that `@check-` knows"))),
+        };
+        for word in patterns.split_whitespace().filter(|word| !["*/", "*)"].contains(word)) {
+            let pattern = Pattern::new(word);
+            let before = dues.len();
+            dues.extend(
+                subtasks
+                    .iter()
+                    .filter(|subtask| pattern.matches(&subtask.name))
+                    .map(|subtask| (subtask, due)),
+            );
+            if dues.len() == before {
+                return Err(mistake(format!("`{word}` matches no subtask")));
+            }
+        }
+    }
+    Ok(dues)
+}

@@ -1,0 +1,8 @@
+//! The IOI's Task Preparation System: `problem.json`, `subtasks.json` and `solutions.json`.
+
+mod cases;
+mod json;
+mod loader;
+mod solutions;
+
+pub use loader::{is_task, load};
