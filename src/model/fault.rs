@@ -101,6 +101,8 @@ pub enum ToolFailure {
         text: String,
     },
     TwoScores,
+    /// A grader printed something other than one verdict and one score.
+    NoGrade,
     /// The case has no maximum, so its score must be given.
     NoScore,
     WroteNoFile(String),

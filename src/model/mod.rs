@@ -37,7 +37,9 @@ pub use outcome::{
     Usage,
 };
 pub use pattern::Pattern;
-pub use score::{Aggregate, Group, Leniency, Member, Score, Scoring, lets_through, reject_cycles};
+pub use score::{
+    Aggregate, Grader, Group, Leniency, Member, Score, Scoring, lets_through, reject_cycles,
+};
 pub use tool::{ToolName, ToolRole};
 pub use transcript::{Side, Transcript};
 pub use units::{Bytes, Count, MIB, Seconds};

@@ -42,6 +42,8 @@ pub struct Group {
     pub leniency: Leniency,
     /// It adds nothing to the group above.
     pub unscored: bool,
+    /// The problem's grader, given these arguments, decides its verdict and its points.
+    pub grader_args: Option<Vec<String>>,
 }
 
 /// When the groups above see a group as accepted.
@@ -84,6 +86,7 @@ impl Group {
             stops_at_rejection: false,
             leniency: Leniency::Strict,
             unscored: false,
+            grader_args: None,
         }
     }
 
@@ -203,6 +206,9 @@ struct Standing {
     share: f64,
 }
 
+/// Given its arguments and the verdict and points of each member, it returns those of a group.
+pub type Grader<'a> = &'a mut dyn FnMut(&[String], &[(Verdict, f64)]) -> (Verdict, f64);
+
 type Outcomes<'a> = HashMap<&'a str, &'a CaseOutcome>;
 
 impl<'a> Scoring<'a> {
@@ -230,9 +236,11 @@ impl<'a> Scoring<'a> {
         self.root.cases_of(group)
     }
 
-    pub fn score(&self, outcomes: &Outcomes<'_>) -> Score {
+    /// With no `grader`, a group that calls for one follows its usual rule.
+    pub fn score(&self, outcomes: &Outcomes<'_>, mut grader: Option<Grader<'_>>) -> Score {
         let mut groups = Vec::new();
-        let Standing { verdict, points, .. } = self.standing(self.root, outcomes, &mut groups);
+        let Standing { verdict, points, .. } =
+            self.standing(self.root, outcomes, &mut grader, &mut groups);
         Score { verdict, points, max: self.root.max, groups }
     }
 
@@ -246,6 +254,7 @@ impl<'a> Scoring<'a> {
         &self,
         group: &Group,
         outcomes: &Outcomes<'_>,
+        grader: &mut Option<Grader<'_>>,
         named: &mut Vec<GroupScore>,
     ) -> Standing {
         let mut members = Vec::new();
@@ -255,7 +264,7 @@ impl<'a> Scoring<'a> {
                 Member::Case { name, worth } => {
                     case_standing(group, outcomes.get(name.as_str()), *worth)
                 }
-                Member::Group(child) => self.standing(child, outcomes, named),
+                Member::Group(child) => self.standing(child, outcomes, grader, named),
             };
             let is_unscored = matches!(member, Member::Group(child) if child.unscored);
             if !is_unscored && !has_stopped {
@@ -265,6 +274,15 @@ impl<'a> Scoring<'a> {
         }
         let mut verdict = Verdict::overall(members.iter().map(|member| member.verdict));
         let mut points = aggregate(group.aggregate, &members);
+        let judged = members.iter().filter(|member| member.verdict != Verdict::Skipped);
+        if let (Some(args), Some(grader)) = (&group.grader_args, grader)
+            && verdict != Verdict::Skipped
+        {
+            (verdict, points) = grader(
+                args,
+                &judged.map(|member| (member.verdict, member.points)).collect::<Vec<_>>(),
+            );
+        }
         if !group.requires.iter().all(|name| self.has_passed(name, outcomes)) {
             verdict = Verdict::Skipped;
             points = 0.0;

@@ -14,6 +14,7 @@ pub enum ToolRole {
     Checker,
     Interactor,
     Manager,
+    Grader,
     Validator,
     Format,
     Generator,

@@ -66,7 +66,6 @@ impl std::error::Error for Unusable {}
 pub enum Unsupported {
     ProblemType(String),
     FormatVersion(String),
-    CustomGrader,
     /// What the task has, such as a file.
     Part(String),
     RunTwice,

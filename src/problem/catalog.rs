@@ -315,7 +315,7 @@ impl<'a> Catalog<'a> {
             Format::Cms => adapt(cms::load(name, dir, everybodys)?, &own),
             Format::Tps => adapt(tps::load(name, dir, everybodys, self.store)?, &own),
             Format::Native => native::load(name, dir, &own, self.workspace)?,
-            Format::Kattis => adapt(kattis::load(name, dir, everybodys)?, &own),
+            Format::Kattis => adapt(kattis::load(name, dir, everybodys, self.store)?, &own),
             Format::Polygon => adapt(polygon::load(name, dir, everybodys)?, &own),
             Format::LibraryChecker => {
                 adapt(library_checker::load(name, dir, everybodys, self.store)?, &own)

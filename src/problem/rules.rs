@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::case::{CaseExtras, Validation};
-use super::invocation::Tool;
+use super::invocation::{Invocation, Tool};
 use crate::build::Source;
 use crate::compare::{Comparison, Spacing, Tolerance, without_labels};
 use crate::config::{NamedFiles, Protocol, Settings};
@@ -27,6 +27,8 @@ pub struct Rules {
     /// How many times a checker or interactor may have the solution run on one case.
     pub passes: usize,
     pub credit: CreditRules,
+    /// The program that scores the groups which call for one.
+    pub grader: Option<Invocation>,
     /// Each group earns what its worst case does, so `check` need not finish one that is lost.
     pub skips_lost_groups: bool,
     /// The names and texts of files that generators and validators find in their working folder.
@@ -161,6 +163,7 @@ impl Default for Rules {
             format: None,
             passes: 1,
             credit: CreditRules::default(),
+            grader: None,
             skips_lost_groups: false,
             jury_files: Vec::new(),
             is_raw: false,

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
@@ -20,23 +20,79 @@ pub fn read_with_constants<T: DeserializeOwned + Default>(
     path: &Path,
     constants: &Overlay,
 ) -> Result<T> {
+    match without_nulls(read_value(path, constants)?) {
+        Value::Null => Ok(T::default()),
+        value => serde_path_to_error::deserialize(value).map_err(|error| malformed(path, error)),
+    }
+}
+
+/// A mapping, or null if the file is empty or absent.
+pub fn read_value(path: &Path, constants: &Overlay) -> Result<Value> {
     let text = if path.exists() { constants.substitute(&read_text(path)?) } else { String::new() };
-    // The format's own tools use PyYAML, for which `y` and `n` are words.
+    // The formats' own tools use PyYAML, for which `y` and `n` are words.
     let options = serde_saphyr::options! {
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         strict_booleans: true,
     };
-    let invalid =
-        |why: &dyn std::fmt::Display| Error::in_file(path, why).remedy("correct the YAML");
-    let value: Option<Value> =
-        serde_saphyr::from_str_with_options(&text, options).map_err(|error| invalid(&error))?;
-    match value.map(without_nulls) {
-        None | Some(Value::Null) => Ok(T::default()),
-        Some(value @ Value::Object(_)) => {
-            serde_path_to_error::deserialize(value).map_err(|error| invalid(&error))
-        }
-        Some(_) => Err(invalid(&"it is not a mapping of keys to values")),
+    let value: Option<Node> = serde_saphyr::from_str_with_options(&text, options)
+        .map_err(|error| malformed(path, error))?;
+    let value =
+        Some(value.unwrap_or_default().0).filter(|value| value.is_null() || value.is_object());
+    value.ok_or_else(|| malformed(path, "it is not a mapping of keys to values"))
+}
+
+/// Any YAML. Unlike JSON, it can have a key that is null, which is read as an empty one.
+#[derive(Default)]
+struct Node(Value);
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(NodeVisitor).map(Self)
     }
+}
+
+struct NodeVisitor;
+
+macro_rules! scalars {
+    ($($visit:ident($kind:ty)),*) => {
+        $(fn $visit<E>(self, scalar: $kind) -> Result<Value, E> {
+            Ok(scalar.into())
+        })*
+    };
+}
+
+impl<'de> Visitor<'de> for NodeVisitor {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("a YAML value")
+    }
+
+    scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element::<Node>().transpose())
+            .map(|item| Ok(item?.0))
+            .collect()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let entries =
+            std::iter::from_fn(|| entries.next_entry::<Option<String>, Node>().transpose());
+        entries.map(|entry| entry.map(|(key, node)| (key.unwrap_or_default(), node.0))).collect()
+    }
+}
+
+fn malformed(path: &Path, why: impl std::fmt::Display) -> Error {
+    Error::in_file(path, why).remedy("correct the YAML")
 }
 
 /// A top-level key with no value is as good as absent.

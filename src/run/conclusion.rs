@@ -2,8 +2,8 @@
 
 use super::entry::Entry;
 use crate::model::{
-    Aggregate, CaseOutcome, Group, Judged, JudgedCase, Mode, Objection, Obstacle, PointsAre, Score,
-    Scoring, Verdict,
+    Aggregate, CaseOutcome, Grader, Group, Judged, JudgedCase, Mode, Objection, Obstacle,
+    PointsAre, Score, Scoring, Verdict,
 };
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,16 @@ pub struct Conclusion {
 impl Conclusion {
     /// `outcomes` has one for each slot, or none if there is an `obstacle`.
     pub fn of(entry: &Entry<'_>, outcomes: &[CaseOutcome], obstacle: Option<Obstacle>) -> Self {
+        Self::graded(entry, outcomes, obstacle, None)
+    }
+
+    /// The same, with the problem's own grader.
+    pub(super) fn graded(
+        entry: &Entry<'_>,
+        outcomes: &[CaseOutcome],
+        obstacle: Option<Obstacle>,
+        grader: Option<Grader<'_>>,
+    ) -> Self {
         let judged_case = |(slot, outcome)| JudgedCase {
             index: entry.cases[slot],
             name: entry.case(slot).name(),
@@ -34,7 +44,7 @@ impl Conclusion {
             None => Verdict::overall(outcomes.iter().map(|outcome| outcome.verdict)),
         };
         let is_scored = entry.is_whole() && !matches!(verdict, Verdict::Skipped | Verdict::Je);
-        let score = if is_scored { score(entry, &cases) } else { None };
+        let score = if is_scored { score(entry, &cases, grader) } else { None };
         let judged =
             Judged { verdict, cases: &cases, score: score.as_ref(), is_whole: entry.is_whole() };
         let objection = objection(entry, &judged);
@@ -56,10 +66,10 @@ fn objection(entry: &Entry<'_>, judged: &Judged<'_>) -> Option<Objection> {
     })
 }
 
-fn score(entry: &Entry<'_>, cases: &[JudgedCase<'_>]) -> Option<Score> {
+fn score(entry: &Entry<'_>, cases: &[JudgedCase<'_>], grader: Option<Grader<'_>>) -> Option<Score> {
     let outcomes = || cases.iter().map(|case| (case.name, case.outcome)).collect();
     if let Some(scoring) = &entry.prepared.scoring {
-        return Some(scoring.score(&outcomes()));
+        return Some(scoring.score(&outcomes(), grader));
     }
     // With no groups, each case that a checker scored is worth a point.
     let has_credit = cases.iter().any(|case| case.outcome.credit.is_some());
@@ -72,5 +82,5 @@ fn score(entry: &Entry<'_>, cases: &[JudgedCase<'_>]) -> Option<Score> {
         max: None,
         ..Group::worth("", names.len() as f64, Aggregate::Sum, names)
     };
-    Some(Scoring::new(&all).score(&outcomes()))
+    Some(Scoring::new(&all).score(&outcomes(), None))
 }

@@ -11,6 +11,7 @@ mod dispatcher;
 mod entry;
 mod event;
 mod generated;
+mod grading;
 mod header;
 mod kept_output;
 mod lost_groups;

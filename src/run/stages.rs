@@ -6,6 +6,7 @@ use super::audit::{audit, audit_for_check};
 use super::crew::judge_entries;
 use super::entry::Entry;
 use super::event::{Event, Sink, Work};
+use super::grading::Grading;
 use super::options::Options;
 use super::prepare::prepare;
 use super::prepared::Prepared;
@@ -56,7 +57,8 @@ pub fn judge(
         sink.event(Event::Sharded { shard, plan: Shard::plan(&problems, &session.cache) });
     }
     let mut sink = PointsAudit { sink, problem: String::new(), guesses: BTreeMap::new() };
-    judge_entries(session, &entries(&problems, shard, options), &mut sink)?;
+    let entries = entries(&problems, shard, options);
+    judge_entries(session, &entries, &mut Grading::new(session, &entries, &mut sink))?;
     sink.finish();
     Ok(())
 }

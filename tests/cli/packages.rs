@@ -60,7 +60,7 @@ fn legacy_groups_inherit_their_grading() {
     w.write("pkg/data/secret/testdata.yaml", "grading: custom")
         .judge("run -d pkg")
         .exits(2)
-        .says(&["custom graders are not supported"]);
+        .says(&["the grader graders/* cannot be run"]);
 }
 
 #[test]

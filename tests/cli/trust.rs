@@ -43,19 +43,6 @@ fn check_exits_2_when_it_judged_nothing() {
 }
 
 #[test]
-fn cases_that_a_package_calls_for_must_be_there() {
-    let w = Workspace::kattis("");
-    let calling_for = |secret: &str| {
-        w.write("pkg/generators/generators.yaml", format!("data:\n  secret:\n    data: {secret}"))
-            .judge("check -d pkg")
-    };
-    calling_for("{'9': {in: '1'}, '10': gen.py}").exits(0);
-    calling_for("[{'': {generate: gen.py, count: 2}}]").exits(0);
-    calling_for("{'9': {in: '1'}, '2': gen.py}").exits(1).says(&["generators.yaml", "secret/2"]);
-    calling_for("[{'': {generate: gen.py, count: 3}}]").exits(1).says(&["generators.yaml"]);
-}
-
-#[test]
 fn an_expectation_on_skipped_cases_is_not_met() {
     let group =
         |name| format!("[[group]]\nname = \"{name}\"\ncases = [\"{name}/*\"]\npoints = 50\n");

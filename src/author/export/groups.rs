@@ -47,7 +47,9 @@ fn collect<'a>(group: &'a Group, subtasks: &mut Vec<Subtask<'a>>, draft: &mut Dr
     }
     let rule = match group.aggregate {
         _ if group.unscored => return,
-        Aggregate::Sum if cases.is_empty() && group.requires.is_empty() => {
+        Aggregate::Sum
+            if cases.is_empty() && group.requires.is_empty() && group.grader_args.is_none() =>
+        {
             return inner.into_iter().for_each(|group| collect(group, subtasks, draft));
         }
         Aggregate::AllOrNothing(_) => Some("pass-fail"),
@@ -55,7 +57,10 @@ fn collect<'a>(group: &'a Group, subtasks: &mut Vec<Subtask<'a>>, draft: &mut Dr
         Aggregate::Min | Aggregate::LowestShare(_) => Some("min"),
         _ => None,
     };
-    let is_plain = inner.is_empty() && group.capped && group.leniency == Leniency::Strict;
+    let is_plain = inner.is_empty()
+        && group.grader_args.is_none()
+        && group.capped
+        && group.leniency == Leniency::Strict;
     match (rule.filter(|_| is_plain), group.max) {
         (Some(rule), Some(points)) if points.fract() == 0.0 => {
             subtasks.push(Subtask {

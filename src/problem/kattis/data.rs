@@ -1,11 +1,12 @@
 //! `data/`: the cases, in the package's order, with what their groups set for them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::flags;
+use super::generators::{Plan, report_unmade};
 use super::package::{Package, is_skipped};
 use super::settings::GroupYaml;
+use super::{flags, self_tests};
 use crate::error::{Error, Result, shown};
 use crate::files::extension_of;
 use crate::model::FindingKind;
@@ -14,19 +15,6 @@ use crate::problem::listing::Listing;
 use crate::problem::rules::OutputCheck;
 use crate::problem::specification::Problem;
 use crate::problem::yaml;
-
-/// These test the validators, and no submission.
-const SELF_TESTS: [&str; 9] = [
-    "bad",
-    "invalid_input",
-    "invalid_inputs",
-    "invalid_answer",
-    "invalid_answers",
-    "invalid_output",
-    "invalid_outputs",
-    "valid_output",
-    "valid_outputs",
-];
 
 /// A folder under `data/`.
 #[derive(Debug, Default)]
@@ -47,12 +35,15 @@ pub enum Child {
 
 struct Loader<'a> {
     package: &'a Package<'a>,
+    plan: &'a Plan,
     data: PathBuf,
     files: HashSet<PathBuf>,
     broken: HashSet<PathBuf>,
+    /// The cases that the plan cannot make, and that keep their files.
+    unmade: Vec<(String, Error)>,
 }
 
-pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
+pub fn load(package: &Package<'_>, plan: &Plan, problem: &mut Problem) -> Result<Folder> {
     let data = package.dir.join("data");
     let listing = if data.is_dir() {
         Listing::of(&data, |name| is_skipped(name) || name.ends_with(".files"))?
@@ -65,19 +56,24 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
         .map(|(_, target)| target)
         .filter(|target| !target.starts_with(package.dir))
         .collect();
-    let is_judged = |file: &&PathBuf| {
-        (file.starts_with("sample") || file.starts_with("secret")) && extension_of(file) == "in"
-    };
-    let mut inputs: Vec<_> =
-        listing.files.iter().filter(is_judged).map(|file| file.with_extension("")).collect();
-    inputs.sort();
-    let loader = Loader {
+    let listed = listing
+        .files
+        .iter()
+        .filter(|file| extension_of(file) == "in")
+        .map(|file| file.with_extension(""));
+    let all: BTreeSet<_> = listed.chain(plan.cases.keys().cloned()).collect();
+    let (inputs, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|base| is_judged(base));
+    let mut loader = Loader {
         package,
+        plan,
         data,
         files: listing.files.into_iter().collect(),
         broken: listing.unreadable,
+        unmade: Vec::new(),
     };
     let folder = loader.folder(Path::new(""), &inputs, &[], problem)?;
+    loader.add_self_tests(&others, problem)?;
+    report_unmade(std::mem::take(&mut loader.unmade), problem);
     // Each case has a comparison of its own. The problem shows that of the last, which is a secret one.
     if let Some(comparison) = problem.cases.last().and_then(|case| case.extras().comparison) {
         problem.rules.check = OutputCheck::by(comparison);
@@ -86,7 +82,45 @@ pub fn load(package: &Package<'_>, problem: &mut Problem) -> Result<Folder> {
     Ok(folder)
 }
 
+fn is_judged(path: &Path) -> bool {
+    path.starts_with("sample") || path.starts_with("secret")
+}
+
+fn with_extension(base: &Path, extension: &str) -> PathBuf {
+    format!("{}.{extension}", base.display()).into()
+}
+
 impl Loader<'_> {
+    fn add_self_tests(&mut self, bases: &[PathBuf], problem: &mut Problem) -> Result<()> {
+        let mut files = Vec::new();
+        for base in bases.iter().filter(|base| self_tests::holds(base)) {
+            let settings =
+                base.ancestors().skip(1).map(|folder| Ok(self.group_settings(folder)?.1));
+            let settings: Vec<_> = settings.collect::<Result<_>>()?;
+            let kept = Some(with_extension(base, "out"))
+                .filter(|file| self.files.contains(file))
+                .map(|file| self.data.join(file));
+            let output =
+                self.plan.cases.get(base).and_then(|planned| planned.output.clone()).or(kept);
+            files.push((self.case(base, &settings, problem)?, output));
+        }
+        self_tests::add(files, problem);
+        Ok(())
+    }
+
+    /// What the folder at `path` sets itself, and the file that does if there is one.
+    fn group_settings(&self, path: &Path) -> Result<(Option<PathBuf>, GroupYaml)> {
+        if let Some(settings) = self.plan.groups.get(path) {
+            return Ok((Some(self.plan.file.clone()), settings.clone()));
+        }
+        let mut files =
+            ["test_group.yaml", "testdata.yaml"].into_iter().map(|name| path.join(name));
+        match files.find(|file| self.files.contains(file)) {
+            Some(file) => Ok((Some(self.data.join(&file)), self.yaml(&file)?)),
+            None => Ok((None, GroupYaml::default())),
+        }
+    }
+
     /// Names the files that are in no case, and the cases that lack a file.
     fn report_gaps(&self, problem: &mut Problem) {
         let name = |file: &Path| self.package.workspace.name(&self.data.join(file));
@@ -95,12 +129,15 @@ impl Loader<'_> {
         let mut unpaired = Vec::new();
         for file in files {
             let has = |extension: &str| self.files.contains(&file.with_extension(extension));
-            let is_judged = file.starts_with("sample") || file.starts_with("secret");
-            let is_self_test = SELF_TESTS.iter().any(|folder| file.starts_with(folder));
+            let is_judged = is_judged(file);
+            let is_self_test = self_tests::holds(file)
+                || ["fuzz", "testing_tool_test"].iter().any(|folder| file.starts_with(folder));
             match extension_of(file) {
                 "in" if is_judged => {}
                 "ans"
-                    if is_judged && !["in", "interaction", "in.statement"].into_iter().any(has) =>
+                    if is_judged
+                        && !self.plan.cases.contains_key(&file.with_extension(""))
+                        && !["in", "interaction", "in.statement"].into_iter().any(has) =>
                 {
                     problem.report_on(name(file), FindingKind::AnswerWithoutInput);
                 }
@@ -113,12 +150,14 @@ impl Loader<'_> {
         if !unpaired.is_empty() {
             problem.report(FindingKind::Unpaired(unpaired));
         }
-        for folder in SELF_TESTS.iter().filter(|folder| self.data.join(folder).exists()) {
-            problem.report(FindingKind::PartIgnored(format!(
-                "data/{folder}/, which tests the validators,"
-            )));
+        for folder in
+            ["fuzz", "testing_tool_test"].iter().filter(|folder| self.data.join(folder).exists())
+        {
+            problem.report(FindingKind::PartIgnored(format!("data/{folder}/")));
         }
-        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none());
+        let unanswered = problem.cases.iter().filter(|case| {
+            case.answer.is_none() && !self.plan.cases.contains_key(Path::new(&case.name))
+        });
         let unanswered: Vec<_> = unanswered.map(|case| case.name.clone()).collect();
         if !unanswered.is_empty() && !problem.rules.checkers().is_empty() {
             problem.report(FindingKind::MissingAnswers(unanswered));
@@ -127,17 +166,13 @@ impl Loader<'_> {
 
     /// `inputs` are the sorted cases below `path`, without their extension.
     fn folder(
-        &self,
+        &mut self,
         path: &Path,
         inputs: &[PathBuf],
         inherited: &[GroupYaml],
         problem: &mut Problem,
     ) -> Result<Folder> {
-        let file = ["test_group.yaml", "testdata.yaml"]
-            .map(|name| path.join(name))
-            .into_iter()
-            .find(|file| self.files.contains(file));
-        let own = file.as_ref().map(|file| self.yaml(file)).transpose()?.unwrap_or_default();
+        let (group_file, own) = self.group_settings(path)?;
         let settings = [&[own], inherited].concat();
         let depth = path.iter().count();
         let is_case = |input: &PathBuf| input.iter().count() == depth + 1;
@@ -159,22 +194,24 @@ impl Loader<'_> {
                 )?)
             });
         }
-        Ok(Folder {
-            name: path.to_string_lossy().into(),
-            settings,
-            group_file: file.map(|file| self.data.join(file)),
-            children,
-        })
+        Ok(Folder { name: path.to_string_lossy().into(), settings, group_file, children })
     }
 
     fn yaml(&self, file: &Path) -> Result<GroupYaml> {
         yaml::read_with_constants(&self.data.join(file), &self.package.constants)
     }
 
-    fn case(&self, base: &Path, inherited: &[GroupYaml], problem: &mut Problem) -> Result<Case> {
-        let [input, answer, yaml, files] = ["in", "ans", "yaml", "files"]
-            .map(|extension| PathBuf::from(format!("{}.{extension}", base.display())));
+    fn case(
+        &mut self,
+        base: &Path,
+        inherited: &[GroupYaml],
+        problem: &mut Problem,
+    ) -> Result<Case> {
+        let [input, answer, yaml, files] =
+            ["in", "ans", "yaml", "files"].map(|extension| with_extension(base, extension));
+        let planned = self.plan.cases.get(base);
         let own = self.files.contains(&yaml).then(|| self.yaml(&yaml)).transpose()?;
+        let own = planned.and_then(|planned| planned.settings.clone()).or(own);
         let nearest_first = || own.iter().chain(inherited);
         let group_args = nearest_first().find_map(|yaml| {
             yaml.output_validator_args.clone().or(yaml.output_validator_flags.clone())
@@ -216,6 +253,11 @@ impl Loader<'_> {
             files,
             ..CaseExtras::default()
         };
+        let rules = &problem.rules;
+        let needs_answer = is_judged(base) && rules.interactor().is_none() && rules.passes == 1;
+        if let Some(error) = planned.and_then(|planned| planned.apply(&mut case, needs_answer)) {
+            self.unmade.push((case.name.clone(), error));
+        }
         Ok(case)
     }
 }

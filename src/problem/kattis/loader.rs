@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::generators::Plan;
 use super::package::Package;
-use super::{data, generators, limits, scoring, submissions, validators};
+use super::{data, limits, scoring, submissions, validators};
 use crate::build::Overlay;
 use crate::config::Workspace;
 use crate::error::Result;
+use crate::files::Store;
 use crate::model::{FindingKind, Unsupported};
 use crate::problem::rules::Task;
 use crate::problem::specification::{Format, Problem};
@@ -27,7 +29,7 @@ const KINDS: [&str; 8] = [
 /// These could reject a submission.
 const NOT_RUN: [&str; 2] = ["static_validator", "static_validators"];
 
-pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
+pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Result<Problem> {
     let package = Package::open(dir, workspace)?;
     let yaml = &package.yaml;
     let mut problem = Problem::package(name, dir, Format::Kattis);
@@ -51,9 +53,10 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     }
     validators::load_for_output(&package, &mut problem)?;
     validators::load_for_input(&package, &mut problem);
-    let tree = data::load(&package, &mut problem)?;
+    let plan = Plan::read(&package, &problem, store)?;
+    let tree = data::load(&package, &plan, &mut problem)?;
     validators::report_idle_arguments(&package, &mut problem);
-    generators::report_missing(&package, &mut problem)?;
+
     if yaml.is("scoring") {
         scoring::load(&package, &tree, &mut problem)?;
     }

@@ -8,6 +8,7 @@ mod loader;
 mod package;
 mod programs;
 mod scoring;
+mod self_tests;
 mod settings;
 mod submissions;
 mod validators;

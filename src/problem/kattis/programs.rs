@@ -46,7 +46,8 @@ pub fn submission(package: &Package<'_>, path: &Path) -> Result<Source, Unusable
     Ok(if wants_cpython { source } else { dialect::with_pypy(source) })
 }
 
-pub fn validator(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
+/// A validator, a generator or a grader.
+pub fn jury(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
     let constants = package.constants.constants.clone();
     let overlay = Arc::new(Overlay { constants, ..Overlay::default() });
     if path.is_dir() && (path.join("build").is_file() || path.join("run").is_file()) {
@@ -57,7 +58,8 @@ pub fn validator(package: &Package<'_>, path: &Path) -> Result<Source, Unusable>
         source = source.with_code(|code| code.overlay = Some(overlay));
     }
     // Validators share headers, often through links that leave the package.
-    let files = listed(if path.is_dir() { path } else { package.dir });
+    let files =
+        [listed(if path.is_dir() { path } else { package.dir }), vec![path.into()]].concat();
     let links = files.iter().filter(|file| file.is_symlink());
     source.trusted_with.extend(links.filter_map(|link| link.canonicalize().ok()));
     Ok(source)

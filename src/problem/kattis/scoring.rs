@@ -3,10 +3,15 @@
 use std::collections::HashSet;
 
 use super::data::{Child, Folder};
-use super::package::Package;
+use super::package::{Package, listed};
+use super::programs;
 use super::settings::GroupYaml;
 use crate::error::{Error, Result};
-use crate::model::{Aggregate, Group, Leniency, Member, Unsupported, reject_cycles};
+use crate::files::relative;
+use crate::model::{
+    Aggregate, Group, Leniency, Member, ToolName, ToolRole, Unsupported, reject_cycles,
+};
+use crate::problem::invocation::Invocation;
 use crate::problem::rules::Task;
 use crate::problem::specification::Problem;
 use crate::problem::yaml::{self, Number};
@@ -14,7 +19,10 @@ use crate::problem::yaml::{self, Number};
 pub fn load(package: &Package<'_>, data: &Folder, problem: &mut Problem) -> Result<()> {
     // Draft packages come in either scheme.
     let root = if package.is_legacy() || has_legacy_scoring(data) {
-        let mut root = legacy(data, problem)?;
+        let mut root = legacy(data);
+        if calls_for_grader(data) {
+            load_grader(package, problem);
+        }
         if package.yaml.minimises() {
             root.max = None;
         }
@@ -61,6 +69,23 @@ fn cases(folder: &Folder) -> Vec<String> {
     folder.children.iter().flat_map(of).collect()
 }
 
+fn calls_for_grader(folder: &Folder) -> bool {
+    folder.settings[0].grading.as_ref().is_some_and(|grading| grading.has("custom"))
+        || folders(folder).any(calls_for_grader)
+}
+
+fn load_grader(package: &Package<'_>, problem: &mut Problem) {
+    let folder = package.dir.join("graders");
+    let path = listed(&folder).into_iter().next().unwrap_or(folder.join("*"));
+    match programs::jury(package, &path) {
+        Ok(source) => problem.rules.grader = Some(Invocation::of(source)),
+        Err(why) => {
+            let grader = ToolName { role: ToolRole::Grader, name: relative(&path, package.dir) };
+            problem.rules.task = Task::Unsupported(Unsupported::Tool(grader, why));
+        }
+    }
+}
+
 fn has_legacy_scoring(folder: &Folder) -> bool {
     folder.settings.iter().any(GroupYaml::has_legacy_scoring)
         || folders(folder).any(has_legacy_scoring)
@@ -88,10 +113,9 @@ fn inherited<T: Clone>(folder: &Folder, key: impl Fn(&GroupYaml) -> &Option<T>) 
 }
 
 /// Every folder is a group.
-fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
-    if inherited(folder, |yaml| &yaml.grading).is_some_and(|grading| grading.has("custom")) {
-        problem.rules.task = Task::Unsupported(Unsupported::CustomGrader);
-    }
+fn legacy(folder: &Folder) -> Group {
+    let is_custom =
+        inherited(folder, |yaml| &yaml.grading).is_some_and(|grading| grading.has("custom"));
     let flags = inherited(folder, |yaml| &yaml.grader_flags).unwrap_or_default();
     let aggregates = [
         ("sum", Aggregate::Sum),
@@ -112,11 +136,12 @@ fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
             Child::Case(name) => Member::Case { name: name.clone(), worth },
             Child::Folder(child) => Member::Group(Group {
                 unscored: child.name == "sample" && flags.has("ignore_sample"),
-                ..legacy(child, problem)?
+                ..legacy(child)
             }),
         });
     }
-    Ok(Group {
+    Group {
+        grader_args: is_custom.then(|| flags.0.clone()),
         max: inherited(folder, |yaml| &yaml.range)
             .unwrap_or_default()
             .0
@@ -135,7 +160,7 @@ fn legacy(folder: &Folder, problem: &mut Problem) -> Result<Group> {
             Leniency::Strict
         },
         ..Group::new(&folder.name, aggregate, members)
-    })
+    }
 }
 
 /// `secret`, and the folders in it that have a group file.

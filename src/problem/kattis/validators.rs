@@ -19,7 +19,7 @@ fn split_usable(package: &Package<'_>, paths: &[PathBuf]) -> (Vec<Tool>, Vec<(St
     let mut usable = Vec::new();
     let mut unusable = Vec::new();
     for path in paths {
-        match programs::validator(package, path) {
+        match programs::jury(package, path) {
             Ok(source) => {
                 usable.push(Tool { call: Invocation::of(source), protocol: Protocol::Kattis })
             }

@@ -109,6 +109,7 @@ fn tool_failure(failure: &ToolFailure) -> String {
             format!("gave {number}, which is more than full credit")
         }
         ToolFailure::BadFeedback { file, text } => format!("wrote `{text}` to {file}"),
+        ToolFailure::NoGrade => "did not print one verdict and one score".into(),
         ToolFailure::TwoScores => "wrote both score.txt and score_multiplier.txt".into(),
         ToolFailure::NoScore => {
             "wrote no score.txt, which a group with an unbounded score needs".into()

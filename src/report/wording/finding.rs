@@ -101,7 +101,7 @@ pub fn unsupported(why: &Unsupported) -> String {
         Unsupported::FormatVersion(version) => {
             format!("the package format `{version}` is not supported")
         }
-        Unsupported::CustomGrader => "custom graders are not supported".into(),
+
         Unsupported::Part(part) => format!("{part} is not supported"),
         Unsupported::RunTwice => "Polygon's run-twice problems are not supported".into(),
         Unsupported::LinkedGrader => {

@@ -9,6 +9,7 @@ pub fn tool(tool: &ToolName) -> String {
         ToolRole::Checker => "checker",
         ToolRole::Interactor => "interactor",
         ToolRole::Manager => "manager",
+        ToolRole::Grader => "grader",
         ToolRole::Validator => "validator",
         ToolRole::Format => "format",
         ToolRole::Generator => "generator",
