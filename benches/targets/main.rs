@@ -2,7 +2,11 @@
 //!
 //! `cargo bench` runs everything; `cargo bench -- tiny large` runs those sections.
 
+mod contest;
+mod growth;
 mod harness;
+mod interaction;
+mod interpreters;
 mod rivals;
 mod sections;
 
@@ -10,14 +14,18 @@ use harness::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 14] = [
     ("tiny", sections::tiny),
+    ("python", interpreters::python),
+    ("interaction", interaction::round_trips),
+    ("contest", contest::compare),
     ("large", sections::large),
     ("many", sections::many),
     ("problems", sections::problems),
     ("rebuild", sections::rebuild),
     ("stress", sections::stress),
     ("formats", sections::formats),
+    ("scale", growth::scale),
     ("solvers", sections::solvers),
     ("stability", sections::stability),
     ("rivals", rivals::compare),

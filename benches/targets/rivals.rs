@@ -7,7 +7,7 @@ use crate::harness::{Bench, SUM, race, time};
 const CASES: usize = 1000;
 
 /// The folder with `oj` and `bt`, which are installed from PyPI the first time.
-fn install(bench: &Bench) -> PathBuf {
+pub fn install(bench: &Bench) -> PathBuf {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rivals");
     if !home.join("bin/bt").exists() {
         assert!(

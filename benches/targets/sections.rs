@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::Value;
 
@@ -22,7 +23,7 @@ pub fn tiny(bench: &Bench) {
             &|| assert!(bench.judge("check sum", 1000).contains("1000 cached")),
         ],
     );
-    ratio("1,000 tiny cases, `-j 1`", one, "a bare loop", bare, AtMost(1.3));
+    ratio("1,000 tiny cases, `-j 1`", one, "a bare loop", bare, AtMost(1.2));
     ratio("The same, `-j 2`", two, "`-j 1`", one, AtLeast(1.7));
     ratio("`check` of them, nothing changed", cached, "`--fresh`", fresh, AtMost(0.05));
 
@@ -34,7 +35,7 @@ pub fn tiny(bench: &Bench) {
             drop(bench.judge("run one", 1))
         }],
     );
-    ratio("One tiny case, already built, whole process", whole, "a bare spawn", spawn, AtMost(8.0));
+    ratio("One tiny case, already built, whole process", whole, "a bare spawn", spawn, AtMost(6.0));
 }
 
 /// Prints 100 MB of numbers. Its input says which lines to get wrong: none, the last, or all.
