@@ -7,6 +7,7 @@ use super::artifact::{Artifact, ArtifactCache, Inputs};
 use super::context::BuildContext;
 use super::diagnose::BuildFailure;
 use super::plan::BuildPlan;
+use super::profile::Profile;
 use super::program::{CodePlace, Program, make_runnable};
 use super::source::{Code, Source};
 use super::{depfile, header, stand_in};
@@ -64,6 +65,7 @@ pub fn program(
         copy_name: plan.copy_name(),
         base: beside_source.into(),
     });
+    program.starts_warm = code.language.starts_warm() && context.profile == Profile::Release;
     program.has_own_stack = !plan.stack_flags().is_empty();
     if let Some(copy) = copy {
         program.files = program.files.iter().chain(copy.files.iter()).cloned().collect();

@@ -17,8 +17,6 @@ use crate::files::{Part, extension_of, name_of, source_text};
 use crate::model::Limits;
 use crate::sandbox::{Job, Policy};
 
-const BINARY: &str = "main";
-
 pub struct BuildPlan<'a> {
     pub code: &'a Code,
     /// Empty when there is nothing to build.
@@ -67,8 +65,14 @@ impl<'a> BuildPlan<'a> {
         let version = context.cache.digest(&code.main).map(|digest| digest.hash);
         let flags =
             (&language.include_flag, &language.fallback_standard, &language.macos_stack_flags);
-        let extras =
-            (flags, &language.build_env, &language.precompile, &classes.main, code.build_limits);
+        let extras = (
+            flags,
+            &language.build_env,
+            &language.precompile,
+            &classes.main,
+            code.build_limits,
+            code.binary_name,
+        );
         let key = context.key(&(&build.identity, &sources, folders, copy, version, extras));
         Ok(Self { code, build, run, classes, revealed, key, sources, root: context.root().into() })
     }
@@ -97,7 +101,7 @@ impl<'a> BuildPlan<'a> {
         Placeholders {
             main: &self.code.main,
             sources: sources.map(OsString::from).collect(),
-            binary: dir.join(BINARY),
+            binary: dir.join(self.code.binary_name),
             dir,
             main_class: &self.classes.main,
             root: &self.root,

@@ -32,6 +32,7 @@ pub struct Program {
     /// The part of its memory limit that was added for its runtime.
     pub(super) memory_allowance: u64,
     pub(super) has_own_stack: bool,
+    pub(super) starts_warm: bool,
     /// A folder whose files a solution finds in its working folder.
     pub companions: Option<PathBuf>,
     pub runtime: Arc<Runtime>,
@@ -77,6 +78,7 @@ impl Program {
             Job::new(argv, with_folder(&self.env, folder), folder, self.policy.clone(), limits);
         job.needs = self.files.clone();
         job.has_own_stack = self.has_own_stack;
+        job.own_words = self.starts_warm.then_some(self.argv.len());
         job
     }
 
@@ -134,6 +136,7 @@ impl Program {
             out_of_memory: Vec::new(),
             memory_allowance: 0,
             has_own_stack: false,
+            starts_warm: false,
             companions: None,
             runtime: Arc::default(),
             folder: None,

@@ -46,6 +46,8 @@ pub struct Code {
     pub includes: Vec<PathBuf>,
     pub overlay: Option<Arc<Overlay>>,
     pub build_limits: BuildLimits,
+    /// What its executable is called, for a program that looks at that.
+    pub binary_name: &'static str,
 }
 
 /// What a package allows a build, in place of the usual limits.
@@ -79,6 +81,7 @@ impl Code {
             includes: Vec::new(),
             overlay: None,
             build_limits: BuildLimits::default(),
+            binary_name: "main",
         }
     }
 }

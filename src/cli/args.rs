@@ -38,6 +38,9 @@ pub struct Global {
     /// Whether programs are isolated [default: auto]
     #[arg(long, global = true, value_name = "MODE")]
     pub sandbox: Option<SandboxMode>,
+    /// Start every program afresh, and never fork it from a started interpreter
+    #[arg(long, global = true)]
+    pub cold: bool,
     /// Replace files that exist
     #[arg(long, global = true)]
     pub force: bool,

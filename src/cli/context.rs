@@ -119,6 +119,10 @@ impl<'a> Context<'a> {
             });
         }
         let cores = || std::thread::available_parallelism().map_or(1, Into::into);
-        Pool::new(isolation, self.global.jobs.map_or_else(cores, Into::into))
+        let pool = Pool::new(isolation, self.global.jobs.map_or_else(cores, Into::into))?;
+        if self.global.cold {
+            pool.keep_cold();
+        }
+        Ok(pool)
     }
 }

@@ -27,7 +27,7 @@ pub fn doctor(context: &Context<'_>) -> Attempt<u8> {
     };
     let mut languages: Vec<_> = workspace.languages.iter().collect();
     languages.sort_by_key(|language| &language.name);
-    let toolchains: Vec<_> = (languages.into_iter())
+    let toolchains: Vec<_> = (languages.iter())
         .map(|language| Row {
             name: language.name.clone(),
             state: language
@@ -60,21 +60,35 @@ pub fn doctor(context: &Context<'_>) -> Attempt<u8> {
     let mut is_broken =
         context.sandbox_mode() == SandboxMode::Required && available.shortfall().is_some();
     for (name, trial) in trials::ALL {
-        let state = match trial(context, available) {
-            Ok(found) => Ok(found),
-            Err(abort) => Err(Error::judge(wording::fault(&abort.into_fault()?))),
-        };
+        let state = in_words(trial(context, available))?;
         is_broken |= state.is_err();
         protections.push(Row { name: name.into(), state });
+    }
+
+    let mut warm_starts = Vec::new();
+    for (language, _) in languages
+        .iter()
+        .zip(&toolchains)
+        .filter(|(language, row)| language.starts_warm() && row.state.is_ok())
+    {
+        warm_starts.push(Row {
+            name: language.name.clone(),
+            state: in_words(trials::warm_start(context, available, language))?,
+        });
     }
 
     let mut level = format!("{:?}", available.protection()).to_lowercase();
     if available.confines() && !available.has_broker() {
         level += ", but with no broker, so some harmless calls fail";
     }
-    for (heading, rows) in
-        [("toolchains".to_owned(), &toolchains), (format!("sandbox: {level}"), &protections)]
-    {
+    for (heading, rows) in [
+        ("toolchains".to_owned(), &toolchains),
+        ("warm starts".to_owned(), &warm_starts),
+        (format!("sandbox: {level}"), &protections),
+    ] {
+        if rows.is_empty() {
+            continue;
+        }
         context.global.say(Paint::BOLD.on(heading));
         let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
         for Row { name, state } in rows {
@@ -100,8 +114,15 @@ pub fn doctor(context: &Context<'_>) -> Attempt<u8> {
             .map(|row| json!({ "name": row.name, "ok": row.state.is_ok(), "message": text(row) }))
             .collect()
     };
-    let fields = json!({ "sandbox": available.protection(), "toolchains": described(&toolchains), "protections": described(&protections) });
+    let fields = json!({ "sandbox": available.protection(), "toolchains": described(&toolchains), "warm_starts": described(&warm_starts), "protections": described(&protections) });
     context.global.conclude(if is_broken { exit::JUDGE_ERROR } else { exit::OK }, fields)
+}
+
+fn in_words(tried: Attempt<String>) -> Attempt<Result<String>> {
+    Ok(match tried {
+        Ok(found) => Ok(found),
+        Err(abort) => Err(Error::judge(wording::fault(&abort.into_fault()?))),
+    })
 }
 
 fn broker(isolation: Isolation) -> Result<String> {

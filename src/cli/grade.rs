@@ -143,7 +143,7 @@ fn judge(
     run::judge(
         &session,
         selections,
-        &Options { caches_results: true, ..Options::default() },
+        &Options { caches_results: true, is_cold: context.global.cold, ..Options::default() },
         &mut progress,
     )?;
     progress.console.end_progress();

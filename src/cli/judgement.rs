@@ -53,6 +53,7 @@ impl<'a> Request<'a> {
         }
         let mut outlets = Outlets::open(global, &args.output)?;
         outlets.streams_events = args.events;
+        options.is_cold |= global.cold;
         options.explains_accepted = outlets.show_accepted_cases();
         let is_watched =
             options.mode == Mode::Run && outlets.has_terminal() && std::io::stdout().is_terminal();

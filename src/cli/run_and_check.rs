@@ -16,6 +16,7 @@ pub fn run(global: &Global, args: &Run) -> Attempt<u8> {
     let options = Options {
         mode: Mode::Run,
         fail_fast: args.fail_fast,
+        is_cold: args.repeat.is_some(),
         repeat: args.repeat.map_or(1, |n| n.get().into()),
         ..Options::default()
     };

@@ -1,17 +1,18 @@
 //! What `doctor` tries for real, with the workspace's own folders.
 
 use std::fs;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::context::Context;
 use super::signals::interrupted;
-use crate::build::{Kind, Source};
-use crate::config::Workspace;
+use crate::build::{Code, Kind, Program, Source};
+use crate::config::{Language, Workspace};
 use crate::error::{Error, OnFile, shown};
 use crate::files::{Blob, Scratch, visible};
 use crate::model::{Attempt, Exit, Limits, MIB};
 use crate::run::{Pool, Session};
-use crate::sandbox::Isolation;
+use crate::sandbox::{Isolation, Worker};
 
 const REMEDY: &str = "open the folders that it needs with `[sandbox] read`, or pass --sandbox off";
 
@@ -44,27 +45,36 @@ fn reading(context: &Context<'_>, isolation: Isolation) -> Attempt<String> {
     Ok(format!("a program read {}", Workspace::FILE))
 }
 
-fn run(context: &Context<'_>, isolation: Isolation, source: &Source) -> Attempt<()> {
-    let pool = Pool::new(isolation, 1)?;
-    let session = Session::new(
+fn session<'a>(context: &'a Context<'_>, isolation: Isolation) -> Result<Session<'a>, Error> {
+    Session::new(
         &context.workspace,
         &context.store,
-        pool,
+        Pool::new(isolation, 1)?,
         &[],
         Default::default(),
         &interrupted,
-    )?;
-    let worker = &mut session.pool.first();
-    let program = session.builder.build(source, worker, &interrupted).map_err(|failure| {
+    )
+}
+
+fn built(session: &Session<'_>, source: &Source, worker: &mut Worker) -> Attempt<Arc<Program>> {
+    session.builder.build(source, worker, &interrupted).map_err(|failure| {
         match failure.into_compile_error() {
             Ok(error) => {
                 Error::judge(format!("the build failed: {}", error.log)).remedy(REMEDY).into()
             }
             Err(abort) => abort,
         }
-    })?;
-    let limits = Limits::new(Duration::from_secs(5), 256 * MIB, MIB);
-    let job = program.job([""; 0], &worker.tool_folder.fresh()?, limits);
+    })
+}
+
+fn limits() -> Limits {
+    Limits::new(Duration::from_secs(5), 256 * MIB, MIB)
+}
+
+fn run(context: &Context<'_>, isolation: Isolation, source: &Source) -> Attempt<()> {
+    let session = session(context, isolation)?;
+    let worker = &mut session.pool.first();
+    let job = built(&session, source, worker)?.job([""; 0], &worker.tool_folder.fresh()?, limits());
     let finished = worker.run(job, &Blob::default(), &interrupted)?;
     if finished.run.exit != Exit::Code(0) {
         return Err(Error::judge(format!(
@@ -75,4 +85,39 @@ fn run(context: &Context<'_>, isolation: Isolation, source: &Source) -> Attempt<
         .into());
     }
     Ok(())
+}
+
+/// Tries a warm start of an empty script in `language`.
+pub fn warm_start(
+    context: &Context<'_>,
+    isolation: Isolation,
+    language: &Arc<Language>,
+) -> Attempt<String> {
+    if !isolation.can_warm() {
+        return Err(Error::judge(
+            "runs are cold, since only on Linux can judge tell that nothing is left of one",
+        )
+        .into());
+    }
+    let folder = Scratch::new()?;
+    let script = folder.path().join("empty");
+    fs::write(&script, "").writing(&script)?;
+    let session = session(context, isolation)?;
+    let worker = &mut session.pool.first();
+    let program = built(
+        &session,
+        &Source::new(&script, Kind::Code(Code::new(language.clone(), script.clone()))),
+        worker,
+    )?;
+    worker.warming.hurry();
+    worker.warming.begin();
+    let job = program.job([""; 0], &worker.tool_folder.fresh()?, limits());
+    let run = worker.run(job, &Blob::default(), &interrupted)?.run;
+    if !run.is_warm || run.stop.is_some() || run.exit != Exit::Code(0) {
+        return Err(Error::judge(
+            "runs are cold, since a fork of the interpreter did not end cleanly",
+        )
+        .into());
+    }
+    Ok("runs are forked from a started interpreter".into())
 }

@@ -56,6 +56,7 @@ pub struct Language {
     /// Follow the first word of `run` under `--debug`.
     pub debug_flags: Vec<String>,
     pub time_factor: f64,
+    pub warm_start: WarmStart,
     /// A header worth precompiling.
     pub precompile: Option<String>,
     /// What goes before a folder of headers in `build`.
@@ -75,7 +76,17 @@ pub struct Language {
     /// The memory that its runtime may use on top of the limit. Only packages grant any.
     pub memory_allowance: u64,
     /// A table that is a whole language by itself replaces this one, and does not add to it.
-    pub(super) gives_way: bool,
+    pub gives_way: bool,
+}
+
+/// How runs can be forked from an interpreter that has started already.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WarmStart {
+    #[default]
+    Off,
+    /// Through `sitecustomize`, which CPython and PyPy import as they start.
+    Python,
 }
 
 #[derive(Debug, Deserialize)]
@@ -95,6 +106,7 @@ pub struct LanguageTable {
     run: Option<Template>,
     debug_flags: Option<Vec<String>>,
     time_factor: Option<NonNegative>,
+    warm_start: Option<WarmStart>,
     precompile: Option<String>,
     include_flag: Option<String>,
     out_of_memory: Option<Vec<String>>,
@@ -226,6 +238,10 @@ impl Language {
         if table.build.is_some() || table.debug_build.is_some() {
             self.depfile_is_complete = false;
         }
+        if table.run.is_some() {
+            self.warm_start = WarmStart::Off;
+        }
+        set(&mut self.warm_start, table.warm_start);
         set(&mut self.depfile_is_complete, table.depfile_is_complete);
         set(&mut self.standard_flag, table.standard_flag.map(Some));
         set(&mut self.fallback_standard, table.fallback_standard.map(Some));
@@ -308,6 +324,11 @@ impl Language {
     /// Whether it has a compiler, and not just a check of its syntax.
     pub fn takes_flags(&self) -> bool {
         !self.build.is_empty() && !self.is_interpreted()
+    }
+
+    pub fn starts_warm(&self) -> bool {
+        self.warm_start == WarmStart::Python
+            && self.run.last().is_some_and(|word| word == "{source}")
     }
 
     /// Whether its build makes an executable.

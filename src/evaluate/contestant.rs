@@ -25,6 +25,8 @@ pub struct Contestant<'a> {
     pub overrun: f64,
     /// In place of a stack that can fill the memory limit.
     pub stack: Option<u64>,
+    /// Even a long interaction is written down, though that slows it.
+    pub relays_all: bool,
 }
 
 /// A case with its files read.
@@ -38,7 +40,16 @@ pub struct Trial<'a> {
 
 impl<'a> Contestant<'a> {
     pub fn new(rules: &'a Rules, jury: &'a Jury, program: Arc<Program>, limits: Limits) -> Self {
-        Self { rules, jury, program, args: &[], limits, overrun: 1.0, stack: None }
+        Self {
+            rules,
+            jury,
+            program,
+            args: &[],
+            limits,
+            overrun: 1.0,
+            stack: None,
+            relays_all: false,
+        }
     }
 
     /// The same contestant, with no more time than `patience`.

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::cancel::{Cancel, stop_if};
 use crate::model::{Attempt, Limits, Side, Stop, breach_of};
-use crate::sandbox::{Activity, Dialogue, Finished, Moment};
+use crate::sandbox::{Activity, Dialogue, Finished, Link, Moment};
 
 /// With more messages than this in a moment, both sides may be asleep only because one is in transit.
 const FEW_MESSAGES: u64 = 8;
@@ -31,11 +31,18 @@ pub struct Conversation<'a> {
     pub cancel: Cancel<'a>,
 }
 
+pub enum Followed {
+    /// `interactor_counts`: it ended without being prompted by the solution's failure, and so has a say.
+    ToTheEnd { interactor_counts: bool },
+    /// It must start again with this link.
+    Abandoned(Link),
+}
+
 impl Conversation<'_> {
-    /// Returns whether the interactor ended without being prompted by the solution's failure, so that
-    /// its ruling counts.
-    pub fn follow(mut self) -> Attempt<bool> {
-        self.until_the_solution_ends()?;
+    pub fn follow(mut self) -> Attempt<Followed> {
+        if let Some(link) = self.until_the_solution_ends()? {
+            return Ok(Followed::Abandoned(link));
+        }
         let ending = self.dialogue.ending(Side::Solution);
         let is_clean =
             ending.is_some_and(|finished| breach_of(&finished.run, &self.limits).is_none());
@@ -47,7 +54,7 @@ impl Conversation<'_> {
         if is_clean {
             self.dialogue.stop(Side::Interactor, Stop::Wall)?;
         }
-        Ok(interactor_counts)
+        Ok(Followed::ToTheEnd { interactor_counts })
     }
 
     fn has_ended(&self, side: Side) -> bool {
@@ -60,18 +67,19 @@ impl Conversation<'_> {
         Ok(Moment { elapsed: moment.elapsed.min(LONGEST_MOMENT), ..moment })
     }
 
-    fn until_the_solution_ends(&mut self) -> Attempt<()> {
+    /// Returns early if there is a better link.
+    fn until_the_solution_ends(&mut self) -> Attempt<Option<Link>> {
         let mut solution_idle = Duration::ZERO;
         let mut interactor_idle = Duration::ZERO;
         let mut is_alone = false;
         loop {
             let moment = self.next_moment(Side::Solution)?;
-            if self.has_ended(Side::Solution) {
-                return Ok(());
+            if self.has_ended(Side::Solution) || moment.better_link.is_some() {
+                return Ok(moment.better_link.filter(|_| !self.has_ended(Side::Solution)));
             }
             if !is_alone && let Some(ending) = self.dialogue.ending(Side::Interactor) {
                 if !(self.accepts)(ending) {
-                    return self.dialogue.stop(Side::Solution, Stop::Asked);
+                    return self.dialogue.stop(Side::Solution, Stop::Asked).map(|()| None);
                 }
                 is_alone = true;
                 self.dialogue.close_input(Side::Solution);
@@ -94,7 +102,7 @@ impl Conversation<'_> {
             } else {
                 continue;
             };
-            return self.dialogue.stop(Side::Solution, stop);
+            return self.dialogue.stop(Side::Solution, stop).map(|()| None);
         }
     }
 

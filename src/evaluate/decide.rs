@@ -7,6 +7,7 @@ pub fn decide(execution: &Execution) -> CaseOutcome {
     let mut outcome = verdict(execution);
     let mut usage = Usage::default();
     for run in execution.runs() {
+        outcome.is_warm |= run.is_warm;
         usage.cpu = usage.cpu.max(run.cpu);
         usage.wall = usage.wall.max(run.wall);
         usage.memory = usage.memory.max(run.memory);

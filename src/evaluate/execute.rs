@@ -1,6 +1,7 @@
 //! The first step: runs a solution on a case, and has its output looked at.
 
 use super::contestant::{Contestant, Trial};
+use super::decide::decide;
 use super::execution::{Assessment, Delivery, Execution, Pass};
 use super::managed::Managed;
 use super::protocol::ToolFiles;
@@ -10,13 +11,25 @@ use crate::compare::{Compared, compare, compare_parts, mismatch};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::model::naming::Role;
-use crate::model::{Attempt, Fault, Limits, Measurement, Note, breach_of};
+use crate::model::{Attempt, Fault, Limits, Measurement, Note, Verdict, breach_of};
 use crate::problem::OutputCheck;
 use crate::sandbox::{Worker, rule_out_lost_files};
 
 impl Contestant<'_> {
     /// It fails only if the machine does, or the work is cancelled.
     pub fn execute(
+        &self,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Execution> {
+        worker.warmly(
+            |worker| self.execute_once(trial, worker, cancel),
+            |execution| decide(execution).verdict == Verdict::Ac,
+        )
+    }
+
+    fn execute_once(
         &self,
         trial: &Trial<'_>,
         worker: &mut Worker,

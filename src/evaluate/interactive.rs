@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::contestant::{Contestant, Trial};
-use super::conversation::Conversation;
+use super::conversation::{Conversation, Followed};
 use super::execution::{Decision, Delivery, Pass};
 use super::protocol::ToolFiles;
 use super::tool::BuiltTool;
 use crate::cancel::Cancel;
 use crate::files::Blob;
-use crate::model::{Attempt, Limits};
-use crate::sandbox::{Finished, Worker};
+use crate::model::{Attempt, Limits, Transcript};
+use crate::sandbox::{Finished, Link, Worker};
 
 /// The supervisors' clocks go on while the judge is suspended and passes nothing along. So each
 /// side's waiting is timed by the conversation, and not by them.
@@ -25,34 +25,52 @@ pub fn run(
     worker: &mut Worker,
     cancel: Cancel<'_>,
 ) -> Attempt<Pass> {
-    let files = ToolFiles::write(worker.tool_folder.path(), &input, &trial.answer_or_empty())?;
-    let solution_job =
-        contestant.job(trial, &input, Limits { wall: NO_WALL_LIMIT, ..limits }, worker)?;
-    let arguments = interactor.protocol().interactor_arguments(&files);
-    let mut interactor_job = interactor.job(
-        arguments,
-        interactor.protocol().interactor_case_arguments(&trial.extras.checker_args),
-        &files.folder,
-    );
-    interactor_job.limits.wall = NO_WALL_LIMIT;
-
-    let rule = |finished: &Finished| interactor.ruling(finished, &files, trial.extras);
-    let accepts = &|finished: &Finished| {
-        rule(finished).is_ok_and(|ruling| ruling.decision != Decision::Rejected)
+    // The jury keeps files between passes, so a pass cannot start again.
+    let mut link = if contestant.relays_all || contestant.rules.passes > 1 {
+        Link::Relayed
+    } else {
+        Link::RelayedIfShort
     };
-    let patience = interactor.limits.wall;
-    let (interactor_counts, finished) =
-        worker.converse(solution_job, interactor_job, |dialogue| {
-            Conversation { dialogue, limits, patience, accepts, cancel }.follow()
-        })?;
-    let ruling = interactor_counts.then(|| rule(&finished.interactor));
-    Ok(Pass {
-        input,
-        output: Blob::open(&files.output).unwrap_or_default(),
-        stderr: finished.solution.stderr,
-        run: finished.solution.run,
-        delivery: Delivery::Dialogue { transcript: finished.transcript, ruling },
-    })
+    let mut opening = Transcript::default();
+    loop {
+        let files = ToolFiles::write(worker.tool_folder.path(), &input, &trial.answer_or_empty())?;
+        let solution_job =
+            contestant.job(trial, &input, Limits { wall: NO_WALL_LIMIT, ..limits }, worker)?;
+        let arguments = interactor.protocol().interactor_arguments(&files);
+        let mut interactor_job = interactor.job(
+            arguments,
+            interactor.protocol().interactor_case_arguments(&trial.extras.checker_args),
+            &files.folder,
+        );
+        interactor_job.limits.wall = NO_WALL_LIMIT;
+
+        let rule = |finished: &Finished| interactor.ruling(finished, &files, trial.extras);
+        let accepts = &|finished: &Finished| {
+            rule(finished).is_ok_and(|ruling| ruling.decision != Decision::Rejected)
+        };
+        let patience = interactor.limits.wall;
+        let (followed, finished) =
+            worker.converse(solution_job, interactor_job, link, |dialogue| {
+                Conversation { dialogue, limits, patience, accepts, cancel }.follow()
+            })?;
+        match followed {
+            Followed::Abandoned(better) => {
+                (link, opening) = (better, finished.transcript.into_opening());
+                worker.tool_folder.fresh()?;
+            }
+            Followed::ToTheEnd { interactor_counts } => {
+                let ruling = interactor_counts.then(|| rule(&finished.interactor));
+                let transcript = if link == Link::Direct { opening } else { finished.transcript };
+                return Ok(Pass {
+                    input,
+                    output: Blob::open(&files.output).unwrap_or_default(),
+                    stderr: finished.solution.stderr,
+                    run: finished.solution.run,
+                    delivery: Delivery::Dialogue { transcript, ruling },
+                });
+            }
+        }
+    }
 }
 
 #[cfg(test)]

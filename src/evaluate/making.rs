@@ -67,7 +67,10 @@ impl BuiltGenerator {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Generated> {
-        let mut made = self.attempt(generator, &generator.call.args, worker, cancel);
+        let mut attempt = |args: &[String]| {
+            worker.warmly(|worker| self.attempt(generator, args, worker, cancel), |_| true)
+        };
+        let mut made = attempt(&generator.call.args);
         for args in &generator.retries {
             let Err(Abort::Fault(fault)) = &made else { break };
             if !matches!(
@@ -76,7 +79,7 @@ impl BuiltGenerator {
             ) {
                 break;
             }
-            made = self.attempt(generator, args, worker, cancel);
+            made = attempt(args);
         }
         made
     }
@@ -142,6 +145,15 @@ impl<'a> Reference<'a> {
 
     /// Its output for `trial`. Anything but a clean run is a fault.
     pub fn answer(
+        &self,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Blob> {
+        worker.warmly(|worker| self.answer_once(trial, worker, cancel), |_| true)
+    }
+
+    fn answer_once(
         &self,
         trial: &Trial<'_>,
         worker: &mut Worker,

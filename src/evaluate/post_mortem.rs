@@ -1,12 +1,16 @@
-//! Runs a debug build on a case that crashed, to learn the line.
+//! Runs a failed case again, to learn the line of a crash or the end of a long interaction.
 
 use std::sync::Arc;
 
 use super::contestant::{Contestant, Trial};
 use super::crash::LastWords;
+use super::decide::decide;
+use super::execution::Delivery;
 use crate::build::Program;
 use crate::cancel::Cancel;
-use crate::model::{Attempt, Breach, CaseOutcome, Crash, Limits, MIB, MemoryUse, Reason};
+use crate::model::{
+    Attempt, Breach, CaseOutcome, Crash, Limits, MIB, MemoryUse, Reason, Transcript, Verdict,
+};
 use crate::sandbox::Worker;
 
 /// Sanitizers need about this many times the time and the memory.
@@ -52,6 +56,22 @@ impl Death {
 }
 
 impl Contestant<'_> {
+    /// Runs a long interaction again to write its end down. `None` unless it gets `verdict` again.
+    pub fn whole_transcript(
+        &self,
+        trial: &Trial<'_>,
+        verdict: Verdict,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Option<Transcript>> {
+        let execution = Self { relays_all: true, ..self.clone() }.execute(trial, worker, cancel)?;
+        let is_same = decide(&execution).verdict == verdict;
+        Ok(match execution.last.delivery {
+            Delivery::Dialogue { transcript, .. } if is_same => Some(transcript),
+            _ => None,
+        })
+    }
+
     /// The same contestant with `program` in place of its own, and with the room that sanitizers need.
     pub fn as_debug_build(&self, program: Arc<Program>) -> Self {
         let Limits { cpu, memory, output, .. } = self.limits;

@@ -72,7 +72,10 @@ impl Validators {
         }
         let validations = if case.validations.is_empty() { &self.usual } else { &case.validations };
         for validation in validations {
-            if let Some(rejection) = self.ask(validation, input, case, worker, cancel)? {
+            if let Some(rejection) = worker.warmly(
+                |worker| self.ask(validation, input, case, worker, cancel),
+                Option::is_none,
+            )? {
                 return Ok(Some(rejection));
             }
         }

@@ -8,8 +8,9 @@ from __future__ import annotations
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, Callable
+from typing import Any
 
 Block = Callable[[], None]
 Rows = list[tuple[Any, ...]]

@@ -72,6 +72,8 @@ pub struct Measurement {
     pub outside_signal: Option<i32>,
     /// Its runtime said that it ran out of memory.
     pub out_of_memory: bool,
+    /// It was forked from a started interpreter, whose start is included in these figures.
+    pub is_warm: bool,
 }
 
 #[cfg(test)]
@@ -88,6 +90,7 @@ impl Measurement {
             starved: false,
             outside_signal: None,
             out_of_memory: false,
+            is_warm: false,
         }
     }
 }
@@ -186,6 +189,7 @@ mod tests {
             starved: false,
             outside_signal: None,
             out_of_memory: false,
+            is_warm: false,
         };
         let verdict = |run: &Measurement| breach_of(run, &limits).map(Breach::verdict);
         assert_eq!(verdict(&run), Some(Verdict::Mle));
@@ -212,6 +216,7 @@ mod tests {
             starved,
             outside_signal: None,
             out_of_memory: false,
+            is_warm: false,
         };
         let doubts = [840, 860, 1140, 1160].map(|ms| limits.time_in_doubt(&run(ms, false)));
         assert_eq!(doubts, [false, true, true, false]);

@@ -1,5 +1,6 @@
 //! Holds a solution's outcomes against its expectation.
 
+use super::expectation::Scope;
 use super::expectation::{BadExpectation, Expectation, GroupGoal, Rule, ScoreGoal};
 use super::outcome::{CaseOutcome, CaseSkip};
 use super::score::Score;
@@ -36,8 +37,8 @@ pub enum Objection {
     Unexpected(Verdict),
     /// It should fail, and passes every case.
     PassesEverything,
-    /// No case in the rule's scope got one of these.
-    NeverGot(Verdicts),
+    /// No case got one of these; or none that matches the pattern, if there is one.
+    NeverGot(Verdicts, Option<String>),
     /// The cases that a rule is about were skipped, because they require this group.
     Untested {
         group: String,
@@ -129,9 +130,12 @@ impl Judged<'_> {
         }
         let is_required = |outcome: &&CaseOutcome| rule.required.contains(outcome.verdict);
         if !rule.required.is_empty() && !outcomes.iter().any(is_required) {
-            return Some(match self.verdict {
-                Verdict::Ac => Objection::PassesEverything,
-                _ => Objection::NeverGot(rule.required),
+            return Some(match (self.verdict, &rule.scope) {
+                (Verdict::Ac, _) => Objection::PassesEverything,
+                (_, Scope::Within(pattern)) => {
+                    Objection::NeverGot(rule.required, Some(pattern.text.clone()))
+                }
+                _ => Objection::NeverGot(rule.required, None),
             });
         }
         let wanted = rule.message.as_ref()?;

@@ -20,6 +20,8 @@ pub struct CaseOutcome {
     /// `None` if the solution was not run.
     pub usage: Option<Usage>,
     pub is_cached: bool,
+    /// The solution was forked from a started interpreter.
+    pub is_warm: bool,
     /// Close enough to a limit that another run might differ.
     pub is_borderline: bool,
     /// The pass that decided, from 1, in a problem that has several.

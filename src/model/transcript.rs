@@ -19,6 +19,8 @@ pub struct Transcript {
     pub lines: VecDeque<TranscriptLine>,
     /// The lines left out after the first [`Self::FIRST_LINES`].
     pub dropped: usize,
+    /// Nothing after these lines was written down.
+    pub is_only_opening: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,6 +32,11 @@ pub struct TranscriptLine {
 
 impl Transcript {
     pub const FIRST_LINES: usize = 12;
+
+    pub fn into_opening(mut self) -> Self {
+        self.lines.truncate(Self::FIRST_LINES);
+        Self { lines: self.lines, dropped: 0, is_only_opening: true }
+    }
 
     pub fn record(&mut self, speaker: Side, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|byte| *byte == b'\n') {

@@ -29,6 +29,17 @@ pub fn with_cpp_standard(source: Source, standard: &str) -> Source {
     if source.language_name() == "cpp" { with_standard(source, standard) } else { source }
 }
 
+/// Pascal is built in the compiler's own mode, and not in Delphi's.
+pub fn with_plain_pascal(source: Source) -> Source {
+    with_language(source, |language| {
+        if language.gives_way {
+            for command in [&mut language.build, &mut language.debug_build] {
+                command.retain(|word| word != "-Sd" && word != "-Sh");
+            }
+        }
+    })
+}
+
 /// The memory limit is the size of the heap, in a language that has one.
 pub fn with_full_heap(source: Source) -> Source {
     with_language(source, |language| {

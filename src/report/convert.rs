@@ -102,6 +102,7 @@ impl CaseResult {
             message: wording::case_message(&outcome),
             difference: wording::difference(&outcome).map(Into::into),
             borderline: outcome.is_borderline,
+            warm: outcome.is_warm,
             stopped: matches!(outcome.reason.as_deref(), Some(Reason::Breach(breach)) if breach.cut_its_time_short()),
             unexpected: false,
             notes: outcome.notes.iter().map(wording::note).collect(),

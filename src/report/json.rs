@@ -110,6 +110,9 @@ pub struct CaseResult {
     /// Close enough to a limit that another run might differ.
     #[serde(default)]
     pub borderline: bool,
+    /// The solution was forked from a started interpreter.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub warm: bool,
     /// It was killed for its time, and would have taken longer than `cpu_ms`.
     #[serde(default, skip_serializing_if = "is_false")]
     pub stopped: bool,

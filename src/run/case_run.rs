@@ -39,8 +39,8 @@ pub struct Built<'a> {
     first_had_cause: OnceLock<bool>,
     /// How many of its crashes have been run again.
     reruns: AtomicUsize,
-    /// How many of its failures have been looked at test by test.
-    splits: AtomicUsize,
+    /// How many of its failures have been looked at more closely.
+    closer_looks: AtomicUsize,
 }
 
 /// A run, and its verdict.
@@ -87,7 +87,7 @@ impl<'a> Built<'a> {
             observed: Mutex::default(),
             first_had_cause: OnceLock::new(),
             reruns: AtomicUsize::new(0),
-            splits: AtomicUsize::new(0),
+            closer_looks: AtomicUsize::new(0),
         };
         Ok(Ok((built, readiness)))
     }
@@ -117,7 +117,16 @@ impl<'a> Built<'a> {
                 if explanation.crash.is_none() && causes.is_empty() {
                     explanation.crash = self.locate_crash(&trial, &outcome, worker, cancel)?;
                 }
-                if causes.is_empty() && self.is_worth_splitting(&outcome) {
+                let lacks_the_end = explanation
+                    .transcript
+                    .as_ref()
+                    .is_some_and(|transcript| transcript.is_only_opening);
+                if lacks_the_end && self.is_worth_rerunning(&outcome) {
+                    let whole =
+                        self.contestant.whole_transcript(&trial, outcome.verdict, worker, cancel);
+                    explanation.transcript = whole.ok().flatten().or(explanation.transcript);
+                    stop_if(cancel)?;
+                } else if causes.is_empty() && self.is_worth_rerunning(&outcome) {
                     explanation.subtest =
                         failing_subtest(&self.contestant, &trial, &execution, worker, cancel)
                             .ok()
@@ -170,11 +179,13 @@ impl<'a> Built<'a> {
         Ok(causes)
     }
 
-    /// Finding the test that fails takes more runs, so it is done only for failures that someone will read.
-    fn is_worth_splitting(&self, outcome: &CaseOutcome) -> bool {
+    /// More runs are made only for failures that someone will read.
+    fn is_worth_rerunning(&self, outcome: &CaseOutcome) -> bool {
         let is_news =
             self.entry.options.mode == Mode::Run || self.entry.solution.expectation.is_accepted();
-        is_news && outcome.verdict.is_failure() && self.splits.fetch_add(1, Relaxed) < MOST_RERUNS
+        is_news
+            && outcome.verdict.is_failure()
+            && self.closer_looks.fetch_add(1, Relaxed) < MOST_RERUNS
     }
 
     /// The verdict is settled, so a second run that goes wrong only goes unreported.

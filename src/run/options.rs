@@ -10,6 +10,8 @@ pub struct Options {
     pub mode: Mode,
     pub fail_fast: bool,
     pub repeat: usize,
+    /// No run may start warm, and no result of one that did is reused.
+    pub is_cold: bool,
     /// Results are kept, and reused.
     pub caches_results: bool,
     /// What the programs read is wanted even if no result is kept.

@@ -31,6 +31,11 @@ impl Pool {
         Ok(Self { workers, _scratch: scratch, isolation })
     }
 
+    /// Has every program start afresh.
+    pub fn keep_cold(&self) {
+        self.workers.iter().for_each(|worker| worker.lock().warming.forbid());
+    }
+
     pub fn size(&self) -> usize {
         self.workers.len()
     }

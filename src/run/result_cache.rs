@@ -20,7 +20,7 @@ impl ResultCache {
             return None;
         }
         let rules = contestant.rules;
-        let judging = (rules.handover(), rules.passes, rules.credit);
+        let judging = (rules.handover(), rules.passes, rules.credit, entry.options.is_cold);
         let limits = (
             contestant.limits,
             rules.limits.output,

@@ -25,6 +25,9 @@ pub fn judge(
 ) -> Attempt<()> {
     let shard = options.shard.unwrap_or(Shard::WHOLE);
     let is_check = options.mode == Mode::Check;
+    if options.is_cold {
+        session.pool.keep_cold();
+    }
     let mut problems = prepare(session, selections, is_check.then_some(shard), sink)?;
     if options.caches_results {
         read_cases(session, &problems);

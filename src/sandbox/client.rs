@@ -15,7 +15,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::platform::Activity;
 use super::protocol::{Captured, Job, Reply, Request, Setup, receive, send};
 use super::runner::Finished;
-use super::{monitor, os, server};
+use super::{os, server};
 use crate::cancel::{Cancel, Cancelled};
 use crate::error::{Error, FULL_DISK_REMEDY, OnFile, Result};
 use crate::files::Blob;
@@ -109,7 +109,7 @@ impl Supervisor {
 
     /// Waits up to `patience` for the run to end.
     pub fn has_reply(&mut self, patience: Duration) -> Result<bool> {
-        Ok(monitor::poll(&mut [PollFd::new(self.socket()?, PollFlags::IN)], patience)? > 0)
+        Ok(os::poll(&mut [PollFd::new(self.socket()?, PollFlags::IN)], patience)? > 0)
     }
 
     /// Waits for the run to end.
@@ -139,6 +139,7 @@ impl Supervisor {
     fn reply(&mut self) -> Result<Reply> {
         match self.socket().and_then(receive).map_err(|error| self.lost(error))? {
             (Reply::Failed { step, errno }, _) => Err(failure(&self.program, &step, errno)),
+            (Reply::NotWarm(why), _) => Err(Error::judge(format!("no warm start: {}", why.trim()))),
             (reply, _) => Ok(reply),
         }
     }

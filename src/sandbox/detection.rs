@@ -1,7 +1,7 @@
 //! Asks this machine what it offers.
 
 use super::isolation::{Backend, Isolation, SandboxMode};
-use super::platform::Activity;
+use super::platform::{Activity, Traffic};
 use crate::error::{Error, Result};
 
 impl Isolation {
@@ -42,6 +42,16 @@ impl Isolation {
 }
 
 impl Backend {
+    /// What the process `pid` and its descendants have written, if that can be seen.
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub(super) fn traffic(self, pid: i32) -> Option<Traffic> {
+        match self {
+            #[cfg(target_os = "linux")]
+            Self::Linux => super::linux::traffic(pid),
+            Self::Portable => None,
+        }
+    }
+
     /// What the process `pid` and its descendants are doing.
     #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub(super) fn activity(self, pid: i32) -> Activity {

@@ -1,6 +1,6 @@
-//! Two real processes, joined through the judge.
+//! Two real processes, joined through the judge or by plain pipes.
 
-use std::io::{PipeWriter, pipe};
+use std::io::{self, PipeReader, PipeWriter, Read, pipe};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::thread::JoinHandle;
@@ -10,21 +10,28 @@ use parking_lot::Mutex;
 
 use super::client::Supervisor;
 use super::os::widen_pipe;
-use super::platform::Activity;
+use super::platform::{Activity, Traffic};
 use super::protocol::Job;
 use super::relay::Relay;
-use super::runner::{Dialogue, Finished, FinishedDialogue, Moment};
+use super::runner::{Dialogue, Finished, FinishedDialogue, Link, Moment};
 use crate::model::{Attempt, Side, Stop, Transcript};
 
 const STEP: Duration = Duration::from_millis(5);
+/// Looking at two programs that are busy talking only takes time from them.
+const BUSY_STEP: Duration = Duration::from_millis(25);
+const BUSY_MESSAGES: u64 = 64;
+/// A relay costs the solution a few microseconds a turn, which begins to show after this many.
+const MOST_RELAYED_TURNS: u64 = 2000;
 
 pub struct PipedDialogue<'a> {
     solution: Speaker<'a>,
     interactor: Speaker<'a>,
+    link: Link,
+    output_limit: u64,
     transcript: Arc<Mutex<Transcript>>,
     relays: Vec<JoinHandle<()>>,
     last_moment: Instant,
-    messages: u64,
+    is_busy: bool,
 }
 
 struct Speaker<'a> {
@@ -32,24 +39,66 @@ struct Speaker<'a> {
     pid: i32,
     /// Its standard input stays open while this is held.
     input: Option<Arc<PipeWriter>>,
-    /// Carries what it writes.
+    /// Carries what it writes, unless the link is direct.
     relay: Arc<Relay>,
+    /// With a direct link, the end that it reads from. The other side can then never die of a broken pipe.
+    unread: Option<PipeReader>,
+    /// As it was at the last moment.
+    written: Traffic,
     finished: Option<Finished>,
     is_running: bool,
 }
 
+fn wide_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    pipe().inspect(|(reader, _)| widen_pipe(reader))
+}
+
 impl<'a> Speaker<'a> {
-    /// Also returns the pipe that it writes to.
+    /// It reads from the pipe `input`, and writes to `stdout`.
     fn start(
         (supervisor, job): (&'a mut Supervisor, &Job),
-    ) -> Attempt<(Self, std::io::PipeReader)> {
-        let (stdin, input) = pipe()?;
-        let (output, stdout) = pipe()?;
-        widen_pipe(&stdin);
+        (stdin, input): (PipeReader, PipeWriter),
+        stdout: PipeWriter,
+        link: Link,
+    ) -> Attempt<Self> {
+        let unread = (link == Link::Direct).then(|| stdin.try_clone()).transpose()?;
         let pid = supervisor.start(job, stdin.into(), stdout.into())?;
         let input = Some(Arc::new(input));
-        let relay = Arc::default();
-        Ok((Self { supervisor, pid, input, relay, finished: None, is_running: true }, output))
+        Ok(Self {
+            supervisor,
+            pid,
+            input,
+            relay: Arc::default(),
+            unread,
+            written: Traffic::default(),
+            finished: None,
+            is_running: true,
+        })
+    }
+
+    fn kernels_count(&self) -> Option<Traffic> {
+        self.is_running.then(|| self.supervisor.setup.isolation.backend.traffic(self.pid))?
+    }
+
+    /// Brings `written` up to date, and returns how many writes that added.
+    fn count_writes(&mut self) -> u64 {
+        let now = match self.unread {
+            Some(_) => self.kernels_count().unwrap_or(self.written),
+            None => Traffic {
+                writes: self.relay.messages.load(SeqCst),
+                bytes: self.relay.bytes.load(SeqCst),
+            },
+        };
+        now.writes.saturating_sub(std::mem::replace(&mut self.written, now).writes)
+    }
+
+    /// Once it has ended, drops what is still being sent to it.
+    fn discard_input(&mut self) -> io::Result<()> {
+        if let Some(unread) = self.unread.as_ref().filter(|_| !self.is_running) {
+            let waiting = rustix::io::ioctl_fionread(unread)?;
+            io::copy(&mut unread.take(waiting), &mut io::sink())?;
+        }
+        Ok(())
     }
 
     fn poll(&mut self, patience: Duration) -> Attempt<()> {
@@ -92,22 +141,63 @@ impl<'a> PipedDialogue<'a> {
     pub fn start(
         solution: (&'a mut Supervisor, &Job),
         interactor: (&'a mut Supervisor, &Job),
+        link: Link,
     ) -> Attempt<Self> {
-        let (interactor, from_interactor) = Speaker::start(interactor)?;
-        let (solution, from_solution) = Speaker::start(solution)?;
-        let transcript = Arc::<Mutex<Transcript>>::default();
-        let carry = |side, speaker: &Speaker<'_>, from, listener: &Speaker<'_>| {
-            let relay = speaker.relay.clone();
-            let to = listener.input.clone();
-            let transcript = transcript.clone();
-            std::thread::Builder::new().spawn(move || relay.carry(side, from, to, &transcript))
+        let output_limit = solution.1.limits.output;
+        let (to_solution, to_interactor) = (wide_pipe()?, wide_pipe()?);
+        // Where a side's output goes, and the end from which a relay is to take it.
+        let outlet = |listener: &PipeWriter| match link {
+            Link::Direct => listener.try_clone().map(|stdout| (None, stdout)),
+            _ => pipe().map(|(from, stdout)| (Some(from), stdout)),
         };
-        let relays = vec![
-            carry(Side::Solution, &solution, from_solution, &interactor)?,
-            carry(Side::Interactor, &interactor, from_interactor, &solution)?,
-        ];
-        let last_moment = Instant::now();
-        Ok(Self { solution, interactor, transcript, relays, last_moment, messages: 0 })
+        let (from_solution, solutions_stdout) = outlet(&to_interactor.1)?;
+        let (from_interactor, interactors_stdout) = outlet(&to_solution.1)?;
+        let interactor = Speaker::start(interactor, to_interactor, interactors_stdout, link)?;
+        let solution = Speaker::start(solution, to_solution, solutions_stdout, link)?;
+
+        let transcript = Arc::<Mutex<Transcript>>::default();
+        let mut relays = Vec::new();
+        for (side, speaker, from, listener) in [
+            (Side::Solution, &solution, from_solution, &interactor),
+            (Side::Interactor, &interactor, from_interactor, &solution),
+        ] {
+            let Some(from) = from else { continue };
+            let (relay, to, transcript) =
+                (speaker.relay.clone(), listener.input.clone(), transcript.clone());
+            relays.push(
+                std::thread::Builder::new()
+                    .spawn(move || relay.carry(side, from, to, &transcript))?,
+            );
+        }
+        Ok(Self {
+            solution,
+            interactor,
+            link,
+            output_limit,
+            transcript,
+            relays,
+            last_moment: Instant::now(),
+            is_busy: false,
+        })
+    }
+
+    fn better_link(&self) -> Option<Link> {
+        let speakers = [&self.solution, &self.interactor];
+        match self.link {
+            Link::RelayedIfShort
+                if speakers.iter().all(|speaker| speaker.written.writes > MOST_RELAYED_TURNS) =>
+            {
+                speakers
+                    .iter()
+                    .all(|speaker| speaker.kernels_count().is_some())
+                    .then_some(Link::Direct)
+            }
+            // The kernel's count has its stderr and its files too, and can only be sampled.
+            Link::Direct if self.solution.written.bytes > self.output_limit / 2 => {
+                Some(Link::Relayed)
+            }
+            _ => None,
+        }
     }
 
     fn speaker(&mut self, side: Side) -> &mut Speaker<'a> {
@@ -120,19 +210,31 @@ impl<'a> PipedDialogue<'a> {
 
 impl Dialogue for PipedDialogue<'_> {
     fn wait(&mut self, side: Side) -> Attempt<Moment> {
-        self.speaker(side).poll(STEP)?;
+        let step = if self.is_busy { BUSY_STEP } else { STEP };
+        self.speaker(side).poll(step)?;
+        let is_direct = self.link == Link::Direct;
+        let writes = [self.solution.count_writes(), self.interactor.count_writes()];
+        // The kernel also counts writes that are no messages, but those do not come from both sides.
+        let messages = if is_direct { 2 * writes[0].min(writes[1]) } else { writes[0] + writes[1] };
+        self.is_busy = is_direct && messages > BUSY_MESSAGES;
         // Asked before the interactor is looked at, so that it has had the chance to wake.
-        let is_delivered = self.solution.relay.is_drained.load(SeqCst);
-        let activities = [self.solution.activity(), self.interactor.activity()];
-        self.solution.poll(Duration::ZERO)?;
-        self.interactor.poll(Duration::ZERO)?;
-        let messages =
-            self.solution.relay.messages.load(SeqCst) + self.interactor.relay.messages.load(SeqCst);
+        let is_delivered = if is_direct {
+            !self.solution.is_running
+        } else {
+            self.solution.relay.is_drained.load(SeqCst)
+        };
+        let activities = [&self.solution, &self.interactor]
+            .map(|speaker| if self.is_busy { Activity::Running } else { speaker.activity() });
+        for speaker in [&mut self.solution, &mut self.interactor] {
+            speaker.poll(Duration::ZERO)?;
+            speaker.discard_input()?;
+        }
         Ok(Moment {
             elapsed: std::mem::replace(&mut self.last_moment, Instant::now()).elapsed(),
-            messages: messages - std::mem::replace(&mut self.messages, messages),
-            solution_bytes: self.solution.relay.bytes.load(SeqCst),
+            messages,
+            solution_bytes: self.solution.written.bytes,
             is_delivered,
+            better_link: self.better_link(),
             solution: activities[0],
             interactor: activities[1],
         })
@@ -162,7 +264,8 @@ impl Dialogue for PipedDialogue<'_> {
             // With both writers gone it ends at once, and it cannot fail.
             let _ = relay.join();
         }
-        solution.run.output = self.solution.relay.bytes.load(SeqCst);
+        self.solution.count_writes();
+        solution.run.output = self.solution.written.bytes;
         let transcript = std::mem::take(&mut *self.transcript.lock());
         Ok(FinishedDialogue { solution, interactor, transcript })
     }

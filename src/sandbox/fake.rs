@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::platform::Activity;
 use super::protocol::{Job, Reads};
-use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Moment, Player, Runner};
+use super::runner::{
+    Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Moment, Player, Runner,
+};
 use crate::cancel::Cancel;
 use crate::files::Blob;
 use crate::model::{Attempt, Exit, Measurement, Side, Stop, Transcript};
@@ -69,7 +71,7 @@ impl Runner for FakeRunner {
         Ok(FinishedTeam { manager: Some(self.run(manager, input, cancel)?), processes })
     }
 
-    fn connect(&mut self, _: &Job, _: &Job) -> Attempt<Box<dyn Dialogue + '_>> {
+    fn connect(&mut self, _: &Job, _: &Job, _: Link) -> Attempt<Box<dyn Dialogue + '_>> {
         let actor = |script: &Vec<Act>| Actor {
             script: script.iter().rev().copied().collect(),
             activity: Activity::Running,
@@ -147,6 +149,7 @@ impl Dialogue for ScriptedDialogue {
             elapsed: TICK,
             messages: (said + answered).into(),
             solution_bytes: 0,
+            better_link: None,
             is_delivered: solution.finished.is_some(),
             solution: solution.activity,
             interactor: interactor.activity,

@@ -64,6 +64,11 @@ impl Isolation {
         Self { backend: Backend::choose(), landlock: 0, seccomp: false }
     }
 
+    /// A warm run counts only if nothing is left of it, which the portable back end cannot tell.
+    pub fn can_warm(self) -> bool {
+        self.backend != Backend::Portable
+    }
+
     pub fn confines(self) -> bool {
         self.restricts_files() || self.seccomp
     }

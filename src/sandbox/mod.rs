@@ -32,6 +32,7 @@ mod runner;
 mod server;
 mod spawn;
 mod team;
+mod warm;
 mod worker;
 
 pub use blame::{free_space, rule_out_lost_files};
@@ -43,7 +44,7 @@ pub use os::own_executable;
 pub use platform::Activity;
 pub use policy::Policy;
 pub use protocol::{Job, MAX_PROCESSES, MAX_THREADS};
-pub use runner::{Dialogue, Finished, FinishedTeam, Moment, Player};
+pub use runner::{Dialogue, Finished, FinishedTeam, Link, Moment, Player};
 pub use server::serve_if_asked;
 pub use team::make_fifo;
 pub use worker::Worker;

@@ -1,10 +1,10 @@
 //! Follows one run from its start until nothing of it is left.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::event::{PollFd, PollFlags};
 use walkdir::os::unix::MetadataExt;
 
 use super::capture::Capture;
@@ -14,6 +14,7 @@ use super::protocol::{
     Job, MAX_FILES, OUTSIDE_SIGNALS, Reads, Reply, Request, folder_limit, receive,
 };
 use super::spawn::{SetupFailure, Step};
+use super::warm::Host;
 use crate::model::{Exit, Measurement, Stop};
 
 /// How often usage is sampled. Most tiny runs end before the first sample, at the cost of one wake-up.
@@ -44,6 +45,9 @@ pub struct Monitor<'a, P: Platform> {
     reaped_cpu: Duration,
     peak: u64,
     starved: bool,
+    /// In a warm run, `pid` is this, and the run is its child.
+    host: Option<&'a Host>,
+    is_reported: bool,
 }
 
 impl<'a, P: Platform> Monitor<'a, P> {
@@ -66,7 +70,23 @@ impl<'a, P: Platform> Monitor<'a, P> {
             reaped_cpu: Duration::ZERO,
             peak: 0,
             starved: false,
+            host: None,
+            is_reported: false,
         }
+    }
+
+    /// For a run that `host` has forked. Unless the run ends tidily it gets a `stop`, and the host is killed too.
+    pub fn hosted(mut self, host: &'a Host) -> Self {
+        self.host = Some(host);
+        self.tree.leave_out_main();
+        self
+    }
+
+    /// Whether a warm run has exited by itself, and left nothing but its host.
+    fn is_tidy(&self) -> bool {
+        self.is_reported
+            && matches!(self.exit, Some(Exit::Code(_)))
+            && self.tree.orphans() == [self.pid]
     }
 
     pub fn until_end(
@@ -78,8 +98,11 @@ impl<'a, P: Platform> Monitor<'a, P> {
         let wall = self.started.elapsed();
         let evidence = self.platform.take_evidence();
         let outside_signal = if evidence.sent_signal { None } else { self.ending_signal() };
-        self.kill_all();
-        let mut stop = stop?;
+        let is_tidy = self.is_tidy();
+        if !is_tidy {
+            self.kill_all();
+        }
+        let mut stop = stop?.or((self.host.is_some() && !is_tidy).then_some(Stop::Tasks));
         self.capture.drain(self.buffer).step("saving its output")?;
         let exit = self.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
         if exit == Exit::Signal(libc::SIGXFSZ) {
@@ -95,6 +118,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
             starved: self.starved,
             outside_signal,
             out_of_memory: false,
+            is_warm: self.host.is_some(),
         };
         let reads =
             if self.was_slowed(&run, &evidence) { Reads::Disturbed } else { evidence.reads };
@@ -138,6 +162,8 @@ impl<'a, P: Platform> Monitor<'a, P> {
             let draining = now >= next_drain;
             let mut fds =
                 vec![PollFd::new(socket, PollFlags::IN), PollFd::new(wake, PollFlags::IN)];
+            fds.extend(self.host.map(|host| PollFd::new(&host.channel, PollFlags::IN)));
+            let first_request = fds.len();
             fds.extend(
                 self.platform.requests().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
             );
@@ -149,10 +175,11 @@ impl<'a, P: Platform> Monitor<'a, P> {
                     .map(|pipe| PollFd::new(pipe, PollFlags::IN)),
             );
             let deadline = if draining { next_tick } else { next_tick.min(next_drain) };
-            poll(&mut fds, deadline.saturating_duration_since(now)).step("waiting for it")?;
+            os::poll(&mut fds, deadline.saturating_duration_since(now)).step("waiting for it")?;
             let ready = |fds: &[PollFd<'_>]| fds.iter().any(|fd| !fd.revents().is_empty());
-            let [asked, woken, requested, wrote] =
-                [0..1, 1..2, 2..first_pipe, first_pipe..fds.len()].map(|at| ready(&fds[at]));
+            let [asked, woken, reported, requested, wrote] =
+                [0..1, 1..2, 2..first_request, first_request..first_pipe, first_pipe..fds.len()]
+                    .map(|at| ready(&fds[at]));
 
             if woken {
                 let _ = wake.read(&mut [0; 512]);
@@ -160,6 +187,15 @@ impl<'a, P: Platform> Monitor<'a, P> {
                 if self.exit.is_some() {
                     return Ok(None);
                 }
+            }
+            if reported {
+                if let Some(report) = self.host.and_then(Host::report) {
+                    self.is_reported = true;
+                    self.exit = Some(report.exit);
+                    self.reaped_cpu += report.cpu;
+                    self.peak = self.peak.max(report.memory);
+                }
+                return Ok(None);
             }
             if asked {
                 // A request to stop and a closed socket mean the same.
@@ -194,9 +230,12 @@ impl<'a, P: Platform> Monitor<'a, P> {
     fn check_limits(&mut self, disk_too: bool) -> Option<Stop> {
         let sample = self.tree.sample(self.peak, self.job.limits.memory);
         self.peak = self.peak.max(sample.memory);
+        // A warm run that takes longer would not stand.
+        let cutoff =
+            if self.host.is_some() { self.job.limits.cpu / 2 } else { self.job.cpu_cutoff };
         if self.peak > self.job.limits.memory {
             Some(if self.tree.stack() > self.peak / 2 { Stop::Stack } else { Stop::Memory })
-        } else if (sample.cpu + self.reaped_cpu).max(self.tree.cpu_seen()) > self.job.cpu_cutoff {
+        } else if (sample.cpu + self.reaped_cpu).max(self.tree.cpu_seen()) > cutoff {
             Some(Stop::Cpu)
         } else if sample.too_many_tasks {
             Some(Stop::Tasks)
@@ -260,14 +299,5 @@ impl<'a, P: Platform> Monitor<'a, P> {
             }
             std::thread::sleep(Duration::from_micros(200));
         }
-    }
-}
-
-/// Returns how many of `fds` are ready; none if a signal came first.
-pub fn poll(fds: &mut [PollFd<'_>], patience: Duration) -> io::Result<usize> {
-    let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
-    match rustix::event::poll(fds, Some(&timeout)) {
-        Err(rustix::io::Errno::INTR) => Ok(0),
-        ready => Ok(ready?),
     }
 }

@@ -4,6 +4,9 @@ use std::fs::File;
 use std::io::{self, PipeReader};
 use std::path::PathBuf;
 use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::event::{PollFd, Timespec};
 
 /// The flag with which `wait4` also collects children that were cloned without SIGCHLD.
 #[cfg(target_os = "linux")]
@@ -87,5 +90,14 @@ fn set_signal_mask(initialise: unsafe extern "C" fn(*mut libc::sigset_t) -> libc
         let mut signals = std::mem::zeroed();
         initialise(&mut signals);
         libc::pthread_sigmask(libc::SIG_SETMASK, &signals, std::ptr::null_mut());
+    }
+}
+
+/// Returns how many of `fds` are ready; none if a signal came first.
+pub fn poll(fds: &mut [PollFd<'_>], patience: Duration) -> io::Result<usize> {
+    let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
+    match rustix::event::poll(fds, Some(&timeout)) {
+        Err(rustix::io::Errno::INTR) => Ok(0),
+        ready => Ok(ready?),
     }
 }

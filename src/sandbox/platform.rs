@@ -21,6 +21,13 @@ pub enum Activity {
     Unknown,
 }
 
+/// What a program has written so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traffic {
+    pub writes: u64,
+    pub bytes: u64,
+}
+
 /// Starts programs, one at a time, from within a supervisor.
 pub trait Platform {
     type Tree: ProcessTree;
@@ -70,6 +77,9 @@ pub trait ProcessTree {
 
     /// Whether any sample found a process besides the main one.
     fn has_had_children(&self) -> bool;
+
+    /// From now on, only the main process's descendants are measured.
+    fn leave_out_main(&mut self) {}
 
     /// The size of the main thread's stack.
     fn stack(&self) -> u64 {

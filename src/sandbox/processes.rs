@@ -6,17 +6,22 @@ use super::client::Supervisor;
 use super::dialogue::PipedDialogue;
 use super::isolation::Isolation;
 use super::protocol::{Job, Setup};
-use super::runner::{Dialogue, Finished, FinishedTeam, Player, Runner};
+use super::runner::{Dialogue, Finished, FinishedTeam, Link, Player, Runner};
 use super::team;
 use crate::cancel::Cancel;
-use crate::files::Blob;
+use crate::files::{Blob, Hash};
 use crate::model::Attempt;
+
+/// Enough for a generator, a validator, a reference, a solution and a checker to take turns.
+const MOST_HOSTS: usize = 6;
 
 pub struct Processes {
     isolation: Isolation,
     spill: PathBuf,
     /// One for each program that runs at the same time.
     seats: Vec<Supervisors>,
+    /// One for each host, by its key. The one that was used last is last.
+    hosts: Vec<(Hash, Supervisors)>,
 }
 
 /// A supervisor's filter lasts for its life, so each kind of job has its own. Each starts when it is
@@ -47,7 +52,7 @@ impl Supervisors {
 impl Processes {
     /// Large outputs go to files whose paths start with `spill`.
     pub fn new(isolation: Isolation, spill: PathBuf) -> Self {
-        Self { isolation, spill, seats: Vec::new() }
+        Self { isolation, spill, seats: Vec::new(), hosts: Vec::new() }
     }
 
     /// Starts the usual supervisor now, so that it gets ready while the judge does other things.
@@ -69,14 +74,34 @@ impl Processes {
 
 impl Runner for Processes {
     fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
-        self.seats(1).0.for_job(job).run(job, stdin, cancel)
+        let Some(key) = job.host else {
+            return self.seats(1).0.for_job(job).run(job, stdin, cancel);
+        };
+        let mut seat = match self.hosts.iter().position(|(known, _)| *known == key) {
+            Some(place) => self.hosts.remove(place).1,
+            None => Supervisors {
+                isolation: self.isolation,
+                spill: self.spill.clone(),
+                started: Vec::new(),
+            },
+        };
+        let finished = seat.for_job(job).run(job, stdin, cancel);
+        self.hosts.drain(..self.hosts.len().saturating_sub(MOST_HOSTS - 1));
+        // After a failure, nothing is known of what the supervisor still has running.
+        self.hosts.extend(finished.is_ok().then_some((key, seat)));
+        finished
     }
 
-    fn connect(&mut self, solution: &Job, interactor: &Job) -> Attempt<Box<dyn Dialogue + '_>> {
+    fn connect(
+        &mut self,
+        solution: &Job,
+        interactor: &Job,
+        link: Link,
+    ) -> Attempt<Box<dyn Dialogue + '_>> {
         let (first, others) = self.seats(2);
         let solution = (first.for_job(solution), solution);
         let interactor = (others[0].for_job(interactor), interactor);
-        Ok(Box::new(PipedDialogue::start(solution, interactor)?))
+        Ok(Box::new(PipedDialogue::start(solution, interactor, link)?))
     }
 
     fn run_team(

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use super::isolation::Isolation;
 use super::policy::Policy;
-use crate::files::Sighting;
+use crate::files::{Hash, Sighting};
 use crate::model::{Limits, MIB, Measurement};
 
 pub const MAX_PROCESSES: usize = 256;
@@ -63,6 +63,10 @@ pub struct Job {
     pub folder_is_shared: bool,
     /// What it prints on stderr counts towards its output.
     pub counts_stderr: bool,
+    /// So many words of `argv` start its interpreter on its script, if it can start warm.
+    pub own_words: Option<usize>,
+    /// It is to be forked from the host that has this key.
+    pub(super) host: Option<Hash>,
     /// It runs under limits but outside the sandbox.
     #[serde(skip)]
     pub is_trusted: bool,
@@ -97,6 +101,8 @@ impl Job {
             file_limit: folder_limit(&limits),
             folder_is_shared: false,
             counts_stderr: false,
+            own_words: None,
+            host: None,
             is_trusted: false,
             has_own_stack: false,
             is_observed: false,
@@ -122,8 +128,18 @@ pub enum Request<'a> {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     Started(i32),
-    Finished { run: Measurement, stdout: Captured, stderr: Vec<u8>, reads: Reads },
-    Failed { step: String, errno: i32 },
+    Finished {
+        run: Measurement,
+        stdout: Captured,
+        stderr: Vec<u8>,
+        reads: Reads,
+    },
+    Failed {
+        step: String,
+        errno: i32,
+    },
+    /// No host could fork the run, for this reason.
+    NotWarm(String),
 }
 
 /// The paths that a run asked about.

@@ -14,7 +14,12 @@ pub trait Runner: Send {
     fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished>;
 
     /// Starts two programs, each reading what the other writes.
-    fn connect(&mut self, solution: &Job, interactor: &Job) -> Attempt<Box<dyn Dialogue + '_>>;
+    fn connect(
+        &mut self,
+        solution: &Job,
+        interactor: &Job,
+        link: Link,
+    ) -> Attempt<Box<dyn Dialogue + '_>>;
 
     /// Runs a manager, which reads `input`, and the solution's processes, until all have ended.
     fn run_team(
@@ -24,6 +29,17 @@ pub trait Runner: Send {
         players: &[Player],
         cancel: Cancel<'_>,
     ) -> Attempt<FinishedTeam>;
+}
+
+/// How the two sides of a dialogue are joined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Link {
+    /// Through the judge, which counts and writes down all that they say.
+    Relayed,
+    /// The same, unless they take so many turns that the detour would cost the solution time.
+    RelayedIfShort,
+    /// By plain pipes, unless the solution writes so much that it must be counted exactly.
+    Direct,
 }
 
 /// One process of a solution, and the FIFOs that join it to a manager.
@@ -88,6 +104,8 @@ pub struct Moment {
     pub solution_bytes: u64,
     /// The solution is gone, and all that it wrote is with the interactor.
     pub is_delivered: bool,
+    /// The dialogue should start again, with this link.
+    pub better_link: Option<Link>,
     pub solution: Activity,
     pub interactor: Activity,
 }

@@ -6,6 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use rustix::fs::Mode;
 use rustix::process::Resource;
@@ -15,10 +16,11 @@ use super::capture::Capture;
 use super::isolation::Backend;
 use super::monitor::Monitor;
 use super::os;
-use super::platform::Platform;
+use super::platform::{Platform, Spawned};
 use super::portable::Portable;
 use super::protocol::{Job, Reply, Request, Setup, receive, send};
 use super::spawn::{Launch, SetupFailure, Step, lower_limit, raise_soft_limit};
+use super::warm::Host;
 
 const MARKER: &str = "--be-supervisor";
 
@@ -70,6 +72,8 @@ struct Server<P> {
     wake: UnixStream,
     spill: PathBuf,
     buffer: Vec<u8>,
+    /// A supervisor that has one gets only the jobs of its program.
+    host: Option<Host>,
 }
 
 impl<P: Platform> Server<P> {
@@ -89,7 +93,7 @@ impl<P: Platform> Server<P> {
             raise_soft_limit(resource);
         }
         let spill = setup.spill.clone().into();
-        Ok(Self { platform: enter(setup)?, wake, spill, buffer: vec![0; 1 << 16] })
+        Ok(Self { platform: enter(setup)?, wake, spill, buffer: vec![0; 1 << 16], host: None })
     }
 
     fn run(
@@ -101,11 +105,14 @@ impl<P: Platform> Server<P> {
         let mut fds = fds.into_iter();
         let stdin =
             fds.next().ok_or(io::Error::from_raw_os_error(libc::EBADF)).step("receiving stdin")?;
+        if let Some(words) = job.own_words.filter(|_| job.host.is_some()) {
+            return self.run_warm(socket, job, words, stdin);
+        }
         let given = fds.next();
         let announce = given.is_some();
         let (capture, stdout, stderr) =
             Capture::new(given, &self.spill, job.limits.output).step("making pipes")?;
-        let launch = Launch::new(job, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
+        let launch = Launch::new(job, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
             .step("preparing the command")?;
         let spawned = self.platform.spawn(job, &launch)?;
         drop((stdin, stdout, stderr));
@@ -115,6 +122,47 @@ impl<P: Platform> Server<P> {
         }
         Monitor::new(&self.platform, job, &spawned, capture, &mut self.buffer)
             .until_end(socket, &self.wake)
+    }
+
+    fn run_warm(
+        &mut self,
+        socket: &UnixStream,
+        job: &Job,
+        words: usize,
+        stdin: OwnedFd,
+    ) -> Result<Reply, SetupFailure> {
+        let started = self.host.take().map_or_else(
+            || Host::start(&mut self.platform, job, words, stdin.as_fd(), &self.spill),
+            Ok,
+        );
+        let mut host = match started {
+            Ok(host) => host,
+            Err(why) => return Ok(Reply::NotWarm(why.to_string())),
+        };
+        let forked = Capture::new(None, &self.spill, job.limits.output).and_then(
+            |(capture, stdout, stderr)| {
+                host.fork(&job.argv[words..], [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
+                    .map(|()| capture)
+            },
+        );
+        let capture = match forked {
+            Ok(capture) => capture,
+            Err(why) => {
+                host.end(&self.platform);
+                return Ok(Reply::NotWarm(why.to_string()));
+            }
+        };
+        let spawned = Spawned { pid: host.pid, at: Instant::now() };
+        let mut reply = Monitor::new(&self.platform, job, &spawned, capture, &mut self.buffer)
+            .hosted(&host)
+            .until_end(socket, &self.wake)?;
+        if let Reply::Finished { run, reads, .. } = &mut reply
+            && run.stop.is_none()
+        {
+            host.add_start(run, reads);
+            self.host = Some(host);
+        }
+        Ok(reply)
     }
 }
 

@@ -70,12 +70,13 @@ pub struct Launch {
     argv: Strings,
     env: Strings,
     folder: CString,
-    streams: [RawFd; 3],
+    /// These become its descriptors, from 0.
+    streams: Vec<RawFd>,
     limits: [(Resource, Rlimit); 3],
 }
 
 impl Launch {
-    pub fn new(job: &Job, streams: [BorrowedFd<'_>; 3]) -> io::Result<Self> {
+    pub fn new(job: &Job, streams: &[BorrowedFd<'_>]) -> io::Result<Self> {
         let limit = |resource, wanted: u64, fixed: bool| {
             let hard = getrlimit(resource).maximum;
             let current = Some(hard.map_or(wanted, |hard| hard.min(wanted)));
@@ -87,7 +88,7 @@ impl Launch {
             argv: Strings::new(&job.argv)?,
             env: Strings::new(&job.env)?,
             folder: CString::new(job.folder.as_bytes())?,
-            streams: streams.map(|fd| fd.as_raw_fd()),
+            streams: streams.iter().map(AsRawFd::as_raw_fd).collect(),
             limits: [
                 limit(Resource::Stack, stack, false),
                 limit(Resource::Fsize, job.file_limit, true),
@@ -103,7 +104,7 @@ impl Launch {
         confine: impl FnOnce() -> Result<(), SetupFailure>,
     ) -> SetupFailure {
         let steps = || {
-            for (target, fd) in (0..).zip(self.streams) {
+            for (target, fd) in (0..).zip(self.streams.iter().copied()) {
                 // SAFETY: the descriptors are open, and this child's table is its own.
                 checked(unsafe { libc::dup2(fd, target) }).step("connecting its streams")?;
             }

@@ -9,7 +9,8 @@ use super::isolation::Isolation;
 use super::observed::Observed;
 use super::processes::Processes;
 use super::protocol::{Job, Reads};
-use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Player, Runner};
+use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Player, Runner};
+use super::warm::Warming;
 use crate::cancel::Cancel;
 use crate::error::{OnFile, Result};
 use crate::files::{Blob, remove_tree};
@@ -26,6 +27,7 @@ pub struct Worker {
     observation: Option<Observation>,
     /// A program that dies of this signal is taken to have sent it itself.
     own_signal: Option<i32>,
+    pub warming: Warming,
 }
 
 /// The state of one call of [`Worker::observe`].
@@ -60,6 +62,7 @@ impl Worker {
             tool_folder: folder("tool"),
             observation: None,
             own_signal: None,
+            warming: Warming::new(isolation.can_warm().then(|| folder("warm").0)),
         }
     }
 
@@ -101,10 +104,33 @@ impl Worker {
         first
     }
 
+    /// Does `work`, whose runs may start warm. If one did, the result must be one that `stands`, and no
+    /// warm run may have come near a limit. Otherwise all of it is done again cold.
+    pub fn warmly<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Attempt<T>,
+        stands: impl FnOnce(&T) -> bool,
+    ) -> Attempt<T> {
+        if !self.warming.begin() {
+            return work(self);
+        }
+        let first = work(self);
+        let is_cancelled = matches!(first, Err(Abort::Cancelled));
+        if self.warming.end(|| is_cancelled || first.as_ref().is_ok_and(stands)) && !is_cancelled {
+            tracing::debug!("a warm run does not stand, so the work is repeated cold");
+            return work(self);
+        }
+        first
+    }
+
     /// Runs `job` to its end.
     pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
         job.is_observed = self.is_observing();
+        let program = self.warming.choose(&mut job);
         let finished = self.runner.run(&job, stdin, cancel);
+        if let (Some(program), Ok(finished)) = (program, &finished) {
+            self.warming.note(program, &job, &finished.run);
+        }
         // A program that could not even be started may have lost its files too.
         if matches!(finished, Err(Abort::Fault(_))) {
             rule_out_lost_files(&job.needs, Path::new(&job.folder))?;
@@ -119,11 +145,12 @@ impl Worker {
         &mut self,
         mut solution: Job,
         mut interactor: Job,
+        link: Link,
         follow: impl FnOnce(&mut dyn Dialogue) -> Attempt<T>,
     ) -> Attempt<(T, FinishedDialogue)> {
         solution.is_observed = self.is_observing();
         interactor.is_observed = self.is_observing();
-        let mut dialogue = self.runner.connect(&solution, &interactor)?;
+        let mut dialogue = self.runner.connect(&solution, &interactor, link)?;
         let value = follow(dialogue.as_mut())?;
         let finished = dialogue.finish()?;
         self.account_for(&solution, &finished.solution)?;

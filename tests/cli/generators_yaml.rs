@@ -83,6 +83,16 @@ fn files_in_data_are_used_only_while_they_are_what_the_generator_makes() {
 }
 
 #[test]
+fn a_link_to_a_validator_is_built_as_a_generator() {
+    needs!("gcc");
+    let w = calling_for("data: {secret: {data: {a: both}}}");
+    let both = "#include <stdio.h>\n#include <string.h>\nint main(int n, char **words) { return strstr(strrchr(*words, '/'), \"generat\") ? puts(\"2 2\") < 0 : 42; }";
+    w.write("pkg/input_validators/v/v.c", both)
+        .link("pkg/generators/both", "../input_validators/v/");
+    w.judge("check -d pkg").exits(0);
+}
+
+#[test]
 fn group_settings_and_answers_come_from_the_file() {
     let w = calling_for(
         "solution: /generators/half.sh\ndata: {secret: {test_group.yaml: {output_validator_args: [float_tolerance, '0.2']}, data: {a: gen.sh 2 2}}}",

@@ -86,6 +86,7 @@ impl Programs<'_> {
         let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
         match source.language_name() {
             "cpp" => Ok(dialect::with_standards(source, self.cpp_standard, OLD_CPP_STANDARD)),
+            "pascal" => Ok(dialect::with_plain_pascal(source)),
             "python"
                 if python2::is_named_in(shebang)
                     || (!shebang.contains('3') && python2::is_used_in(&text)) =>

@@ -131,6 +131,9 @@ pub fn transcript(transcript: &Transcript) -> String {
     if transcript.dropped > 0 {
         lines.insert(Transcript::FIRST_LINES, format!("… {} more lines", transcript.dropped));
     }
+    if transcript.is_only_opening {
+        lines.push("… thousands more lines, which were not written down".into());
+    }
     if lines.is_empty() { "(neither side wrote anything)".into() } else { lines.join("\n") }
 }
 
@@ -155,7 +158,10 @@ pub fn objection(objection: &Objection, expected: &str) -> String {
         Objection::PassesEverything => {
             but("it passes every case: the tests are too weak, or it is not wrong".into())
         }
-        Objection::NeverGot(verdicts) => but(format!("no such case got {verdicts}")),
+        Objection::NeverGot(verdicts, None) => but(format!("no case got {verdicts}")),
+        Objection::NeverGot(verdicts, Some(place)) => {
+            but(format!("no case in {place} got {verdicts}"))
+        }
         Objection::Untested { group } => but(format!(
             "that was never put to the test: its cases were skipped, since they require the group {group}"
         )),

@@ -6,7 +6,7 @@ use std::path::Path;
 use libc::c_long;
 
 use super::tree::{Stat, children, tasks};
-use crate::sandbox::platform::Activity;
+use crate::sandbox::platform::{Activity, Traffic};
 
 pub fn activity(pid: i32) -> Activity {
     let mut threads = Vec::new();
@@ -28,6 +28,18 @@ pub fn activity(pid: i32) -> Activity {
     } else {
         Activity::Sleeping
     }
+}
+
+/// To any file or pipe, by `pid` and its descendants. `None` if the kernel does not say.
+pub fn traffic(pid: i32) -> Option<Traffic> {
+    let text = fs::read_to_string(format!("/proc/{pid}/io")).ok()?;
+    let count = |label| text.lines().find_map(|line| line.strip_prefix(label))?.parse().ok();
+    let mut total = Traffic { writes: count("syscw: ")?, bytes: count("wchar: ")? };
+    for more in children(&tasks(pid)).into_iter().filter_map(traffic) {
+        total.writes += more.writes;
+        total.bytes += more.bytes;
+    }
+    Some(total)
 }
 
 /// `None` for a thread that has ended, or that waits for another thread or process.

@@ -10,7 +10,7 @@ mod request;
 mod rules;
 mod tree;
 
-pub use activity::activity;
+pub use activity::{activity, traffic};
 pub use backend::Linux;
 pub use filter::{can_listen, is_available as has_seccomp};
 pub use rules::version as landlock_version;

@@ -14,6 +14,7 @@ use crate::sandbox::protocol::{MAX_PROCESSES, MAX_THREADS};
 
 pub struct Tree {
     main: i32,
+    counts_main: bool,
     /// The processes of the last sample.
     alive: Vec<i32>,
     /// Each process's own CPU time when last seen. A child whose parent ignores SIGCHLD is never
@@ -85,7 +86,7 @@ fn labelled(pid: i32, file: &str, label: &str) -> Option<u64> {
 
 impl Tree {
     pub fn new(main: i32) -> Self {
-        Self { main, alive: Vec::new(), seen: HashMap::new(), last_total: 0 }
+        Self { main, counts_main: true, alive: Vec::new(), seen: HashMap::new(), last_total: 0 }
     }
 
     fn memory(&mut self, residents: &[(i32, u64)], peak: u64, limit: u64) -> u64 {
@@ -128,6 +129,13 @@ impl ProcessTree for Tree {
             } else {
                 tasks(pid)
             };
+            // An orphan that moves here during the walk would otherwise be met twice.
+            let new: Vec<_> =
+                children(&tasks).into_iter().filter(|child| !self.alive.contains(child)).collect();
+            self.alive.extend(new);
+            if pid == self.main && !self.counts_main {
+                continue;
+            }
             // A main thread that has ended shows no memory, though the other threads go on.
             let other =
                 || tasks.iter().filter_map(|task| Stat::read(task)).map(|stat| stat.resident).max();
@@ -135,13 +143,13 @@ impl ProcessTree for Tree {
                 .push((pid, if stat.state == 'Z' { other().unwrap_or(0) } else { stat.resident }));
             sample.cpu += stat.own + stat.children;
             self.seen.insert(pid, stat.own);
-            // An orphan that moves here during the walk would otherwise be met twice.
-            let new: Vec<_> =
-                children(&tasks).into_iter().filter(|child| !self.alive.contains(child)).collect();
-            self.alive.extend(new);
         }
         sample.memory = self.memory(&residents, peak, limit);
         sample
+    }
+
+    fn leave_out_main(&mut self) {
+        self.counts_main = false;
     }
 
     fn cpu_seen(&self) -> Duration {

@@ -112,6 +112,8 @@ impl<'a> RuleReader<'a> {
         Ok(source.with_code(|code| {
             code.includes.extend(others.iter().filter_map(|file| file.parent().map(PathBuf::from)));
             code.others.extend(sources);
+            // A validator that uses BAPCtools' validation.h generates when its own path says so.
+            code.binary_name = "generator";
         }))
     }
 

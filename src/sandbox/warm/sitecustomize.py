@@ -1,0 +1,125 @@
+"""Holds a starting interpreter, and lets a fork of it go on for each run that judge asks for.
+
+Descriptor 3 is a socket. A request is a letter, then arguments that each end in NUL, and comes with
+the run's three streams. A report is a wait status, CPU microseconds and peak KiB. The first report
+is of the start itself.
+"""
+
+import os
+import sys
+
+# Importing these has no effect that a program could tell from importing them itself.
+HARMLESS = (
+    "argparse array bisect collections collections.abc copy dataclasses datetime decimal enum fractions "
+    "functools heapq io itertools json math operator os pathlib queue random re statistics string sys time typing"
+)
+
+
+def leading_imports(script: str) -> "list[str]":
+    """The harmless modules that the script imports before it does anything else."""
+    names: list[str] = []
+    in_docstring = False
+    with open(script, "rb") as file:
+        lines = file.read(8192).decode(errors="replace").split("\n")[:-1]
+    for line in lines:
+        if in_docstring or line.startswith('"""'):
+            in_docstring ^= line.count('"""') == 1
+            continue
+        words = line.partition("#")[0].split()
+        if not words or words[:2] == ["from", "__future__"]:
+            continue
+        if line.startswith("from "):
+            wanted = words[1:2]
+        elif line.startswith("import "):
+            wanted = [part.strip().partition(" ")[0] for part in " ".join(words[1:]).split(",")]
+        else:
+            break
+        if ";" in line or not set(wanted) <= set(HARMLESS.split()):
+            break
+        names += wanted
+    return names
+
+
+def preload(script: str) -> None:
+    before = set(sys.modules)
+    for name in leading_imports(script):
+        __import__(name)
+    loaded = set(sys.modules) - before
+    if not loaded:
+        return
+    beside = {name.partition(".")[0] for name in os.listdir(os.path.dirname(os.path.realpath(script)))}
+    for name in loaded:
+        origin = getattr(sys.modules[name], "__file__", None) or sys.base_prefix
+        if name in beside or not origin.startswith(sys.base_prefix):
+            give_up(f"a file of the user's may hide the module {name}")
+
+
+def give_up(why: str) -> None:
+    os.write(2, why.encode())
+    os._exit(1)
+
+
+def leave_no_trace() -> bool:
+    """Undoes what judge did to get this file run. Returns whether there is a real sitecustomize."""
+    folder, _, others = os.environ.pop("PYTHONPATH").partition(":")
+    if others:
+        os.environ["PYTHONPATH"] = others
+    sys.path.remove(folder)
+    sys.path_importer_cache.pop(folder, None)
+    del sys.modules[__name__]
+    try:
+        __import__(__name__)
+    except ImportError as error:
+        if error.name != __name__:
+            raise
+    return __name__ in sys.modules
+
+
+def serve() -> None:
+    """Returns in each child, and never in the host."""
+    before = set(sys.modules)
+    import _socket
+    import gc
+    import time
+
+    own_modules: set[str] = set()
+    channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 3)
+    # The collector would otherwise write to every object, and so copy every page.
+    getattr(gc, "freeze", bool)()
+    channel.sendall(b"0 %d 0" % (time.process_time() * 1e6))
+    while True:
+        # Waiting for a child imports modules too.
+        if len(sys.modules) != len(before) + len(own_modules):
+            own_modules = set(sys.modules) - before
+        request, control, _, _ = channel.recvmsg(8192, _socket.CMSG_SPACE(12))
+        if not request:
+            os._exit(0)
+        streams = memoryview(control[0][2]).cast("i").tolist()
+        child = os.fork()
+        for target, stream in enumerate(streams):
+            if child == 0:
+                os.dup2(stream, target)
+            os.close(stream)
+        if child == 0:
+            channel.close()
+            for name in own_modules:
+                del sys.modules[name]
+            arguments = [os.fsdecode(word) for word in request[1:].split(b"\0")[:-1]]
+            sys.argv += arguments
+            getattr(sys, "orig_argv", []).extend(arguments)
+            return
+        _, status, usage = os.wait4(child, 0)
+        channel.sendall(b"%d %d %d" % (status, (usage.ru_utime + usage.ru_stime) * 1e6, usage.ru_maxrss))
+
+
+def main() -> None:
+    is_real = leave_no_trace()
+    if sys.flags.hash_randomization and os.environ.get("PYTHONHASHSEED", "random") == "random":
+        give_up("its runs would share one random hash seed")
+    preload(sys.argv[0])
+    serve()
+    if not is_real:
+        raise ImportError(name=__name__)
+
+
+main()
