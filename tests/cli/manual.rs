@@ -79,9 +79,22 @@ fn every_configuration_example_loads() {
     for example in examples {
         let w = Workspace::empty();
         w.case("p/small/1", "", "").case("p/large/0", "", "").write("solutions/p/naive.rs", "");
-        for tool in ["checker.cpp", "interactor.py", "validator.py", "gen.py", "brute.py"] {
+        for tool in [
+            "checker.cpp",
+            "interactor.py",
+            "validator.py",
+            "gen.py",
+            "brute.py",
+            "grader.cpp",
+            "grader.py",
+            "task.h",
+        ] {
             w.write(&format!("problems/p/{tool}"), "");
         }
+        if example.contains("bad/") {
+            w.write("problems/p/bad/1.in", "").write("problems/p/bad/1.out", "");
+        }
+        w.write("problems/p/gen.txt", "gen.py 1");
         let file = example
             .lines()
             .next()
@@ -110,9 +123,9 @@ fn the_recipes_for_clojure_and_pypy_work() {
 fn the_workflows_pass_actionlint() {
     needs!("actionlint");
     let w = Workspace::empty();
-    w.copy(&[".github/workflows/ci.yml"], "")
+    w.copy(&[".github/workflows/ci.yml", ".github/workflows/release.yml"], "")
         .write("users.yml", &blocks("docs/ci.md", "yaml")[0])
-        .shell("actionlint ci.yml users.yml")
+        .shell("actionlint ci.yml release.yml users.yml")
         .exits(0);
     let gitlab: serde_json::Value =
         serde_saphyr::from_str(&blocks("docs/ci.md", "yaml")[1]).unwrap();
