@@ -1,7 +1,7 @@
 //! The validators, the checker and the interactor. One that speaks another protocol is run by `wrapper.py`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -9,10 +9,11 @@ use super::draft::{Draft, plain_name};
 use super::programs::{Commands, Sources};
 use crate::compare::{Comparison, Spacing};
 use crate::config::Protocol;
-use crate::files::stem_of;
+use crate::files::{name_of, stem_of};
 use crate::model::Attempt;
 use crate::problem::{CaseExtras, Rules, Tool};
 
+const OWN_FILES: [&str; 5] = ["build", "run", "wrapper.py", "compare.py", "programs.json"];
 const RUN_SCRIPT: &str = "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/wrapper.py\" \"$@\"\n";
 
 /// What judges an output in the package.
@@ -116,7 +117,7 @@ pub fn add(draft: &mut Draft<'_>) -> Attempt<OutputValidation> {
     {
         return Ok(OutputValidation::Own);
     }
-    let mut wrapper = Wrapper { folder, builds: Vec::new() };
+    let mut wrapper = Wrapper { folder, builds: Vec::new(), at_top: Vec::new() };
     let interactor =
         rules.interactor().map(|tool| wrapper.add(draft, tool, "interactor")).transpose()?;
     let mut checkers = Vec::new();
@@ -174,7 +175,7 @@ fn add_input_validators(draft: &mut Draft<'_>) -> Attempt<()> {
     for validator in &rules.validators {
         let folder = &Path::new("input_validators").join(validator_name(validator));
         if !add_as_it_is(draft, validator, folder)? {
-            let mut wrapper = Wrapper { folder, builds: Vec::new() };
+            let mut wrapper = Wrapper { folder, builds: Vec::new(), at_top: Vec::new() };
             let mut described = wrapper.add(draft, validator, "validator")?;
             if validator.call.has("group") && !draft.is_for_domjudge() {
                 described["arguments"] = json!([]);
@@ -215,16 +216,41 @@ fn add_as_it_is(draft: &mut Draft<'_>, tool: &Tool, folder: &Path) -> Attempt<bo
 struct Wrapper<'a> {
     folder: &'a Path,
     builds: Vec<String>,
+    /// The sources at the top of the folder.
+    at_top: Vec<PathBuf>,
 }
 
 impl Wrapper<'_> {
-    /// Copies `tool` into a subfolder called `role`, and describes it for `wrapper.py`.
+    /// BAPCtools refuses a program that has folders, so a subfolder is used only where names would clash.
+    fn place_for<'a>(&mut self, sources: &Sources, role: &'a str) -> &'a str {
+        let is_free = |file: &PathBuf| {
+            !OWN_FILES.contains(&name_of(file).as_str())
+                && self
+                    .at_top
+                    .iter()
+                    .all(|other| other == file || other.file_name() != file.file_name())
+        };
+        if !sources.is_flat() || !sources.files.iter().all(is_free) {
+            return role;
+        }
+        self.at_top.extend(sources.files.iter().cloned());
+        ""
+    }
+
+    /// Copies `tool` into the folder, and describes it for `wrapper.py`.
     fn add(&mut self, draft: &mut Draft<'_>, tool: &Tool, role: &str) -> Attempt<Value> {
         let source = &tool.call.source;
         if let Some(code) = source.code().filter(|code| code.overlay.is_none()) {
             let sources = Sources::of(draft, source, code)?;
-            if let Some(Commands { build, run }) = Commands::of(code, &sources, role) {
-                sources.copy_to(&self.folder.join(role), draft);
+            let copied = self.at_top.clone();
+            let place = self.place_for(&sources, role);
+            if let Some(Commands { build, run }) = Commands::of(code, &sources, place, role) {
+                let files = sources
+                    .files
+                    .into_iter()
+                    .filter(|file| !place.is_empty() || !copied.contains(file))
+                    .collect();
+                Sources { files, ..sources }.copy_to(&self.folder.join(place), draft);
                 self.builds.extend(build);
                 return Ok(
                     json!({ "command": run, "arguments": tool.call.with("group", "").args, "protocol": tool.protocol }),

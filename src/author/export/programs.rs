@@ -66,19 +66,26 @@ fn add_imported(file: &Path, code: &Code, files: &mut BTreeSet<PathBuf>) {
     }
 }
 
-/// How to build and run a jury program whose sources are copied to `folder`.
+/// How to build and run a jury program whose sources are copied into a wrapper's folder.
 pub struct Commands {
-    /// A line for a shell, in the folder above that one.
+    /// A line for a shell, in that folder.
     pub build: Option<String>,
-    /// `{here}` stands for the folder above that one.
+    /// `{here}` stands for that folder.
     pub run: Vec<String>,
 }
 
 impl Commands {
+    /// The sources are in `subfolder`, which may be empty, and what is built is named after `role`.
     /// `None` if its language's commands need something that only judge fills in.
-    pub fn of(code: &Code, sources: &Sources, folder: &str) -> Option<Self> {
+    pub fn of(code: &Code, sources: &Sources, subfolder: &str, role: &str) -> Option<Self> {
         let inside = |path: &Path| {
-            Some(format!("{folder}/{}", path.strip_prefix(&sources.root).ok()?.display()))
+            Some(
+                Path::new(".")
+                    .join(subfolder)
+                    .join(path.strip_prefix(&sources.root).ok()?)
+                    .display()
+                    .to_string(),
+            )
         };
         let fill = |command: Vec<String>, here: &str| -> Option<Vec<String>> {
             let main = format!("{here}/{}", inside(&code.main)?);
@@ -86,8 +93,8 @@ impl Commands {
                 ("{source}", main.clone()),
                 ("{class_source}", main.clone()),
                 ("{source_dir}", format!("{here}/{}", inside(code.main.parent()?)?)),
-                ("{binary}", format!("{here}/{folder}.bin")),
-                ("{depfile}", format!("{here}/{folder}.d")),
+                ("{binary}", format!("{here}/{role}.bin")),
+                ("{depfile}", format!("{here}/{role}.d")),
                 ("{main_class}", stem_of(&code.main)),
                 ("{dir}", here.into()),
                 ("{root}", here.into()),
