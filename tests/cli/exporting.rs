@@ -82,6 +82,13 @@ fn private_cases_stay_out_unless_asked_for_and_nothing_is_replaced() {
 #[test]
 fn what_a_package_cannot_express_is_named() {
     let w = sums();
+    w.write("problems/sum/problem.toml", "io = { input = 'a.in' }")
+        .judge("export sum --to kattis -o streams")
+        .exits(0);
+    w.write("solutions/sum/file.sh", "read a b < a.in; echo $((a + b))")
+        .judge("export sum --to kattis -o pkg")
+        .exits(2)
+        .says(&["which solutions/sum/file.sh uses"]);
     w.write(
         "problems/sum/problem.toml",
         "io = { input = 'a.in', output = 'a.out', required = true }\nargs = ['{input}']",

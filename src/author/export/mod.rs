@@ -6,6 +6,7 @@ mod groups;
 mod jury;
 mod package;
 mod programs;
+mod rehearsal;
 mod statement;
 mod submissions;
 

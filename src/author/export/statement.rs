@@ -22,6 +22,19 @@ pub fn add(draft: &mut Draft<'_>) {
         .flat_map(|name| extensions.iter().map(move |extension| format!("{name}.{extension}")));
     let mut paths = names.flat_map(|name| FOLDERS.map(|folder| dir.join(folder).join(&name)));
     let Some(path) = paths.find(|path| path.is_file()) else {
+        if !draft.is_for_domjudge() {
+            // The format requires one.
+            let title = draft
+                .problem
+                .title
+                .as_ref()
+                .unwrap_or(&draft.problem.name)
+                .replace(['\\', '{', '}', '%', '#', '$', '&', '_', '^', '~'], " ");
+            draft.files.add(
+                "statement/problem.en.tex".into(),
+                format!("\\problemname{{{title}}}\n").as_str(),
+            );
+        }
         return draft.notes.push(
             "the package has no statement; save one as statement.md, .tex or .pdf beside the cases"
                 .into(),

@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 use super::data::Layout;
 use super::draft::{Draft, plain_name};
 use super::programs::Sources;
+use super::rehearsal;
 use crate::build::{Code, Source};
-use crate::evaluate::{Contestant, decide};
 use crate::files::{extension_of, name_of, source_text, stem_of};
-use crate::model::{Attempt, Expectation, Fault, Pattern, Scope, ScoreGoal, Verdict, Verdicts};
+use crate::model::{Attempt, Expectation, Pattern, Scope, ScoreGoal, Verdict, Verdicts};
 use crate::problem::Solution;
 
 /// Each of the format's verdicts: those that it stands for, its folder, and its names there and in DOMjudge.
@@ -40,9 +40,7 @@ pub fn add(draft: &mut Draft<'_>, layout: &Layout) -> Attempt<()> {
     let mut taken = HashSet::new();
     for solution in &draft.prepared.selection.solutions {
         let Some((source, code)) = usable(draft, solution) else { continue };
-        if draft.rules.limits.time_factor(source) != 1.0 {
-            drop_time_factor(draft, solution, source)?;
-        }
+        rehearsal::hold(draft, solution, source)?;
         let folder = folder(&solution.expectation);
         let sources = Sources::of(draft, source, code)?;
         let extension = if sources.files.len() == 1 {
@@ -97,48 +95,6 @@ fn usable<'a>(draft: &mut Draft<'_>, solution: &'a Solution) -> Option<(&'a Sour
         },
     }
     None
-}
-
-/// A package has one time limit for all languages, which will do if it changes no verdict.
-fn drop_time_factor(draft: &mut Draft<'_>, solution: &Solution, source: &Source) -> Attempt<()> {
-    let Draft { session, prepared, rules, .. } = *draft;
-    let (name, language) = (&solution.name, source.language_name());
-    let worker = &mut *session.pool.first();
-    let jury = prepared.jury.as_ref().map_err(Clone::clone)?;
-    let program = session.builder.build_shared(source, worker, session.cancel);
-    let program = program.map_err(|failure| {
-        failure.into_compile_error().map_or_else(
-            |abort| abort,
-            |error| Fault::SolutionDoesNotBuild(name.clone(), error).into(),
-        )
-    })?;
-    let contestant = Contestant::new(
-        rules,
-        jury,
-        program,
-        rules.limits.for_solution(prepared.time_limit, Some(source)),
-    );
-    let mut first_slow = None;
-    for index in 0..prepared.cases.len() {
-        if first_slow.is_none()
-            && decide(&contestant.execute(&prepared.open_ready(index)?, worker, session.cancel)?)
-                .verdict
-                == Verdict::Tle
-        {
-            first_slow = Some(prepared.cases[index].name());
-        }
-    }
-    let must_be_slow = solution.expectation.verdicts() == Verdicts::of(&[Verdict::Tle]);
-    if first_slow.map_or(must_be_slow, |case| !solution.expectation.permits(case, Verdict::Tle)) {
-        draft.refuse(format!(
-            "a time limit of its own for {language} (`time_factor`), which {name} needs"
-        ));
-    } else {
-        draft.notes.push(format!(
-            "the package has no `time_factor` for {language}; {name} gets its verdict without it"
-        ));
-    }
-    Ok(())
 }
 
 /// A package puts the files under `include/` beside every submission in their language.
