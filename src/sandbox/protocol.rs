@@ -117,6 +117,7 @@ pub fn folder_limit(limits: &Limits) -> u64 {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "only one request exists at a time")]
 pub enum Request<'a> {
     /// Comes with the descriptor for stdin. If one for stdout follows, stdout is not captured, and
     /// `Started` is sent.

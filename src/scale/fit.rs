@@ -35,13 +35,15 @@ pub enum Growth {
 
 /// Each class, the steepest slope that counts as it, and the power to predict with. Caches make real
 /// programs a little steeper than their class.
-const CLASSES: [(Growth, f64, f64); 7] = [
+const CLASSES: [(Growth, f64, f64); 8] = [
     (Growth::Logarithmic, 0.22, 0.05),
     (Growth::Root, 0.72, 0.5),
     (Growth::Linear, 1.06, 1.0),
     (Growth::LinearLog, 1.33, 1.1),
     (Growth::LinearRoot, 1.73, 1.5),
     (Growth::Quadratic, 2.5, 2.0),
+    // As likely n^2 log n on a large table as n^3.
+    (Growth::Unknown, 2.7, 2.6),
     (Growth::Cubic, 3.5, 3.0),
 ];
 
@@ -129,13 +131,15 @@ mod tests {
     #[test]
     fn each_class_is_told_from_its_neighbours() {
         let sizes = [1e3, 4e3, 1e4, 2e4, 4e4];
-        let classes: [(fn(f64) -> f64, Growth); 7] = [
+        type Time = fn(f64) -> f64;
+        let classes: [(Time, Growth); 8] = [
             (f64::ln, Growth::Logarithmic),
             (f64::sqrt, Growth::Root),
             (|n| n, Growth::Linear),
             (|n| n * n.ln(), Growth::LinearLog),
             (|n| n.powf(1.5), Growth::LinearRoot),
             (|n| n * n + 500.0 * n, Growth::Quadratic),
+            (|n| n.powf(2.55), Growth::Unknown),
             (|n| n.powi(3), Growth::Cubic),
         ];
         for (time, growth) in classes {
