@@ -16,6 +16,7 @@ pub enum Stage {
     Witnesses,
     Choosing,
     Shrinking,
+    Variety,
     Usefulness,
 }
 
@@ -27,9 +28,10 @@ impl Stage {
             Self::WrongSolutions => 0.25,
             Self::Inputs => 0.4,
             Self::Mutants => 0.65,
-            Self::Witnesses => 0.85,
-            Self::Choosing => 0.9,
-            Self::Shrinking => 0.96,
+            Self::Witnesses => 0.8,
+            Self::Choosing => 0.88,
+            Self::Shrinking => 0.93,
+            Self::Variety => 0.97,
             Self::Usefulness => 1.0,
         }
     }

@@ -61,6 +61,7 @@ impl Hardening<'_> {
         findings: &mut Findings,
         candidates: &[Candidate],
         known: &Traits,
+        budget: &Budget<'_>,
     ) -> Attempt<()> {
         let mut bounds = BTreeMap::<_, Vec<_>>::new();
         let mut answers = BTreeMap::<_, Vec<_>>::new();
@@ -85,7 +86,10 @@ impl Hardening<'_> {
         for (gap, having) in bounds.chain(answers) {
             // Each may cost a run of a debug build, so only the first few are offered.
             for index in having.into_iter().take(4) {
-                if self.examiner.is_sound(&candidates[index], worker, self.session.cancel)? {
+                let is_sound = budget.within(Stage::Choosing, |cancel| {
+                    self.examiner.is_sound(&candidates[index], worker, cancel)
+                })?;
+                if is_sound == Some(true) {
                     findings.closes[index].insert(findings.gaps.len());
                 }
             }

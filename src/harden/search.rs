@@ -80,7 +80,7 @@ impl<'a> Hardening<'a> {
             gaps: suspects.iter().map(|suspect| suspect.gap.clone()).collect(),
             closes: vec![BTreeSet::new(); candidates.len()],
         };
-        self.add_traits(&mut findings, &candidates, &known)?;
+        self.add_traits(&mut findings, &candidates, &known, budget)?;
         self.add_catches(&mut findings, &suspects, &witnesses, &candidates, budget)?;
 
         let weight =
@@ -103,13 +103,15 @@ impl<'a> Hardening<'a> {
             })
         });
         hardened.cases = merged(shrunk.into_iter().collect::<Attempt<_>>()?);
-        self.add_variety(&mut hardened.cases, &candidates)?;
         for dispute in &mut hardened.disputes {
             budget.within(Stage::Shrinking, |cancel| {
                 self.shrink_dispute(dispute, cancel);
                 Ok(())
             })?;
         }
+        budget.within(Stage::Variety, |cancel| {
+            self.add_variety(&mut hardened.cases, &candidates, cancel)
+        })?;
         hardened.usefulness = cases.usefulness(&self.wrong, budget)?;
         hardened.inputs = candidates.len();
         hardened.is_cut_short = budget.has_run_out();
@@ -118,7 +120,12 @@ impl<'a> Hardening<'a> {
 
     /// A few cases that are known to be weak will miss more than judge can name. So the room that is
     /// left goes to the small inputs that are least like the others.
-    fn add_variety(&self, cases: &mut Vec<NewCase>, candidates: &[Candidate]) -> Attempt<()> {
+    fn add_variety(
+        &self,
+        cases: &mut Vec<NewCase>,
+        candidates: &[Candidate],
+        cancel: Cancel<'_>,
+    ) -> Attempt<()> {
         if cases.is_empty() || self.prepared.cases.len() >= self.max_cases {
             return Ok(());
         }
@@ -149,11 +156,7 @@ impl<'a> Hardening<'a> {
             && let Some(index) = variety.take_most_novel()
         {
             let Candidate { input, answer, .. } = small[index];
-            if self.examiner.is_sound(
-                small[index],
-                &mut self.session.pool.first(),
-                self.session.cancel,
-            )? {
+            if self.examiner.is_sound(small[index], &mut self.session.pool.first(), cancel)? {
                 variety.have(&texts(input, answer)?);
                 cases.push(NewCase {
                     input: input.clone(),

@@ -16,6 +16,7 @@ pub fn stage(stage: Stage) -> &'static str {
         Stage::Witnesses => "looking for inputs that catch them",
         Stage::Choosing => "choosing cases",
         Stage::Shrinking => "shrinking",
+        Stage::Variety => "adding varied cases",
         Stage::Usefulness => "seeing what each case catches",
     }
 }
