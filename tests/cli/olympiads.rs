@@ -57,6 +57,15 @@ fn gen_makes_the_subtasks_and_only_the_model_is_held_to_full_marks() {
 }
 
 #[test]
+fn a_generators_argument_can_name_a_file_of_the_task() {
+    let w = italian("GEN", "gen/by-hand.txt\n");
+    w.write("t/gen/generator.sh", "cat $1").judge("gen -d t --out first").exits(0);
+    assert_eq!(w.read("first/0.in"), "7 7\n");
+    w.write("t/gen/by-hand.txt", "8 1\n").judge("gen -d t --out second").exits(0);
+    assert_eq!(w.read("second/0.in"), "8 1\n");
+}
+
+#[test]
 fn check_comments_are_held_to() {
     let w = italian("GEN", GEN);
     for (comments, code, said) in [

@@ -230,11 +230,23 @@ fn case(draft: &mut Draft<'_>, input: &Input, number: usize) -> Option<Case> {
         }
         Input::Generated(Call { path, args }) => {
             let call = draft.required(ToolRole::Generator, path, draft.programs.jury(path));
+            let args = args.iter().map(|arg| with_whole_path(arg, dir)).collect();
             case.extras_mut().generator =
-                call.map(|call| Generator::printing(Invocation { args: args.clone(), ..call }));
+                call.map(|call| Generator::printing(Invocation { args, ..call }));
         }
     }
     Some(case)
+}
+
+/// CMS runs a generator in the task's folder, and judge in one of its own. So an argument such as
+/// `testo/input0.txt` must become a whole path.
+fn with_whole_path(argument: &str, dir: &Path) -> String {
+    let file = dir.join(argument);
+    if argument.contains(['/', '.']) && file.is_file() {
+        file.to_string_lossy().into()
+    } else {
+        argument.into()
+    }
 }
 
 /// Gives each subtask the cases of those that it depends on, directly or through others.
