@@ -8,7 +8,7 @@ use super::suspects::{Fate, Suspect, WrongSolution};
 use crate::build::Source;
 use crate::cancel::Cancel;
 use crate::files::Blob;
-use crate::input::{Bound, Format, Latitude};
+use crate::input::{Bound, Format};
 use crate::model::Attempt;
 use crate::run::{Prepared, Session};
 use crate::sandbox::Worker;
@@ -45,12 +45,7 @@ impl Hardening<'_> {
 
     /// The format whose bounds the cases should reach.
     pub(super) fn format(&self) -> Option<Arc<Format>> {
-        self.prepared
-            .selection
-            .rules
-            .format
-            .clone()
-            .or_else(|| self.inputs.inferred_format(Latitude::Rounded))
+        self.prepared.selection.rules.format.clone().or_else(|| self.inputs.inferred_format())
     }
 
     pub(super) fn bounds_reached(&self, input: &Blob) -> Attempt<BTreeSet<Bound>> {

@@ -17,8 +17,14 @@ const LARGEST_VARIED: usize = 4096;
 pub enum Inputs {
     Generator(BuiltGenerator, Box<Invocation>),
     Written(Arc<Format>),
-    /// A format for each step of widening, and the narrowest one to shrink by.
-    Inferred(Vec<Step>, Arc<Format>),
+    Inferred {
+        /// A format for each step of widening.
+        steps: Vec<Step>,
+        /// The narrowest one to shrink by.
+        fewer: Arc<Format>,
+        /// The one that `judge format` shows.
+        shown: Arc<Format>,
+    },
     /// The cases, in which no structure was found.
     Varied(Vec<String>),
 }
@@ -59,33 +65,34 @@ impl Inputs {
                 format: format.into(),
             })
         };
-        Some(Self::Inferred(
-            Latitude::STEPS.into_iter().map(step).collect::<Option<_>>()?,
-            guess.format(Latitude::Fewer)?.into(),
-        ))
+        Some(Self::Inferred {
+            steps: Latitude::STEPS.into_iter().map(step).collect::<Option<_>>()?,
+            fewer: guess.format(Latitude::Fewer)?.into(),
+            shown: guess.format(Latitude::Rounded)?.into(),
+        })
     }
 
     /// The narrowest inferred format that `input` can be shrunk by.
     pub fn format_for(&self, input: &str) -> Option<Arc<Format>> {
-        let Self::Inferred(steps, fewer) = self else { return None };
+        let Self::Inferred { steps, fewer, .. } = self else { return None };
         let mut formats = [fewer].into_iter().chain(steps.iter().map(|step| &step.format));
         formats.find(|format| format.validate(input).is_ok()).cloned()
     }
 
-    /// The inferred format that is as wide as `latitude`.
-    pub fn inferred_format(&self, latitude: Latitude) -> Option<Arc<Format>> {
-        let Self::Inferred(steps, _) = self else { return None };
-        steps.iter().find(|step| step.latitude == latitude).map(|step| step.format.clone())
+    /// The inferred format, as a statement would have it.
+    pub fn inferred_format(&self) -> Option<Arc<Format>> {
+        let Self::Inferred { shown, .. } = self else { return None };
+        Some(shown.clone())
     }
 
     /// Whether an input may break a rule that nobody wrote down.
     pub fn are_guessed(&self) -> bool {
-        matches!(self, Self::Inferred(..) | Self::Varied(_))
+        matches!(self, Self::Inferred { .. } | Self::Varied(_))
     }
 
     /// The narrowest inferred format that `input` keeps.
     pub fn latitude_of(&self, input: &str) -> Option<Latitude> {
-        let Self::Inferred(steps, _) = self else { return None };
+        let Self::Inferred { steps, .. } = self else { return None };
         steps.iter().find(|step| step.format.validate(input).is_ok()).map(|step| step.latitude)
     }
 
@@ -133,7 +140,7 @@ impl Inputs {
                 })
             }
             Self::Written(format) => Some(generated(format)?),
-            Self::Inferred(steps, _) => {
+            Self::Inferred { steps, .. } => {
                 let latitude = schedule.latitude(index).min(widest);
                 let Step { format, cases, .. } =
                     steps.iter().rfind(|step| step.latitude <= latitude).unwrap_or(&steps[0]);

@@ -43,6 +43,16 @@ fn a_wrong_solution_and_each_bound_get_a_case_after_which_nothing_is_lacking() {
 }
 
 #[test]
+fn the_bounds_of_an_inferred_format_get_cases_too() {
+    let w = Workspace::with_sum();
+    w.write("problems/sum/1.in", "13 25\n").write("problems/sum/1.out", "38\n");
+    w.write("problems/sum/2.in", "47 32\n").write("problems/sum/2.out", "79\n");
+    w.judge("format sum").exits(0).says(&["a: 1..100, b: 1..100"]);
+    let result = w.judge(&format!("harden sum {AMPLE} --dry-run --json")).exits(1).json();
+    assert_eq!(findings(&result, "bound").len(), 4, "{result}");
+}
+
+#[test]
 fn no_more_cases_are_added_than_asked_for() {
     let w = sums();
     w.write("problems/sum/input.format", "a: 0..21, b: 1..22\n");

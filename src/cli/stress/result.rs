@@ -1,7 +1,8 @@
 //! What `stress` says at its end.
 
-use serde_json::{Value, json};
 use std::path::PathBuf;
+
+use serde_json::{Value, json};
 
 use super::plan::Plan;
 use crate::author::{FileSet, case_files, free_name};
@@ -36,7 +37,7 @@ impl Outcome<'_> {
             "solution": solution,
             "sandbox": self.tester.session.pool.isolation.protection(),
             "seed": self.plan.schedule.seed,
-            "inputs": match self.inputs { Inputs::Generator(..) => "generator", Inputs::Written(_) => "format", Inputs::Inferred(..) => "inferred", Inputs::Varied(_) => "varied" },
+            "inputs": match self.inputs { Inputs::Generator(..) => "generator", Inputs::Written(_) => "format", Inputs::Inferred { .. } => "inferred", Inputs::Varied(_) => "varied" },
             "references": references,
             "passed": searched.passed,
             "set_aside": searched.set_aside,
