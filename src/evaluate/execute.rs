@@ -2,7 +2,7 @@
 
 use super::contestant::{Contestant, Trial};
 use super::decide::decide;
-use super::execution::{Assessment, Delivery, Execution, Pass};
+use super::execution::{Assessment, Decision, Delivery, Execution, Pass, Ruling};
 use super::managed::Managed;
 use super::protocol::ToolFiles;
 use super::{batch, interactive, two_steps};
@@ -15,6 +15,9 @@ use crate::model::{Attempt, Fault, Limits, Measurement, Note, Verdict, breach_of
 use crate::problem::OutputCheck;
 use crate::sandbox::{Worker, rule_out_lost_files};
 
+/// A case that fails warm and passes cold must pass this many more cold runs.
+const RUNS_AFTER_A_WARM_FAILURE: usize = 20;
+
 impl Contestant<'_> {
     /// It fails only if the machine does, or the work is cancelled.
     pub fn execute(
@@ -23,10 +26,29 @@ impl Contestant<'_> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Execution> {
-        worker.warmly(
-            |worker| self.execute_once(trial, worker, cancel),
-            |execution| decide(execution).verdict == Verdict::Ac,
-        )
+        let is_accepted = |execution: &Execution| decide(execution).verdict == Verdict::Ac;
+        let mut has_failed_warm = false;
+        let mut execution = worker.warmly(
+            |worker| {
+                let execution = self.execute_once(trial, worker, cancel)?;
+                has_failed_warm |= execution.last.run.is_warm
+                    && matches!(decide(&execution).verdict, Verdict::Wa | Verdict::Re);
+                Ok(execution)
+            },
+            is_accepted,
+        )?;
+        if has_failed_warm && is_accepted(&execution) {
+            // Either it can tell a warm start, or it fails only now and then. A second chance must not hide that.
+            worker.warming.forbid();
+            for _ in 0..RUNS_AFTER_A_WARM_FAILURE {
+                execution = self.execute_once(trial, worker, cancel)?;
+                if !is_accepted(&execution) {
+                    return Ok(execution);
+                }
+            }
+            execution.notes.push(Note::FailedOnlyWarm);
+        }
+        Ok(execution)
     }
 
     fn execute_once(
@@ -141,23 +163,42 @@ impl Contestant<'_> {
                 Ok(interactors_ruling.cloned().map_or(Assessment::NotNeeded, Assessment::Ruled))
             }
             OutputCheck::Compare { parts, .. } => Ok(self.compare(&pass.output, trial, *parts)?),
-            OutputCheck::Checkers(_) => {
-                let files = ToolFiles::write(
-                    worker.tool_folder.path(),
-                    &pass.input,
-                    &trial.answer_or_empty(),
-                )?;
-                Ok(match self.jury.check(&files, &pass.output, trial.extras, worker, cancel) {
-                    Ok(ruling) => Assessment::Ruled(ruling),
-                    Err(abort) => match abort.into_fault()? {
-                        fault @ Fault::ToolFailed { .. } if trial.answer.is_none() => {
-                            Assessment::Failed(Fault::WithoutAnswer(fault.into()))
-                        }
-                        fault => Assessment::Failed(fault),
-                    },
-                })
-            }
+            OutputCheck::Checkers(_) => Ok(match self.ask_checkers(pass, trial, worker, cancel) {
+                Ok(ruling) => Assessment::Ruled(ruling),
+                Err(abort) => match abort.into_fault()? {
+                    fault @ Fault::ToolFailed { .. } if trial.answer.is_none() => {
+                        Assessment::Failed(Fault::WithoutAnswer(fault.into()))
+                    }
+                    fault => Assessment::Failed(fault),
+                },
+            }),
         }
+    }
+
+    /// Where a warm checker's ruling does not stand, the checker alone is run again, on the same output.
+    fn ask_checkers(
+        &self,
+        pass: &Pass,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Ruling> {
+        let ask = |worker: &mut Worker| {
+            let files =
+                ToolFiles::write(worker.tool_folder.path(), &pass.input, &trial.answer_or_empty())?;
+            self.jury.check(&files, &pass.output, trial.extras, worker, cancel)
+        };
+        // Then its folder holds what earlier runs left for it, and a second run would find that changed.
+        if self.jury.interactor.is_some() || self.rules.passes > 1 {
+            return worker.coldly(ask);
+        }
+        worker.warmly(
+            |worker| {
+                worker.tool_folder.fresh()?;
+                ask(worker)
+            },
+            |ruling| ruling.decision != Decision::Rejected,
+        )
     }
 
     fn compare(

@@ -118,6 +118,8 @@ pub enum Note {
     RunAgainAlone,
     /// The checker accepted, and printed a number, which may have been meant as a score.
     CheckerPrintedNumber,
+    /// It failed in a warm start, and passed every cold one.
+    FailedOnlyWarm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -111,16 +111,26 @@ impl Worker {
         mut work: impl FnMut(&mut Self) -> Attempt<T>,
         stands: impl FnOnce(&T) -> bool,
     ) -> Attempt<T> {
-        if !self.warming.begin() {
-            return work(self);
-        }
-        let first = work(self);
-        let is_cancelled = matches!(first, Err(Abort::Cancelled));
-        if self.warming.end(|| is_cancelled || first.as_ref().is_ok_and(stands)) && !is_cancelled {
-            tracing::debug!("a warm run does not stand, so the work is repeated cold");
-            return work(self);
-        }
-        first
+        self.coldly(|worker| {
+            worker.warming.begin();
+            let first = work(worker);
+            let is_cancelled = matches!(first, Err(Abort::Cancelled));
+            if worker.warming.end(|| is_cancelled || first.as_ref().is_ok_and(stands))
+                && !is_cancelled
+            {
+                tracing::debug!("a warm run does not stand, so the work is repeated cold");
+                return work(worker);
+            }
+            first
+        })
+    }
+
+    /// Does `work` with cold runs, apart from any warm work that is in hand.
+    pub fn coldly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.warming.suspend();
+        let value = work(self);
+        self.warming.resume(outer);
+        value
     }
 
     /// Runs `job` to its end.

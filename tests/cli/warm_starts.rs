@@ -111,6 +111,34 @@ fn a_program_that_misbehaves_gets_its_cold_verdict() {
 }
 
 #[test]
+fn a_failure_that_only_a_warm_start_has_is_noted() {
+    needs!("python3");
+    let w = numbered(6);
+    w.write("solutions/p.py", "import os\nprint('ok' if os.getpgid(0) == os.getpid() else 'warm')");
+    w.judge("run -j 1").exits(0).says(&["failed once in a warm start"]);
+}
+
+#[test]
+fn a_solution_that_fails_now_and_then_gets_no_second_chance() {
+    needs!("python3");
+    // Each counts its own runs, and fails those that are named.
+    let w = numbered(6);
+    let count = w.path("count").display().to_string();
+    w.write("count", "").write(
+        "solutions/p.py",
+        format!("with open('{count}', 'a') as f:\n    f.write('.')\n    print('no' if f.tell() in (5, 9) else 'ok')"),
+    );
+    assert_eq!(w.verdicts("run -j 1 --sandbox off"), "AC AC AC AC WA AC");
+
+    w.write("count", "")
+        .write("p.sh", format!("echo >> {count}; test $(wc -l < {count}) = 5 || echo ok"))
+        .write("problems/p/check.py", "import sys\nsys.exit(open(sys.argv[2]).read() != 'ok\\n')")
+        .write("problems/p/problem.toml", "checker = 'check.py'")
+        .append("judge.toml", "\n[languages.sh]\nextensions = ['sh']\nrun = ['sh', '{source}']");
+    assert_eq!(w.verdicts("run p -s p.sh -j 1 --sandbox off"), "AC AC AC AC WA AC");
+}
+
+#[test]
 fn a_generators_runs_share_no_random_sequence() {
     needs!("python3", "pypy3");
     for extension in LANGUAGES {

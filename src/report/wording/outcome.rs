@@ -112,6 +112,7 @@ pub fn note(note: &Note) -> String {
         }
         Note::WantsOutputFile(name) => format!("standard output was judged, but the real judge wants the file {name}"),
         Note::RunAgainAlone => "close to the time limit, or short of CPU, so it was run again alone".into(),
+        Note::FailedOnlyWarm => "it failed once in a warm start, and passed when started cold; if it may be random, try --repeat 100".into(),
         Note::CheckerPrintedNumber => {
             "the checker exited with code 0 and printed a number; if that is a score, set `protocol = \"cms\"`".into()
         }
@@ -176,7 +177,7 @@ pub fn objection(objection: &Objection, expected: &str) -> String {
         Objection::Scored(points) => but(format!("it scored {}", words::points(*points))),
         Objection::Unchecked { name, .. } => {
             format!(
-                "{name} is UNCHECKED: it has no full answer; write one, or record it with `judge accept`"
+                "{name} is UNCHECKED: it has no full answer; write one, or record it with `judge accept`; a generated case needs `answer_from`"
             )
         }
         Objection::Unreadable(mistake) => {

@@ -37,7 +37,7 @@ struct History {
 }
 
 #[derive(Default)]
-struct WarmAttempt {
+pub struct WarmAttempt {
     programs: Vec<Hash>,
     is_doubtful: bool,
 }
@@ -62,11 +62,18 @@ impl Warming {
         self.cold_runs_first = 0;
     }
 
-    /// Returns false if work is in hand already.
-    pub fn begin(&mut self) -> bool {
-        let is_idle = self.attempt.is_none();
-        self.attempt.get_or_insert_default();
-        is_idle
+    /// The runs from now until `end` may be warm.
+    pub fn begin(&mut self) {
+        self.attempt = Some(WarmAttempt::default());
+    }
+
+    /// Sets the work in hand aside, so that the next runs are no part of it.
+    pub fn suspend(&mut self) -> Option<WarmAttempt> {
+        self.attempt.take()
+    }
+
+    pub fn resume(&mut self, attempt: Option<WarmAttempt>) {
+        self.attempt = attempt;
     }
 
     /// Returns whether the work must be done again, which is then cold. `stands` is asked only if it had a warm run.
