@@ -66,6 +66,39 @@ fn a_generators_argument_can_name_a_file_of_the_task() {
 }
 
 #[test]
+fn a_subtask_with_points_and_no_case_fails_the_check() {
+    italian("GEN", "#ST: 50\n#ST: 50\n3 4\n").judge("check -d t").exits(1).says(&["subtask-1"]);
+}
+
+#[test]
+fn with_no_model_the_kept_outputs_are_the_answers() {
+    let w = italian("GEN", "#COPY: gen/by-hand.txt\n1 2\n");
+    w.write("t/output/output0.txt", "14\n").write("t/output/output1.txt", "4\n");
+    w.shell("rm t/sol/solution.sh").exits(0);
+    assert_eq!(standings(&w, 0), ["50.0 AC WA"]);
+}
+
+#[test]
+fn with_no_list_of_cases_the_score_parameters_give_the_subtasks() {
+    let w = italian("unused", "");
+    for (number, input, output) in [(0, "1 2\n", "3\n"), (1, "20 1\n", "21\n")] {
+        w.write(&format!("t/input/input{number}.txt"), input)
+            .write(&format!("t/output/output{number}.txt"), output);
+    }
+    w.append("t/task.yaml", "score_type: GroupMin\nscore_type_parameters: [[30, 1], [70, 1]]\n");
+    assert_eq!(standings(&w, 0), ["100.0 AC AC", "30.0 AC WA"]);
+}
+
+#[test]
+fn a_stub_serves_a_language_that_has_no_grader() {
+    needs!("python3");
+    let w = italian("GEN", "1 2\n");
+    w.write("t/sol/stub.py", "import solution\nprint(solution.add(*map(int, input().split())))")
+        .write("t/sol/z.py", "def add(a, b):\n    return a + b");
+    assert_eq!(standings(&w, 0), ["100.0 AC"; 3]);
+}
+
+#[test]
 fn check_comments_are_held_to() {
     let w = italian("GEN", GEN);
     for (comments, code, said) in [
@@ -195,6 +228,14 @@ fn tps_verdicts_and_their_exceptions_are_held_to() {
         w.write("t/solutions.json", format!(r#"{{"model.sh": {{"verdict": "model_solution"}}, "small.sh": {{"verdict": {entry}}}}}"#));
         w.judge("check -d t").exits(code);
     }
+}
+
+#[test]
+fn a_tps_generators_argument_can_name_a_file_beside_it() {
+    let w = tps("Batch");
+    w.write("t/gen/echo.sh", "cat $1").append("t/gen/data", "echo manual/1.in\n");
+    w.judge("gen -d t --out made").exits(0);
+    assert_eq!(w.read("made/2-02.in"), "1 2\n");
 }
 
 #[test]

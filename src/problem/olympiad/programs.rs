@@ -40,6 +40,17 @@ pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
     entries(folder).into_iter().filter(is_source).collect()
 }
 
+/// A task's own tools run its generators in `folder`, and judge runs each in a folder of its own. So an
+/// argument that names a file, such as `testo/input0.txt`, must become a whole path.
+pub fn with_whole_path(argument: &str, folder: &Path) -> String {
+    let file = folder.join(argument);
+    if argument.contains(['/', '.']) && file.is_file() {
+        file.to_string_lossy().into()
+    } else {
+        argument.into()
+    }
+}
+
 /// Has solutions built with `graders`, of which those called `entry_point` start the program.
 pub fn overlay(task: &str, mut graders: Vec<PathBuf>, entry_point: &str) -> Arc<Overlay> {
     graders.sort_by_key(|file| stem_of(file) != entry_point);

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::model::{Aggregate, Group};
 use crate::problem::case::Validation;
 use crate::problem::specification::Problem;
 
@@ -20,15 +19,6 @@ impl Subtask {
         let mut own: HashSet<_> = self.cases.iter().cloned().collect();
         self.cases.extend(cases.into_iter().filter(|case| own.insert(case.to_string())).cloned());
     }
-}
-
-/// Has the problem scored by `subtasks`.
-pub fn score_by(subtasks: &[Subtask], aggregate: Aggregate, problem: &mut Problem) {
-    let group = |subtask: &Subtask| {
-        Group::worth(&subtask.name, subtask.points, aggregate, subtask.cases.clone())
-    };
-    problem.groups = Some(Group::total(subtasks.iter().map(group).collect()));
-    problem.rules.skips_lost_groups = aggregate == Aggregate::Min;
 }
 
 /// Adds to each of `cases` the validators' calls that `calls` gives for its name.

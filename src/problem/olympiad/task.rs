@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use super::programs::Programs;
+use super::subtasks::Subtask;
 use crate::build::Source;
 use crate::compare::{Comparison, Spacing};
 use crate::config::{Protocol, Workspace};
 use crate::error::{Error, Result};
 use crate::files::name_of;
-use crate::model::{Expectation, FindingKind, ToolName, ToolRole, Unsupported, Unusable};
+use crate::model::{
+    Aggregate, Expectation, FindingKind, Group, ToolName, ToolRole, Unsupported, Unusable,
+};
 use crate::problem::invocation::{Invocation, Tool};
 use crate::problem::rules::{OutputCheck, Task, Wiring};
 use crate::problem::solution::Solution;
@@ -106,6 +109,22 @@ impl<'a> Draft<'a> {
                 None
             }
         }
+    }
+
+    /// Has the task scored by `subtasks`, which `file` declares.
+    pub fn score_by(&mut self, subtasks: &[Subtask], aggregate: Aggregate, file: &Path) {
+        for empty in
+            subtasks.iter().filter(|subtask| subtask.cases.is_empty() && subtask.points > 0.0)
+        {
+            let kind =
+                FindingKind::MissingCases(vec![format!("those of the subtask {}", empty.name)]);
+            self.problem.report_on(self.programs.workspace.name(file), kind);
+        }
+        let group = |subtask: &Subtask| {
+            Group::worth(&subtask.name, subtask.points, aggregate, subtask.cases.clone())
+        };
+        self.problem.groups = Some(Group::total(subtasks.iter().map(group).collect()));
+        self.problem.rules.skips_lost_groups = aggregate == Aggregate::Min;
     }
 
     fn as_solution(&self, path: &Path) -> Result<Source, Unusable> {

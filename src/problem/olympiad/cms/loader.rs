@@ -5,15 +5,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::plan::{Call, Input, Plan, PlannedSubtask};
-use super::{cases_gen, gen_file, solutions};
+use super::{cases_gen, gen_file, score_parameters, solutions};
 use crate::config::{NamedFiles, Workspace};
 use crate::error::{Error, Result};
 use crate::files::{entries, name_of, read_text};
 use crate::model::{Aggregate, Bytes, FindingKind, MIB, Seconds, ToolRole, Unsupported};
 use crate::problem::case::{Case, Generator, Validation};
 use crate::problem::invocation::Invocation;
+use crate::problem::olympiad::programs::with_whole_path;
 use crate::problem::olympiad::subtasks::{self, Subtask};
 use crate::problem::olympiad::task::{Draft, process_count};
 use crate::problem::rules::{Task, TimeLimit, Wiring};
@@ -42,6 +44,7 @@ struct TaskYaml {
     n_input: Option<usize>,
     total_value: Option<Number>,
     score_type: Option<String>,
+    score_type_parameters: Option<Value>,
     num_processes: Option<usize>,
     user_io: Option<String>,
 }
@@ -74,8 +77,20 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     let task = settings.name.clone().map_or_else(|| name_of(dir), |name| name.0);
     let entry_point = if draft.problem.rules.wiring().is_some() { "stub" } else { "grader" };
     let files = solutions::take_graders(&mut draft, &task, entry_point);
-    let plan = plan(&draft, &settings)?;
-    let subtasks = add_cases(&mut draft, &plan)?;
+    let mut plan = plan(&draft, &settings)?;
+    let mut subtasks = add_cases(&mut draft, &plan)?;
+    // A task with a list of its cases has its subtasks there, and this key is then only a copy.
+    let has_list = ["gen/GEN", "gen/cases.gen"].iter().any(|list| dir.join(list).is_file());
+    if !has_list && let Some(parameters) = &settings.score_type_parameters {
+        let Some(declared) = score_parameters::subtasks(parameters, subtasks[0].cases.len()) else {
+            return Ok(draft
+                .unsupported(Unsupported::Part(format!("`score_type_parameters: {parameters}`"))));
+        };
+        subtasks = declared;
+        plan.subtasks.resize_with(subtasks.len(), PlannedSubtask::default);
+        set_usual_validator(&draft, &mut plan);
+    }
+    add_validations(&mut draft, &plan, &subtasks);
     let aggregate = match settings.score_type.as_deref().map(str::to_lowercase).as_deref() {
         Some("sum") => Aggregate::Sum,
         None if subtasks.len() == 1 => Aggregate::Sum,
@@ -84,8 +99,17 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
             return Ok(draft.unsupported(Unsupported::Part(format!("the score type `{other}`"))));
         }
     };
-    subtasks::score_by(&subtasks, aggregate, &mut draft.problem);
+    draft.score_by(&subtasks, aggregate, &file);
     solutions::add(&mut draft, &files, &subtasks);
+    // With no model solution, even a generated case has its answer among the kept ones.
+    for case in draft
+        .problem
+        .cases
+        .iter_mut()
+        .filter(|case| case.answer.is_none() && case.extras().answer_from.is_none())
+    {
+        case.answer = Some(kept(dir, "output", &case.name)).filter(|file| file.is_file());
+    }
     Ok(draft.problem)
 }
 
@@ -142,7 +166,7 @@ fn set_rules(
     Ok(())
 }
 
-fn kept(dir: &Path, kind: &str, number: usize) -> PathBuf {
+fn kept(dir: &Path, kind: &str, number: impl std::fmt::Display) -> PathBuf {
     dir.join(format!("{kind}/{kind}{number}.txt"))
 }
 
@@ -173,13 +197,18 @@ fn plan(draft: &Draft<'_>, settings: &TaskYaml) -> Result<Plan> {
             subtasks: vec![PlannedSubtask { points: total, inputs, ..PlannedSubtask::default() }],
         }
     };
+    set_usual_validator(draft, &mut plan);
+    Ok(plan)
+}
+
+/// It is told the subtask's number, from 1.
+fn set_usual_validator(draft: &Draft<'_>, plan: &mut Plan) {
     let validator = draft.programs.find(&["gen/validator", "gen/valida"]);
     for (number, subtask) in (1..).zip(&mut plan.subtasks) {
         subtask.validator = validator
             .clone()
             .map(|path| Call { path, args: vec!["{input}".into(), format!("{number}")] });
     }
-    Ok(plan)
 }
 
 /// The cases are numbered from 0, through all the subtasks.
@@ -214,7 +243,6 @@ fn add_cases(draft: &mut Draft<'_>, plan: &Plan) -> Result<Vec<Subtask>> {
     }
     add_dependencies(plan, &mut subtasks)
         .map_err(|why| Error::in_file(&dir.join("gen"), why).remedy("correct its STDEP"))?;
-    add_validations(draft, plan, &subtasks);
     Ok(subtasks)
 }
 
@@ -238,17 +266,6 @@ fn case(draft: &mut Draft<'_>, input: &Input, number: usize) -> Option<Case> {
     Some(case)
 }
 
-/// CMS runs a generator in the task's folder, and judge in one of its own. So an argument such as
-/// `testo/input0.txt` must become a whole path.
-fn with_whole_path(argument: &str, dir: &Path) -> String {
-    let file = dir.join(argument);
-    if argument.contains(['/', '.']) && file.is_file() {
-        file.to_string_lossy().into()
-    } else {
-        argument.into()
-    }
-}
-
 /// Gives each subtask the cases of those that it depends on, directly or through others.
 fn add_dependencies(plan: &Plan, subtasks: &mut [Subtask]) -> Result<(), String> {
     let own: Vec<_> = subtasks.iter().map(|subtask| subtask.cases.clone()).collect();
@@ -260,7 +277,7 @@ fn add_dependencies(plan: &Plan, subtasks: &mut [Subtask]) -> Result<(), String>
             for name in &plan.subtasks[from].dependencies {
                 let named = match subtasks.iter().position(|subtask| subtask.name == *name) {
                     Some(place) => place..place + 1,
-                    None if name == "*" => 0..from,
+                    None if name == "*" => 0..subtasks.len(),
                     None => {
                         return Err(format!("a subtask depends on `{name}`, which is no subtask"));
                     }

@@ -5,6 +5,7 @@ mod constraint;
 mod gen_file;
 mod loader;
 mod plan;
+mod score_parameters;
 mod solutions;
 
 pub use loader::{is_task, load};

@@ -11,7 +11,7 @@ pub struct Plan {
 pub struct PlannedSubtask {
     pub name: Option<String>,
     pub points: f64,
-    /// The subtasks whose cases it has too. `*` is all the earlier ones.
+    /// The subtasks whose cases it has too. `*` is all of them.
     pub dependencies: Vec<String>,
     pub inputs: Vec<Input>,
     pub validator: Option<Call>,

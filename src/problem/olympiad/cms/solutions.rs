@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::files::{source_text, stem_of};
+use crate::files::{extension_of, source_text, stem_of};
 use crate::model::Verdict::{Mle, Ole, Re, Tle, Wa};
 use crate::model::{BadExpectation, Expectation, Pattern, Verdicts};
 use crate::problem::olympiad::expectations::{Due, by_subtask};
@@ -13,15 +13,21 @@ use crate::problem::solution::Solution;
 
 const MODELS: [&str; 2] = ["solution", "soluzione"];
 
-/// Sets the graders, and returns the other sources. `entry_point` is what a grader is called.
+/// Sets the graders, and returns the other sources. `entry_point` is what a grader is usually called.
 pub fn take_graders(draft: &mut Draft<'_>, task: &str, entry_point: &str) -> Vec<PathBuf> {
     let is_library =
         |file: &PathBuf| is_header(file) || file.to_string_lossy().ends_with("lib.pas");
     let mut files = sources_in(&draft.programs.dir.join("sol"));
-    let graders =
-        files.extract_if(.., |file| stem_of(file) == entry_point || is_library(file)).collect();
+    let is_grader = |file: &PathBuf| ["grader", "stub"].contains(&stem_of(file).as_str());
+    let mut graders: Vec<_> =
+        files.extract_if(.., |file| is_grader(file) || is_library(file)).collect();
+    // A file with the other name serves a language that has none with this one.
+    graders.retain(|file| {
+        let usual = file.with_file_name(entry_point).with_extension(extension_of(file));
+        is_library(file) || *file == usual || !usual.is_file()
+    });
+    graders.sort_by_key(|file| !is_grader(file));
     draft.problem.overlay = Some(overlay(task, graders, entry_point));
-    files.retain(|file| !["grader", "stub"].contains(&stem_of(file).as_str()));
     files
 }
 

@@ -11,6 +11,7 @@ use crate::problem::case::{Case, Generator, Writes};
 use crate::problem::invocation::Invocation;
 use crate::problem::literal;
 use crate::problem::olympiad::lines::read_lines;
+use crate::problem::olympiad::programs::with_whole_path;
 use crate::problem::olympiad::subtasks::Subtask;
 use crate::problem::olympiad::task::Draft;
 
@@ -165,7 +166,7 @@ impl Reader<'_, '_> {
             self.draft.programs.find(&[&format!("gen/{}", program.trim_end_matches(".exe"))]);
         let path = path.ok_or_else(|| format!("there is no generator `{program}`"))?;
         let call = self.draft.required(ToolRole::Generator, &path, self.draft.programs.jury(&path));
-        let args = args.iter().map(ToString::to_string).collect();
+        let args = args.iter().map(|arg| with_whole_path(arg, &folder)).collect();
         let mut case = Case::new(name, PathBuf::new(), None);
         case.extras_mut().generator = call.map(|call| {
             Generator::writing(Invocation { args, ..call }, Writes::Framed(self.frame.clone()))

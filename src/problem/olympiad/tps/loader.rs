@@ -8,7 +8,7 @@ use super::{cases, solutions};
 use crate::config::Workspace;
 use crate::error::Result;
 use crate::files::{Store, entries};
-use crate::model::{Aggregate, FindingKind, Unsupported};
+use crate::model::{Aggregate, Unsupported};
 use crate::problem::case::Validation;
 use crate::problem::olympiad::programs::{overlay, sources_in};
 use crate::problem::olympiad::subtasks::{self, Subtask};
@@ -43,13 +43,8 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
     });
     let mut subtasks: Vec<_> = subtasks.collect();
     cases::add(&mut draft, &mut subtasks, store)?;
-    for empty in subtasks.iter().filter(|subtask| subtask.cases.is_empty() && subtask.points > 0.0)
-    {
-        let kind = FindingKind::MissingCases(vec![format!("those of the subtask {}", empty.name)]);
-        draft.problem.report_on(workspace.name(&file), kind);
-    }
     add_validations(&mut draft, &declared, &subtasks);
-    subtasks::score_by(&subtasks, Aggregate::Min, &mut draft.problem);
+    draft.score_by(&subtasks, Aggregate::Min, &file);
     solutions::add(&mut draft, &subtasks)?;
     Ok(draft.problem)
 }
