@@ -114,6 +114,10 @@ impl BuiltGenerator {
             }
             Writes::Case { stem } => {
                 let name = format!("{stem}.in");
+                let settings = format!("{stem}.yaml");
+                if written(&settings).is_some() {
+                    return Err(fail(ToolFailure::WroteSettings(settings)));
+                }
                 answer = written(&format!("{stem}.ans"));
                 let input = written(&name).or(Some(printed).filter(|printed| !printed.is_empty()));
                 input.ok_or_else(|| fail(ToolFailure::WroteNoFile(name)))?

@@ -106,6 +106,8 @@ pub enum ToolFailure {
     /// The case has no maximum, so its score must be given.
     NoScore,
     WroteNoFile(String),
+    /// A generator wrote its case's settings in this file, when they have been read already.
+    WroteSettings(String),
     /// The interactor rejected a reference.
     Rejected,
 }

@@ -60,6 +60,13 @@ generators:
 }
 
 #[test]
+fn settings_that_a_generator_writes_are_not_dropped_in_silence() {
+    let w = calling_for("data: {secret: {data: {a: gen.sh}}}");
+    w.write("pkg/generators/gen.sh", "echo 1 2; echo 'args: [x]' > testcase.yaml");
+    w.judge("check -d pkg").exits(3).says(&["wrote `testcase.yaml`"]);
+}
+
+#[test]
 fn files_in_data_are_used_only_while_they_are_what_the_generator_makes() {
     let w = calling_for("data: {secret: {data: {a: gen.sh 2 2}}}");
     w.write("pkg/data/secret/a.in", "2 2\n").write("pkg/data/secret/a.ans", "5\n");

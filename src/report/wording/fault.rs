@@ -115,6 +115,9 @@ fn tool_failure(failure: &ToolFailure) -> String {
             "wrote no score.txt, which a group with an unbounded score needs".into()
         }
         ToolFailure::WroteNoFile(name) => format!("wrote no file `{name}`"),
+        ToolFailure::WroteSettings(name) => format!(
+            "wrote `{name}`, which judge cannot use; put those settings under the case's `yaml` key"
+        ),
         ToolFailure::Rejected => "was rejected by the interactor".into(),
     }
 }
