@@ -1,5 +1,6 @@
 //! `harden`.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use serde_json::json;
@@ -12,10 +13,10 @@ use super::search_args::Harden;
 use super::signals::interrupted;
 use crate::author::{FileSet, case_files, free_names};
 use crate::error::{Result, exit, shown};
-use crate::evaluate::{Jury, Validators};
+use crate::evaluate::{Contestant, Jury, Reference, Validators};
 use crate::harden::{Examiner, Hardened, Hardening, Named, WrongSolution};
 use crate::model::{Attempt, Verdict, words};
-use crate::problem::{Selection, Solution};
+use crate::problem::{Invocation, Selection, Solution};
 use crate::report::{Console, HardeningReport, Paint, wording};
 use crate::run::{Session, prepare};
 
@@ -91,6 +92,22 @@ fn built<'a>(
     Ok(built)
 }
 
+/// The programs that `stress` and the generated cases take answers from, unless they are accepted solutions anyway.
+fn references(selection: &Selection) -> Vec<&Invocation> {
+    let problem = &selection.problem;
+    let of_cases = problem.cases.iter().filter_map(|case| case.extras().answer_from.as_ref());
+    let accepted = search::other_accepted(selection).chain(&selection.solutions[..1]);
+    let mut seen: HashSet<_> = accepted.map(|solution| &solution.path).collect();
+    problem
+        .stress
+        .reference
+        .iter()
+        .chain(&problem.stress.answer_from)
+        .chain(of_cases)
+        .filter(|call| seen.insert(&call.source.path))
+        .collect()
+}
+
 fn examiner<'a>(
     session: &Session<'_>,
     selection: &'a Selection,
@@ -102,9 +119,20 @@ fn examiner<'a>(
     let worker = &mut *session.pool.first();
     let main = contestant(session, &selection.rules, jury, solution, worker)?;
     let source = source_of(solution)?;
-    let debug_build = (are_inputs_guessed && source.takes_flags())
-        .then(|| session.debug_builder().build(source, worker, &interrupted));
+    let debug_build =
+        source.takes_flags().then(|| session.debug_builder().build(source, worker, &interrupted));
+    let mut references = Vec::new();
+    for call in self::references(selection) {
+        let Reference { name, contestant } =
+            Reference::build(call, &selection.rules, jury, &session.builder, worker, &interrupted)?;
+        references.push(Named {
+            name: name.name,
+            contestant: Contestant { limits: main.limits, ..contestant },
+        });
+    }
     Ok(Examiner {
+        references,
+        unsound: Default::default(),
         sanitized: debug_build.and_then(Result::ok).map(|program| main.as_debug_build(program)),
         main: Named { name: solution.name.clone(), contestant: main },
         accepted: accepted.into_iter().map(|(_, named)| named).collect(),

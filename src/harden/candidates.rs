@@ -1,6 +1,7 @@
 //! What the cases have, and the new inputs that might become cases.
 
 use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
 
 use super::budget::{Budget, Stage};
 use super::checker::{self, CheckerFlaw};
@@ -16,8 +17,10 @@ use crate::input::{Bound, Latitude};
 use crate::model::{Attempt, Reason, Verdict};
 use crate::sandbox::Worker;
 
-/// The checker is tried on this many cases.
+/// The checker, the references and the debug build are tried on this many cases.
 const PROBED_CASES: usize = 5;
+/// A reference gets this long for each of them.
+const REFERENCE_PATIENCE: Duration = Duration::from_millis(500);
 
 /// The bounds that some inputs reach, and the kinds of their answers.
 #[derive(Default)]
@@ -78,6 +81,23 @@ impl<'a> Hardening<'a> {
                 && !is_sound(sanitized, worker)?
             {
                 self.examiner.sanitized = None;
+            }
+            if times.len() < PROBED_CASES {
+                for reference in std::mem::take(&mut self.examiner.references) {
+                    let execution = reference
+                        .contestant
+                        .hurried(REFERENCE_PATIENCE)
+                        .execute(&trial, worker, cancel)?;
+                    if decide(&execution).verdict == Verdict::Wa {
+                        tracing::warn!(
+                            "the reference {} gets WA on {}, and is left out",
+                            reference.name,
+                            case.name()
+                        );
+                    } else {
+                        self.examiner.references.push(reference);
+                    }
+                }
             }
             known.bounds.extend(self.bounds_reached(&trial.input.blob)?);
             known.answers.extend(AnswerKind::of(&execution.last.output));

@@ -35,6 +35,7 @@ pub struct Dispute {
     pub input: Blob,
     pub solution: String,
     pub outcome: CaseOutcome,
+    pub needs_debug_build: bool,
 }
 
 #[derive(Default)]
@@ -47,12 +48,16 @@ pub struct Examined {
 pub struct Examiner<'a> {
     pub main: Named<'a>,
     pub accepted: Vec<Named<'a>>,
+    /// The problem's references. They may be slow, so only a different answer counts against an input.
+    pub references: Vec<Named<'a>>,
     pub validators: Validators,
     pub extras: CaseExtras,
     /// Inputs may break a rule that nobody wrote down, so a crash on one blames nobody.
     pub are_inputs_guessed: bool,
-    /// The main solution's debug build, where inputs are guessed.
+    /// The main solution's debug build.
     pub sanitized: Option<Contestant<'a>>,
+    /// The shortest input that is known to be valid, and on which that build failed.
+    pub unsound: Mutex<Option<Dispute>>,
     /// What the main solution's slowest case took.
     pub slowest: Duration,
     /// For each solution, the length of the shortest input on which it ran out of time or memory.
@@ -101,13 +106,21 @@ impl Examiner<'_> {
         }
         let candidate = Candidate { input, answer, time: outcome.cpu(), is_sound: OnceLock::new() };
         let mut is_confirmed = true;
-        for other in &self.accepted {
+        let accepted = self.accepted.iter().map(|other| (other, true));
+        for (other, must_pass) in accepted.chain(self.references.iter().map(|other| (other, false)))
+        {
             let Some(execution) = self.run(other, &trial, worker, cancel)? else { continue };
             let verdict = decide(&execution).verdict;
+            if verdict != Verdict::Wa && !must_pass {
+                continue;
+            }
             is_confirmed &= !matches!(verdict, Verdict::Wa | Verdict::Re | Verdict::Je);
-            let is_blamed =
-                verdict == Verdict::Wa || (verdict.is_failure() && !self.are_inputs_guessed);
-            if is_blamed && self.is_sound(&candidate, worker, cancel)? {
+            let is_blamed = if self.are_inputs_guessed {
+                verdict == Verdict::Wa && self.is_sound(&candidate, worker, cancel)?
+            } else {
+                verdict.is_failure()
+            };
+            if is_blamed {
                 examined.disputes.push(dispute(other, &trial, &execution)?);
             }
         }
@@ -141,7 +154,8 @@ impl Examiner<'_> {
         Ok(Some(execution))
     }
 
-    /// An input that breaks a rule often has the main solution overflow or leave an array, and still answer.
+    /// A solution can overflow or leave an array, and still answer. Then the input breaks a rule or the
+    /// solution is wrong, and either way the answer is not to be kept.
     pub fn is_sound(
         &self,
         candidate: &Candidate,
@@ -151,8 +165,21 @@ impl Examiner<'_> {
         let (Some(sanitized), None) = (&self.sanitized, candidate.is_sound.get()) else {
             return Ok(candidate.is_sound.get() != Some(&false));
         };
-        let verdict = decide(&sanitized.execute(&self.trial(candidate), worker, cancel)?).verdict;
-        Ok(*candidate.is_sound.get_or_init(|| !matches!(verdict, Verdict::Wa | Verdict::Re)))
+        let trial = self.trial(candidate);
+        let execution = sanitized.execute(&trial, worker, cancel)?;
+        let is_sound = !matches!(decide(&execution).verdict, Verdict::Wa | Verdict::Re);
+        if !is_sound && !self.are_inputs_guessed {
+            let mut shortest = self.unsound.lock();
+            if shortest.as_ref().is_none_or(|known| known.input.len() > candidate.input.len()) {
+                let solution =
+                    Named { name: self.main.name.clone(), contestant: sanitized.clone() };
+                *shortest = Some(Dispute {
+                    needs_debug_build: true,
+                    ..dispute(&solution, &trial, &execution)?
+                });
+            }
+        }
+        Ok(*candidate.is_sound.get_or_init(|| is_sound))
     }
 }
 
@@ -163,5 +190,10 @@ fn dispute(solution: &Named<'_>, trial: &Trial<'_>, execution: &Execution) -> At
     }
     outcome.explanation =
         Some(explain(&solution.contestant, trial, execution, &outcome, &[])?.into());
-    Ok(Dispute { input: trial.input.blob.clone(), solution: solution.name.clone(), outcome })
+    Ok(Dispute {
+        input: trial.input.blob.clone(),
+        solution: solution.name.clone(),
+        outcome,
+        needs_debug_build: false,
+    })
 }

@@ -112,6 +112,7 @@ impl<'a> Hardening<'a> {
         budget.within(Stage::Variety, |cancel| {
             self.add_variety(&mut hardened.cases, &candidates, cancel)
         })?;
+        hardened.disputes.extend(self.examiner.unsound.lock().take());
         hardened.usefulness = cases.usefulness(&self.wrong, budget)?;
         hardened.inputs = candidates.len();
         hardened.is_cut_short = budget.has_run_out();

@@ -82,6 +82,8 @@ pub enum Format {
 pub struct StressSettings {
     pub generator: Option<Invocation>,
     pub reference: Option<Invocation>,
+    /// The reference of all the generated cases.
+    pub answer_from: Option<Invocation>,
     pub max_size: Option<u32>,
 }
 

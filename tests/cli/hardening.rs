@@ -71,6 +71,29 @@ fn accepted_solutions_that_disagree_are_shown_and_their_input_is_no_case() {
 }
 
 #[test]
+fn an_answer_that_the_reference_disputes_is_not_kept() {
+    let w = sums();
+    w.write("solutions/sum.sh", "read a b; test $a = 0 && b=0; echo $((a + b))")
+        .write("problems/sum/brute.sh", SUM)
+        .write("problems/sum/problem.toml", "answer_from = 'brute.sh'");
+    w.judge(&format!("harden sum {AMPLE}")).exits(1).says(&["brute.sh disagree"]);
+    w.judge("run sum -s problems/sum/brute.sh -t 30").exits(0);
+}
+
+#[test]
+fn an_overflow_is_shown_and_its_answer_is_not_kept() {
+    needs!("gcc");
+    let w = Workspace::empty();
+    w.write(
+        "a.c",
+        "#include <stdio.h>\nint a;\nint main() { scanf(\"%d\", &a); printf(\"%d\", a + a); }",
+    );
+    w.write("f", "a: 1..2e9\n").write("a1.in", "2\n").write("a1.out", "4\n");
+    w.judge(&format!("harden a.c --format f {AMPLE}")).exits(1).says(&["debug build of a.c"]);
+    w.shell("grep -e - tests/a/harden/*.out").exits(1);
+}
+
+#[test]
 fn a_main_solution_that_fails_a_case_gives_no_answers() {
     let w = sums();
     w.write("solutions/sum.sh", "echo 3")

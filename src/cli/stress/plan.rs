@@ -1,5 +1,7 @@
 //! What `stress` is to work with: the solution, the references, and the source of inputs.
 
+use std::collections::HashSet;
+
 use crate::cli::common::case_texts;
 use crate::cli::context::Context;
 use crate::cli::search_args::Stress;
@@ -46,12 +48,13 @@ impl Plan {
         }
         let are_references_implied = references.is_empty();
         if are_references_implied {
-            let others = search::other_accepted(&selection);
+            let others = search::other_accepted(&selection)
+                .filter_map(|other| other.source.clone().ok())
+                .map(Invocation::of);
+            let mut seen = HashSet::from([selection.solutions[0].path.clone()]);
+            let implied = problem.stress.answer_from.clone().into_iter().chain(others);
             references.extend(
-                others
-                    .filter_map(|other| other.source.clone().ok())
-                    .map(Invocation::of)
-                    .take(MOST_REFERENCES),
+                implied.filter(|call| seen.insert(call.source.path.clone())).take(MOST_REFERENCES),
             );
         }
         if rules.interactor().is_some() && !rules.needs_answers() {

@@ -83,13 +83,23 @@ fn graders(keys: &Keys<'_>, problem: &str) -> Result<Option<Arc<Overlay>>> {
 }
 
 fn stress(keys: &Keys<'_>, problem: &Problem) -> Result<StressSettings> {
-    let Some(table) = &keys.settings.stress else { return Ok(StressSettings::default()) };
+    let answer_from = keys
+        .settings
+        .answer_from
+        .as_ref()
+        .map(|text| keys.invocation("answer_from", text, keys.own.answer_from.is_some()));
+    let answer_from =
+        answer_from.transpose()?.map(|call| problem.as_reference(call.with("seed", 1)));
+    let Some(table) = &keys.settings.stress else {
+        return Ok(StressSettings { answer_from, ..StressSettings::default() });
+    };
     let call = |key, text: &Option<Spanned<String>>| {
         text.as_ref().map(|text| keys.invocation(key, text, keys.own.stress.is_some())).transpose()
     };
     Ok(StressSettings {
         generator: call("generator", &table.generator)?,
         reference: call("reference", &table.reference)?.map(|call| problem.as_reference(call)),
+        answer_from,
         max_size: table.max_size.map(Into::into),
     })
 }

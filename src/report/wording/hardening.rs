@@ -61,9 +61,11 @@ pub fn checker_flaw(flaw: &CheckerFlaw) -> String {
 }
 
 pub fn dispute(dispute: &Dispute, main: &str) -> String {
-    let Dispute { solution, outcome, .. } = dispute;
-    if outcome.verdict == Verdict::Wa && solution != main {
-        format!("the accepted solutions {main} and {solution} disagree")
+    let Dispute { solution, outcome, needs_debug_build, .. } = dispute;
+    if *needs_debug_build {
+        format!("a debug build of {solution} gets {} on a new input", outcome.verdict)
+    } else if outcome.verdict == Verdict::Wa && solution != main {
+        format!("{main} and {solution} disagree")
     } else {
         format!("{solution} passes every case, but gets {} on a new input", outcome.verdict)
     }
