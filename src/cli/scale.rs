@@ -127,7 +127,7 @@ fn source(
                 eprintln!("{}", Paint::PLAIN.lines(&format.text, ""));
             }
             let most = most.map_or_else(|| ask_for_size(context, "the input's main size"), Ok)?;
-            Ok(Source::Format(format.stretched_to(most).extremes()))
+            Ok(Source::Format(format.stretched_extremes(most)))
         }
     }
 }
@@ -177,9 +177,15 @@ fn save(
     }
     let home = CaseHome::of(context, problem)?;
     let mut files = FileSet::default();
-    case_files(&mut files, &home.dir, &free_name(problem, SCALE_PREFIX), input, answer);
+    let name = free_name(problem, SCALE_PREFIX);
+    case_files(&mut files, &home.dir, &name, input, answer);
     let written = home.write(files)?;
     context.global.list_written(&written);
+    if home.is_own {
+        context.global.say(
+            Paint::DIM.on(format!("`judge run` with `--case {name}` shows what happens on it")),
+        );
+    }
     Ok(written.iter().map(|file| shown(file)).collect())
 }
 

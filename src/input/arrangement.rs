@@ -20,6 +20,8 @@ pub enum Arrangement {
     ManyTests,
     /// Counts that share a limit, as in `n*m <= 1e6`, get equal parts of it.
     Balanced,
+    /// What may be a list is taken for tests, and there is one. That may break the problem's rules.
+    OneLargeTest,
 }
 
 impl Arrangement {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::arrangement::Arrangement;
-use super::format::{Bounds, Expr, FieldId, Format, Kind, LoopId, Shape};
+use super::format::{Bounds, Expr, FieldId, Format, Kind, LoopId, Shape, Step};
 use super::interval::Operator;
 use super::reach::Seen;
 use super::scope::Scope;
@@ -84,11 +84,26 @@ impl Format {
         self.narrowed(|_, knob| (!has_counts || !matches!(knob, Knob::Value(_))).then_some(most))
     }
 
-    /// A guess at a format, with its main sizes raised or lowered to `most`, and one test in an input.
-    pub fn stretched_to(&self, most: u64) -> Self {
-        let mut format = self.narrowed(|_, knob| self.counts_tests(knob).then_some(1));
+    /// The shapes of a guess at a format, with its main sizes raised or lowered to `most`.
+    pub fn stretched_extremes(&self, most: u64) -> Vec<Extreme> {
+        let mut all = self.stretched(most, |knob| self.counts_tests(knob)).extremes();
+        let is_outer_count = |knob| self.counts_all_lines(knob) && !self.counts_tests(knob);
+        if self.knobs().iter().any(|(_, knob)| is_outer_count(*knob)) {
+            let one_test = self.stretched(most, is_outer_count).extreme(Arrangement::OneLargeTest);
+            all.extend(
+                one_test
+                    .map(|(extreme, _)| extreme)
+                    .filter(|extreme| !extreme.dimensions.is_empty()),
+            );
+        }
+        all
+    }
+
+    /// With one test in an input, and the main sizes of that test at `most`.
+    fn stretched(&self, most: u64, counts_tests: impl Fn(Knob) -> bool) -> Self {
+        let mut format = self.narrowed(|_, knob| counts_tests(knob).then_some(1));
         let mut knobs: Vec<_> = self.knobs().into_iter().map(|(_, knob)| knob).collect();
-        knobs.retain(|knob| !self.counts_tests(*knob));
+        knobs.retain(|knob| !counts_tests(*knob));
         // The length of each word in a list is not what the list's problem is about.
         let rank = |knob: &Knob| match *knob {
             Knob::Count(id) if self.fields[id].is_count => (0, self.fields[id].place.loops.len()),
@@ -148,6 +163,12 @@ impl Format {
             Knob::Count(id) | Knob::Value(id) => &mut self.fields[id].bounds,
             Knob::Rounds(id) => &mut self.loops[id].count,
         }
+    }
+
+    /// Whether the input is this count and then that many lines, which may be a list or may be tests.
+    fn counts_all_lines(&self, knob: Knob) -> bool {
+        let steps: Vec<_> = self.steps.iter().filter(|step| step.has_node()).collect();
+        matches!((knob, &steps[..]), (Knob::Count(id), [Step::Field(first), Step::Repeat(..)]) if id == *first)
     }
 
     fn counts_tests(&self, knob: Knob) -> bool {
@@ -295,11 +316,18 @@ mod tests {
     }
 
     #[test]
+    fn a_list_of_words_is_also_taken_for_tests() {
+        let shapes = parse("n: 1..10\nrepeat n\ns: [a-z]{1..5}\nend\n").stretched_extremes(700);
+        assert_eq!(sizes(&shapes[0]), "n=700 |s|=5");
+        assert_eq!(sizes(shapes.last().unwrap()), "|s|=700");
+    }
+
+    #[test]
     fn a_guess_is_stretched_in_its_main_size_alone() {
         let guess =
             parse("t: 1..10\nrepeat t\nn: 1..10\nrepeat n\ns: [a-z]{1..5}, k: 1..n\nend\nend\n");
-        assert_eq!(sizes(&guess.stretched_to(700).extremes()[0]), "n=700 |s|=5");
-        assert_eq!(sizes(&parse("n: 1..10\n").stretched_to(700).extremes()[0]), "n=700");
+        assert_eq!(sizes(&guess.stretched_extremes(700)[0]), "n=700 |s|=5");
+        assert_eq!(sizes(&parse("n: 1..10\n").stretched_extremes(700)[0]), "n=700");
         assert_eq!(
             sizes(&parse("n: 1..900\na[n]: 1..999\n").up_to(20).extremes()[0]),
             "n=20 a=999"

@@ -49,8 +49,11 @@ pub fn draw(scaling: &Scaling) -> Vec<String> {
         vec![Paint::DIM.on(format!("{}  {}limit", line(&table[0]), pad("", BAR as usize - 2)))];
     for (point, row) in rows.iter().zip(&table[1..]) {
         let length = ((point.seconds / limit * BAR).ceil() as usize).clamp(1, BAR as usize);
-        let (paint, end) =
-            if point.breaks(limit) { (Paint::BAD, "▶") } else { (Paint::GOOD, "│") };
+        let (paint, end) = match point.ending {
+            Ending::Failed(_) => (Paint::BAD, "✗"),
+            _ if point.breaks(limit) => (Paint::BAD, "▶"),
+            _ => (Paint::GOOD, "│"),
+        };
         let bar = paint.on(pad(&"━".repeat(length), BAR as usize));
         let end = if point.breaks(limit) { paint } else { Paint::DIM }.on(end);
         lines.push(format!("{}  {bar}{end}", Paint::PLAIN.on(line(row))));

@@ -6,7 +6,7 @@ use super::subject::{Ending, Point, Shape, Subject};
 use crate::cancel::{Cancel, stop_if};
 use crate::evaluate::{BuiltGenerator, Contestant, Trial, Validators};
 use crate::files::Blob;
-use crate::input::{Dimension, Extreme};
+use crate::input::{Arrangement, Dimension, Extreme};
 use crate::model::{Attempt, Breach, Limits, Rejection, Stop, breach_of};
 use crate::problem::{CaseExtras, Generator, Invocation};
 use crate::sandbox::Worker;
@@ -101,6 +101,11 @@ impl Subject for Rig<'_> {
         let Some(input) = self.input(shape, sizes)? else { return Ok(None) };
         let trial = Trial::of(self.extras, input);
         let mut best = self.once(&trial, sizes, cutoff)?;
+        if shape.arrangement == Some(Arrangement::OneLargeTest)
+            && matches!(best.ending, Ending::Failed(_))
+        {
+            return Ok(None);
+        }
         let repeats = ((REPEATING / best.seconds) as usize).min(MOST_RUNS - 1);
         for _ in 0..if best.ending == Ending::Finished { repeats } else { 0 } {
             let again = self.once(&trial, sizes, cutoff)?;

@@ -18,6 +18,7 @@ pub fn shape(shape: &Shape) -> &'static str {
         Arrangement::Path => "paths",
         Arrangement::Star => "stars",
         Arrangement::ManyTests => "many small tests",
+        Arrangement::OneLargeTest => "one large test",
         Arrangement::Balanced => "counts of equal size",
     }
 }
@@ -89,7 +90,9 @@ pub fn scaling(scaling: &Scaling) -> String {
         }
         _ => format!("passes the limit of {limit}: {time} at {place}"),
     };
-    format!("{} on {}: {outcome}", growth(scaling), shape(&curve.shape))
+    let lead =
+        if matches!(last.ending, Ending::Failed(_)) { "fails".into() } else { growth(scaling) };
+    format!("{lead} on {}: {outcome}", shape(&curve.shape))
 }
 
 /// What else was found out.
