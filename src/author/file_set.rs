@@ -1,7 +1,7 @@
 //! Files that are written all together or not at all, and never over the user's work.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
@@ -71,6 +71,15 @@ impl FileSet {
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|(path, _)| path.as_path())
+    }
+
+    /// The files in and below `folder` that are not among these.
+    pub fn others_in(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let ours: HashSet<_> = self.paths().collect();
+        let found = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+        found
+            .filter(move |entry| !entry.file_type().is_dir() && !ours.contains(entry.path()))
+            .map(|entry| entry.into_path())
     }
 
     /// The same files, with their relative paths starting from `folder`.

@@ -10,9 +10,10 @@ use crate::cancel::stop_if;
 use crate::error::{Error, shown};
 use crate::files::resolve;
 use crate::model::naming::is_private;
-use crate::model::{Attempt, Mode, Severity, words};
-use crate::report::{Console, Finding};
-use crate::run::{Shard, audit, prepare};
+use crate::model::{Attempt, Mode, Severity, Verdict, words};
+use crate::problem::Selection;
+use crate::report::{Console, Finding, Recorder, Rerun};
+use crate::run::{self, Options, Session, Shard, audit, prepare};
 
 pub fn export(context: &Context<'_>, args: &Export) -> Attempt<u8> {
     let catalog = context.catalog()?;
@@ -48,6 +49,7 @@ pub fn export(context: &Context<'_>, args: &Export) -> Attempt<u8> {
     }
 
     let mut package = Package::of(&session, &prepared, args.to)?;
+    hold_to_check(context, &session, &selection)?;
     let private: Vec<_> =
         problem.cases.iter().map(|case| &case.name).filter(|name| is_private(name)).collect();
     if !args.private && !private.is_empty() {
@@ -70,4 +72,42 @@ pub fn export(context: &Context<'_>, args: &Export) -> Attempt<u8> {
             words::count(prepared.cases.len(), "case")
         ),
     )
+}
+
+/// Some faults show only once the solutions are run.
+fn hold_to_check(
+    context: &Context<'_>,
+    session: &Session<'_>,
+    selection: &Selection,
+) -> Attempt<()> {
+    let problem = &selection.problem;
+    let mut recorder = Recorder::new(Mode::Check, None, Rerun::default());
+    let options =
+        Options { caches_results: true, is_cold: context.global.cold, ..Options::default() };
+    run::judge(session, std::slice::from_ref(selection), &options, &mut recorder)?;
+    let remedy = format!("see `judge check {}`", problem.handle());
+    for result in recorder.finish(Ok(())).results {
+        let solution = &result.solution;
+        if result.verdict == Verdict::Je {
+            return Err(Error::judge(format!("{}: {solution} gets a judge error", problem.name))
+                .remedy(remedy)
+                .into());
+        }
+        if result.score.is_some() && problem.groups.is_none() {
+            let message = format!(
+                "{} cannot be exported, since a package has scores only in groups, and {solution} gets a score",
+                problem.name
+            );
+            return Err(Error::usage(message).remedy("put the cases in a [[group]]").into());
+        }
+        if !result.ok && result.verdict != Verdict::Skipped {
+            Console::warn(
+                Severity::Warning,
+                format!(
+                    "{solution} is exported as it is declared, which it does not live up to; {remedy}"
+                ),
+            );
+        }
+    }
+    Ok(())
 }

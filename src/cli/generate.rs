@@ -10,7 +10,7 @@ use crate::author::{FileSet, add_plain_case};
 use crate::cancel::stop_if;
 use crate::config::Settings;
 use crate::error::{Error, exit, shown};
-use crate::files::resolve;
+use crate::files::{extension_of, resolve};
 use crate::model::{Attempt, Severity, Verdict, words};
 use crate::problem::Selection;
 use crate::report::{Console, Paint, wording};
@@ -90,6 +90,20 @@ pub fn generate(context: &Context<'_>, args: &Generate) -> Attempt<u8> {
             return Err(Error::usage(message).remedy("name a folder outside the problem").into());
         }
         if code == exit::OK {
+            let stale: Vec<_> = files
+                .others_in(out)
+                .filter(|file| extension_of(file) == "in")
+                .map(|file| shown(&file))
+                .collect();
+            if !stale.is_empty() {
+                Console::warn(
+                    Severity::Warning,
+                    format!(
+                        "these were there already, and are none of the cases: {}",
+                        words::some_of(&stale)
+                    ),
+                );
+            }
             let written = files.write_unless_cancelled(context.global.overwrite(), &interrupted)?;
             stop_if(&interrupted)?;
             return context.global.wrote(&written, &format!("the cases are in {}", shown(out)));

@@ -80,6 +80,36 @@ fn private_cases_stay_out_unless_asked_for_and_nothing_is_replaced() {
 }
 
 #[test]
+fn what_shows_only_when_the_solutions_run_is_not_passed_over() {
+    let w = sums();
+    w.write("solutions/sum/right.sh", "# judge: expect WA\nread a b; echo $((a + b))");
+    w.judge("export sum --to kattis -o weak -q")
+        .exits(0)
+        .says(&["right.sh is exported as it is declared"]);
+    w.write("problems/sum/problem.toml", "checker = 'c.sh'\nprotocol = 'cms'")
+        .write("problems/sum/c.sh", "exit 9");
+    w.judge("export sum --to kattis -o pkg").exits(3).says(&["gets a judge error"]);
+    w.write("problems/sum/c.sh", "echo 0.5")
+        .judge("export sum --to kattis -o pkg")
+        .exits(2)
+        .says(&["scores only in groups"]);
+    assert!(!w.path("pkg").exists());
+}
+
+#[test]
+fn a_script_of_several_files_needs_a_package_that_can_name_its_start() {
+    needs!("python3");
+    let w = sums();
+    w.write("solutions/sum/uses.py", "import _add\n")
+        .write("solutions/sum/_add.py", "print(sum(map(int, input().split())))");
+    w.judge("export sum --to domjudge -o sum.zip")
+        .exits(2)
+        .says(&["which of the files of solutions/sum/uses.py"]);
+    w.judge("export sum --to kattis -o pkg").exits(0);
+    w.judge("check -d pkg").exits(0);
+}
+
+#[test]
 fn what_a_package_cannot_express_is_named() {
     let w = sums();
     w.write("problems/sum/problem.toml", "io = { input = 'a.in' }")

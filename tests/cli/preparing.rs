@@ -25,6 +25,14 @@ fn each_command_names_its_own_case_and_gen_writes_them_out() {
         [w.read("cases/b/path-5-6.in"), w.read("cases/b/path-5-6.out"), w.read("cases/1.out")],
         ["5 6\n", "11\n", "3\n"]
     );
+    w.write("problems/sum/gen.txt", "gen.sh star {seed} 1")
+        .judge("gen sum --out cases")
+        .exits(0)
+        .says(&["none of the cases: cases/b/path-5-6.in"]);
+    w.write("problems/sum/gen.txt", "gen.sh star 1 1")
+        .judge("check")
+        .exits(2)
+        .says(&["no command has {seed}"]);
     w.write("problems/sum/gen.txt", "gen.sh 1 | sort")
         .judge("check")
         .exits(2)

@@ -57,7 +57,8 @@ def main() -> None:
         answer = answer[:1]
     for got, expected in zip_longest(output, answer, fillvalue=b""):
         if got != expected and not is_close(got, expected, rules["tolerance"]):
-            sys.exit(f"expected {expected[:40]!r}, got {got[:40]!r}")
+            wanted, given = (piece[:40].decode(errors="replace") for piece in (expected, got))
+            sys.exit(f"expected {wanted!r}, got {given!r}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 //! Puts a package together, and writes it.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -11,7 +10,7 @@ use crate::author::{FileSet, Overwrite};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result, shown};
 use crate::files::{Digest, extension_of};
-use crate::model::{Attempt, MIB};
+use crate::model::{Attempt, MIB, words};
 use crate::problem::CaseExtras;
 use crate::run::{Prepared, Session};
 
@@ -75,16 +74,13 @@ impl Package {
             return zip.write_unless_cancelled(overwrite, cancel);
         }
         let files = self.files.inside(path);
-        let ours: HashSet<_> = files.paths().collect();
-        let mut found = walkdir::WalkDir::new(path).into_iter().flatten();
-        if let Some(stray) =
-            found.find(|entry| !entry.file_type().is_dir() && !ours.contains(entry.path()))
-        {
+        let strays: Vec<_> = files.others_in(path).take(1000).map(|stray| shown(&stray)).collect();
+        if !strays.is_empty() {
             let message = format!(
-                "{} is there already, and would become part of the package",
-                shown(stray.path())
+                "these files are there already, and would become part of the package: {}",
+                words::some_of(&strays)
             );
-            return Err(Error::usage(message).remedy("name a new folder, or delete that file"));
+            return Err(Error::usage(message).remedy("name a new folder, or delete them"));
         }
         files.write_unless_cancelled(overwrite, cancel)
     }

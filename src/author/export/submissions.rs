@@ -64,6 +64,14 @@ pub fn add(draft: &mut Draft<'_>, layout: &Layout) -> Attempt<()> {
             draft.files.add(path, format!("{}\n{comment}\n", source_text(&code.main)).as_str());
         } else if sources.files.len() == 1 {
             draft.files.copy(&code.main, path);
+        } else if draft.is_for_domjudge()
+            && code.language.is_interpreted()
+            && stem_of(&code.main) != "main"
+        {
+            draft.refuse(format!(
+                "which of the files of {} to start; make them one file",
+                solution.name
+            ));
         } else if Some(sources.root.as_path()) == code.main.parent() {
             sources.copy_to(&path, draft);
             entry["entrypoint"] =

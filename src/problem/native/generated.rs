@@ -78,6 +78,12 @@ fn commands(keys: &Keys<'_>, table: &GenerateTable, is_own: bool) -> Result<Vec<
             .remedy("give it `command`, `commands` or `script`");
         return Err(keys.at("generate", &table.name, is_own, error));
     }
+    let varies = |command: &Command| command.name.is_none() || command.call.has("seed");
+    if table.count.is_some_and(|count| count.get() > 1) && !commands.iter().any(varies) {
+        let error = Error::usage("`count` asks for several cases, but no command has {seed}")
+            .remedy("add {seed} to a command's arguments, or remove `count`");
+        return Err(keys.at("generate", &table.name, is_own, error));
+    }
     Ok(commands)
 }
 
