@@ -59,6 +59,9 @@ pub fn grade(context: &Context<'_>, args: &Grade) -> Attempt<u8> {
         &report,
     );
     global.say(scoreboard.draw(global.verbose));
+    if global.quiet && !global.json {
+        scoreboard.explanations(false).into_iter().for_each(|line| Console::default().say(line));
+    }
     let mut fields = json!(scoreboard);
     fields["results"] = json!(report.results);
     fields["findings"] = json!(report.findings);

@@ -21,7 +21,7 @@ pub enum HandedIn {
     Missing,
     /// Each of these could be the solution.
     Ambiguous(Vec<String>),
-    /// This link leads out of the person's folder.
+    /// This link leads nowhere, or out of the person's folder.
     Link(String),
     Unusable(String, Unusable),
     Solution(Box<Solution>),

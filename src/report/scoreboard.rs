@@ -55,10 +55,9 @@ impl Mark {
             HandedIn::Ambiguous(files) => {
                 ("ambiguous", Some(format!("it could be any of {}", words::some_of(files))))
             }
-            HandedIn::Link(file) => (
-                "unusable",
-                Some(format!("{file} is a link that leads out of the person's folder")),
-            ),
+            HandedIn::Link(file) => {
+                ("unusable", Some(format!("{file} is a link to no file in the person's folder")))
+            }
             HandedIn::Unusable(file, why) => ("unusable", Some(format!("{file}: {why}"))),
             HandedIn::Solution(solution) => match results.get(&(problem, &solution.name)) {
                 Some(result) => return Self::judged(result),
@@ -162,7 +161,16 @@ impl Scoreboard {
 
     /// With `explains_all`, it also says why each wrong solution failed.
     pub fn draw(&self, explains_all: bool) -> String {
-        let mut lines = self.matrix().draw();
+        [self.matrix().draw(), self.explanations(explains_all)]
+            .concat()
+            .join("\n")
+            .trim_matches('\n')
+            .into()
+    }
+
+    /// What whoever grades has to look at, or with `explains_all` every failure.
+    pub fn explanations(&self, explains_all: bool) -> Vec<String> {
+        let mut lines = Vec::new();
         for (name, mark, message) in
             self.messages().filter(|(_, mark, _)| explains_all || mark.needs_attention())
         {
@@ -178,7 +186,7 @@ impl Scoreboard {
                 Paint::PLAIN.lines(message, "    ")
             ));
         }
-        lines.join("\n").trim_matches('\n').into()
+        lines
     }
 
     pub fn page(&self) -> String {

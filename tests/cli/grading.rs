@@ -18,6 +18,7 @@ fn class() -> Workspace {
 fn every_person_gets_a_row_that_says_what_they_handed_in() {
     let w = class();
     let said = w.judge("grade class --report s.csv --report s.html").exits(0);
+    w.judge("grade class -q").exits(0).says(&["ed, sum:"]).omits("ada");
     let csv = w.read("s.csv");
     for (person, cell) in
         [("ada", "AC"), ("bo", "WA"), ("cy", "missing"), ("di", "ambiguous"), ("ed", "CE")]
