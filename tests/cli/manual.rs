@@ -92,7 +92,7 @@ fn every_configuration_example_loads() {
             w.write(&format!("problems/p/{tool}"), "");
         }
         if example.contains("bad/") {
-            w.write("problems/p/bad/1.in", "").write("problems/p/bad/1.out", "");
+            w.case("p/sample", "", "").case("p/bad/1", "", "");
         }
         w.write("problems/p/gen.txt", "gen.py 1");
         let file = example
