@@ -19,7 +19,9 @@ fn checker(problem: &str) -> String {
         )
     };
     let main = "int main(int, char **argv) { std::ifstream answer(argv[2]); return read0(answer) == read0(std::cin) ? 42 : 43; }\n";
-    format!("#include <bits/stdc++.h>\n{}{main}", (0..800).map(function).collect::<String>())
+    let headers = "algorithm cmath fstream functional iostream map set sstream string vector";
+    let includes = headers.split(' ').map(|header| format!("#include <{header}>\n"));
+    includes.chain((0..800).map(function)).collect::<String>() + main
 }
 
 fn write_contest(bench: &Bench) {
