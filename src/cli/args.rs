@@ -56,7 +56,7 @@ pub struct Problems {
     pub dir: Option<PathBuf>,
 }
 
-/// The problem of a command that works on just one.
+// The problem of a command that works on just one. A doc comment here would replace its help.
 #[derive(Debug, Args)]
 pub struct Target {
     /// A source file or a problem; inside a problem's folder this may be left out
@@ -155,7 +155,7 @@ pub struct Reports {
     pub reports: Vec<PathBuf>,
 }
 
-/// What `run` and `check` share.
+// What `run` and `check` share.
 #[derive(Debug, Default, Args)]
 pub struct Judging {
     #[command(flatten)]

@@ -49,7 +49,9 @@ pub struct Cli {
     pub global: Global,
 }
 
+// Only the command that is used has its flags declared, which shortens every start.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Judge a source file, or the main solutions of problems
     #[command(
