@@ -1,4 +1,4 @@
-//! A small contest in three languages, under judge and under BAPCtools, each with its own defaults.
+//! A small contest in three languages, under judge and under BAPCtools.
 
 use crate::harness::Target::AtLeast;
 use crate::harness::{Bench, JUDGE, race, ratio};
@@ -53,21 +53,23 @@ pub fn compare(bench: &Bench) {
     write_contest(bench);
     let ours =
         || assert!(bench.output(JUDGE, "check -d contest", 0).contains("12 of 12 solutions"));
-    let theirs = || {
+    let theirs = |flags: &[&str]| {
         let mut command = bench.command(bin.join("bt"));
         command
             .args(["run", "--no-generate", "--no-bar", "--no-test-case-sanity-checks"])
+            .args(flags)
             .env("TMPDIR", bench.path("tmp"));
         let output = command.current_dir(bench.path("contest")).output().unwrap();
         let text = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && text.matches("wrong_answer/").count() >= 6, "{text}");
     };
     bench.write("tmp/empty", "");
-    for work in [
-        "A contest in C++, Java and Python, with nothing built",
-        "The same, built, with every case judged again",
+    for (work, flags) in [
+        ("A contest in C++, Java and Python, with nothing built", &[][..]),
+        ("The same, built, with every case judged again", &[]),
+        ("The same, with BAPCtools going on after a wrong answer", &["--all"]),
     ] {
-        let [judged, rival] = race(1, [&ours, &theirs]);
+        let [judged, rival] = race(1, [&ours, &|| theirs(flags)]);
         ratio(work, judged, "BAPCtools", rival, AtLeast(5.0));
         std::fs::remove_dir_all(bench.path(".judge/results")).unwrap();
     }
