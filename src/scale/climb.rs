@@ -1,6 +1,6 @@
 //! Runs one shape at growing sizes, and then at the largest.
 
-use super::fit::{Fit, TELLING_SHARE};
+use super::fit::{Fit, least_telling};
 use super::subject::{Ending, Point, Shape, Subject};
 use crate::model::Attempt;
 
@@ -11,6 +11,8 @@ const WANTED_POINTS: usize = 4;
 /// In time limits: the longest step that is needed, and what all the steps may take together.
 const LONG_ENOUGH: f64 = 0.2;
 const BUDGET: f64 = 2.0;
+/// Two runs agree if one takes less than this many times as long as the other.
+const AGREEMENT: f64 = 1.15;
 /// The largest input is run to its end if that should take fewer time limits than this.
 const WORTH_MEASURING: f64 = 2.0;
 
@@ -35,6 +37,11 @@ impl Baseline {
     /// The time at which a run has used `share` of what the limit leaves after start-up.
     fn after(&self, share: f64) -> f64 {
         self.startup + share * (self.limit - self.startup)
+    }
+
+    /// No step is needed after one that took this long. A slow start takes longer to outweigh.
+    fn long_enough(&self) -> f64 {
+        self.after(LONG_ENOUGH).max((7.0 * self.startup).min(self.after(1.5 * LONG_ENOUGH)))
     }
 }
 
@@ -78,6 +85,7 @@ pub fn climb(
     };
     let Some(last) = last else { return Ok(None) };
     climber.fill_in()?;
+    climber.steady(&last)?;
     Ok(Some(Curve { shape: shape.clone(), points: climber.points, last }))
 }
 
@@ -94,6 +102,10 @@ impl Climber<'_> {
         Ok(point)
     }
 
+    fn fit(&self) -> Fit {
+        Curve::fit(&self.points, self.baseline, |point| self.shape.size_of(point) as f64)
+    }
+
     fn has_budget(&self) -> bool {
         self.spent < BUDGET * self.baseline.limit
     }
@@ -108,7 +120,7 @@ impl Climber<'_> {
             if size >= ceiling && ceiling < self.shape.largest() {
                 size = (floor as f64 * ceiling as f64).sqrt().round() as u64;
             }
-            if size <= floor || size >= ceiling || longest >= self.baseline.after(LONG_ENOUGH) {
+            if size <= floor || size >= ceiling || longest >= self.baseline.long_enough() {
                 break;
             }
             let is_blind = longest < self.baseline.after(LONG_ENOUGH / 8.0);
@@ -143,8 +155,7 @@ impl Climber<'_> {
 
     fn summit(&mut self) -> Attempt<Option<Point>> {
         let Baseline { limit, startup } = self.baseline;
-        let fit = Curve::fit(&self.points, self.baseline, |point| self.shape.size_of(point) as f64);
-        let predicted = fit.predict(self.shape.largest() as f64).map(|net| startup + net);
+        let predicted = self.fit().predict(self.shape.largest() as f64).map(|net| startup + net);
         let is_near = predicted.is_some_and(|seconds| seconds < WORTH_MEASURING * limit);
         self.run(
             self.shape.largest(),
@@ -158,7 +169,7 @@ impl Climber<'_> {
         self.spent = (BUDGET - 1.0) * self.baseline.limit;
         for _ in 0..WANTED_POINTS {
             let Some(top) = self.points.last().map(|point| self.baseline.net(point)) else { break };
-            let least = (top * TELLING_SHARE).max(self.baseline.noise());
+            let least = least_telling(top, self.baseline.noise()).max(self.baseline.noise());
             let telling =
                 self.points.iter().filter(|point| self.baseline.net(point) >= least).count();
             let sizes: Vec<_> = self
@@ -177,6 +188,29 @@ impl Climber<'_> {
                 break;
             };
             self.run((gap[0] * gap[1]).sqrt().round() as u64, self.baseline.limit)?;
+        }
+        Ok(())
+    }
+
+    /// If the times do not fit cleanly, runs each telling size again, and a third time if the two disagree.
+    fn steady(&mut self, last: &Point) -> Attempt<()> {
+        let Some(top) = self.points.last().filter(|_| !self.fit().is_clean) else { return Ok(()) };
+        let least = least_telling(self.baseline.net(top), self.baseline.noise());
+        self.spent = 0.0;
+        for index in 0..self.points.len() {
+            let first = self.points[index].clone();
+            if self.baseline.net(&first) < least || first.sizes == last.sizes || !self.has_budget()
+            {
+                continue;
+            }
+            let mut runs = vec![first.clone()];
+            let mut again = || self.subject.run(self.shape, &first.sizes, self.baseline.limit);
+            runs.extend(again()?);
+            if runs.iter().any(|run| (run.seconds / first.seconds).ln().abs() > AGREEMENT.ln()) {
+                runs.extend(again()?);
+            }
+            self.spent += runs[1..].iter().map(|run| self.baseline.net(run)).sum::<f64>();
+            self.points[index] = Point::median(runs).unwrap_or(first);
         }
         Ok(())
     }

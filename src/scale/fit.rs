@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-/// Times below this share of the longest are mostly the cost of reading the input.
-pub const TELLING_SHARE: f64 = 1.0 / 16.0;
 /// Points do not fit if their logarithms are typically further than this from the line.
 const WORST_ERROR: f64 = 0.25;
+/// A fit is clean if the points are this near the line, and its slope this near its class's.
+const CLEAN_ERROR: f64 = 0.06;
+const CLEAN_SLOPE: f64 = 0.15;
 /// No polynomial that anyone submits is steeper.
 const STEEPEST_POWER: f64 = 6.5;
 
@@ -52,6 +53,8 @@ pub struct Fit {
     pub growth: Growth,
     /// The slope of time against size, both as logarithms. `None` if the points do not lie on a line.
     pub exponent: Option<f64>,
+    /// Otherwise noise may have chosen the class.
+    pub is_clean: bool,
     model: Option<Model>,
 }
 
@@ -62,6 +65,12 @@ struct Model {
     seconds: f64,
     /// Of the time's logarithm: against the size if the growth is exponential, and else against its logarithm.
     slope: f64,
+}
+
+/// The least time that shows the growth. A shorter one is mostly the reading of the input, or the
+/// warming up of a compiler such as Java's, which takes longer the slower the start is.
+pub fn least_telling(longest: f64, noise: f64) -> f64 {
+    (longest / 16.0).max((6.0 * noise).min(longest / 5.0))
 }
 
 /// The slope of the best line through `points`, and their typical distance from it.
@@ -75,18 +84,25 @@ fn line(points: &[(f64, f64)]) -> (f64, f64) {
 }
 
 impl Fit {
-    pub const UNKNOWN: Self = Self { growth: Growth::Unknown, exponent: None, model: None };
+    pub const UNKNOWN: Self =
+        Self { growth: Growth::Unknown, exponent: None, is_clean: false, model: None };
 
     /// `points` are sizes, smallest first, with their times beyond start-up. Less than `noise` is no time.
     pub fn of(points: &[(f64, f64)], noise: f64) -> Self {
         let Some(&(size, seconds)) = points.last() else { return Self::UNKNOWN };
         if points.iter().all(|(_, seconds)| *seconds < 2.0 * noise) {
             let model = Model { size, seconds: seconds.max(0.0), slope: 0.0 };
-            return Self { growth: Growth::Constant, exponent: Some(0.0), model: Some(model) };
+            return Self {
+                growth: Growth::Constant,
+                exponent: Some(0.0),
+                is_clean: true,
+                model: Some(model),
+            };
         }
         let clear: Vec<_> =
             points.iter().copied().rev().take_while(|(_, time)| *time >= noise / 2.0).collect();
-        let telling = clear.iter().take_while(|(_, time)| *time >= seconds * TELLING_SHARE).count();
+        let least = least_telling(seconds, noise);
+        let telling = clear.iter().take_while(|(_, time)| *time >= least).count();
         let telling = &clear[..telling.max(3).min(clear.len())];
         let (exponent, error) =
             line(&telling.iter().map(|(size, time)| (size.ln(), time.ln())).collect::<Vec<_>>());
@@ -104,7 +120,14 @@ impl Fit {
         if !exponent.is_finite() || exponent < -0.1 || error > WORST_ERROR || is_two_points_only {
             return Self::UNKNOWN;
         }
-        Self { growth, exponent: Some(exponent), model: Some(Model { size, seconds, slope }) }
+        let is_near_class = growth == Growth::Exponential || (exponent - slope).abs() < CLEAN_SLOPE;
+        let is_clean = is_near_class && error < CLEAN_ERROR;
+        Self {
+            growth,
+            exponent: Some(exponent),
+            is_clean,
+            model: Some(Model { size, seconds, slope }),
+        }
     }
 
     /// The time beyond start-up.

@@ -94,25 +94,26 @@ impl Subject for Rig<'_> {
         }
     }
 
-    /// Noise only ever adds time, so the quickest of a few runs counts.
+    /// Of a few short runs, the median counts.
     fn run(&mut self, shape: &Shape, sizes: &[u64], cutoff: f64) -> Attempt<Option<Point>> {
         stop_if(self.cancel)?;
         (self.tick)(shape, sizes);
         let Some(input) = self.input(shape, sizes)? else { return Ok(None) };
         let trial = Trial::of(self.extras, input);
-        let mut best = self.once(&trial, sizes, cutoff)?;
+        let first = self.once(&trial, sizes, cutoff)?;
         if shape.arrangement == Some(Arrangement::OneLargeTest)
-            && matches!(best.ending, Ending::Failed(_))
+            && matches!(first.ending, Ending::Failed(_))
         {
             return Ok(None);
         }
-        let repeats = ((REPEATING / best.seconds) as usize).min(MOST_RUNS - 1);
-        for _ in 0..if best.ending == Ending::Finished { repeats } else { 0 } {
-            let again = self.once(&trial, sizes, cutoff)?;
-            if again.ending == Ending::Finished && again.seconds < best.seconds {
-                best = again;
-            }
+        if first.ending != Ending::Finished {
+            return Ok(Some(first));
         }
-        Ok(Some(best))
+        let repeats = ((REPEATING / first.seconds) as usize).min(MOST_RUNS - 1);
+        let mut runs = vec![first];
+        for _ in 0..repeats {
+            runs.push(self.once(&trial, sizes, cutoff)?);
+        }
+        Ok(Point::median(runs))
     }
 }

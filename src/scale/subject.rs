@@ -72,6 +72,14 @@ impl Shape {
 }
 
 impl Point {
+    /// Of the runs that finished, the middle one by time.
+    pub fn median(mut runs: Vec<Self>) -> Option<Self> {
+        runs.retain(|run| run.ending == Ending::Finished);
+        runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        let middle = runs.len().checked_sub(1)? / 2;
+        Some(runs.swap_remove(middle))
+    }
+
     pub fn breaks(&self, limit: f64) -> bool {
         matches!(self.ending, Ending::Failed(_)) || self.seconds > limit
     }

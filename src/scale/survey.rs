@@ -87,13 +87,16 @@ fn first_curve(
     baseline: &mut Baseline,
 ) -> Attempt<Option<Curve>> {
     let tiny = vec![TINY; shape.dimensions.len()];
-    match subject.run(shape, &tiny, baseline.limit)? {
-        Some(last) if last.breaks(baseline.limit) => {
-            return Ok(Some(Curve { shape: shape.clone(), points: Vec::new(), last }));
+    let mut starts = Vec::new();
+    for _ in 0..3 {
+        match subject.run(shape, &tiny, baseline.limit)? {
+            Some(last) if last.breaks(baseline.limit) => {
+                return Ok(Some(Curve { shape: shape.clone(), points: Vec::new(), last }));
+            }
+            run => starts.extend(run),
         }
-        Some(point) => baseline.startup = point.seconds,
-        None => {}
     }
+    baseline.startup = Point::median(starts).map_or(0.0, |start| start.seconds);
     climb(subject, shape, *baseline)
 }
 
@@ -111,7 +114,10 @@ fn pivot(curve: &Curve, baseline: Baseline) -> &Point {
 fn severity(curve: &Curve, baseline: Baseline) -> f64 {
     let predicted = || {
         let fit = Curve::fit(&curve.points, baseline, |point| curve.shape.size_of(point) as f64);
-        fit.predict(curve.shape.largest() as f64).unwrap_or(0.0)
+        let largest = curve.shape.largest() as f64;
+        // Times that fit no class are taken to grow in proportion to the size.
+        let at_least = |top: &Point| baseline.net(top) * largest / curve.shape.size_of(top) as f64;
+        fit.predict(largest).or(curve.points.last().map(at_least)).unwrap_or(0.0)
     };
     match curve.last.ending {
         Ending::Finished => curve.last.seconds,

@@ -50,7 +50,7 @@ impl<F: Fn(Arrangement, &[f64]) -> f64> Subject for Formula<F> {
 fn scale(largest: &[(u64, bool)], time: impl Fn(Arrangement, &[f64]) -> f64) -> Scaling {
     let mut formula = Formula { largest: largest.into(), time, spent: [0.0; 3] };
     let scaling = survey(&mut formula, LIMIT).unwrap();
-    assert!(formula.spent.iter().all(|spent| *spent < 8.0 * LIMIT), "{:?}", formula.spent);
+    assert!(formula.spent.iter().all(|spent| *spent < 9.0 * LIMIT), "{:?}", formula.spent);
     scaling
 }
 
@@ -109,6 +109,25 @@ fn a_sudden_hang_predicts_nothing_and_a_crash_beats_any_time() {
             |shape, n| if shape == Arrangement::Highest && n[0] > 1e4 { -1.0 } else { 1e-6 * n[0] },
         );
     assert!(matches!(crash.curve.last.ending, Ending::Failed(_)));
+}
+
+#[test]
+fn one_run_that_is_quick_or_slow_by_chance_does_not_change_the_class() {
+    for (odd_run, factor) in (0..25).flat_map(|run| [(run, 0.6), (run, 1.6)]) {
+        let runs = std::cell::Cell::new(0);
+        let scaling = scale(&[N], |_, n| {
+            let noise = if runs.replace(runs.get() + 1) == odd_run { factor } else { 1.0 };
+            noise * (0.08 + 1.4e-7 * n[0] * n[0])
+        });
+        assert_eq!(scaling.fit.growth, Growth::Quadratic, "run {odd_run}, times {factor}");
+    }
+}
+
+#[test]
+fn a_compiler_that_warms_up_does_not_hide_the_class() {
+    let warming = |n: f64| 0.03 * n / (n + 1000.0);
+    let scaling = scale(&[N], |_, n| 0.085 + warming(n[0]) + 2.3e-9 * n[0] * n[0]);
+    assert_eq!(scaling.fit.growth, Growth::Quadratic);
 }
 
 proptest! {
