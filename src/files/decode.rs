@@ -31,7 +31,7 @@ pub fn decode(blob: Blob) -> io::Result<Decoded> {
     let from = match blob.head(3)?.as_slice() {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Conversion::Utf16,
         [0xef, 0xbb, 0xbf] => Conversion::ByteOrderMark,
-        _ if has_crlf(&blob)? => Conversion::Crlf,
+        _ if has_crlf(&blob)? && !is_binary(&blob)? => Conversion::Crlf,
         _ => return Ok(blob.into()),
     };
     let utf8 = encoding_rs_io::DecodeReaderBytesBuilder::new()
@@ -49,6 +49,15 @@ fn has_crlf(blob: &Blob) -> io::Result<bool> {
         found = (after_cr && piece.starts_with(b"\n"))
             || memchr::memchr_iter(b'\r', piece).any(|at| piece.get(at + 1) == Some(&b'\n'));
         after_cr = piece.ends_with(b"\r");
+        Ok(!found)
+    })?;
+    Ok(found)
+}
+
+fn is_binary(blob: &Blob) -> io::Result<bool> {
+    let mut found = false;
+    blob.scan(|piece| {
+        found = piece.contains(&0);
         Ok(!found)
     })?;
     Ok(found)
@@ -81,6 +90,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn binary_data_keeps_the_bytes_that_look_like_a_line_end() {
+        let numbers: Vec<_> = [7, 0x0a0d].into_iter().flat_map(i32::to_le_bytes).collect();
+        assert_eq!(decode(numbers.clone().into()).unwrap().blob.to_vec().unwrap(), numbers);
+    }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]

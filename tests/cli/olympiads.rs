@@ -57,6 +57,16 @@ fn gen_makes_the_subtasks_and_only_the_model_is_held_to_full_marks() {
 }
 
 #[test]
+fn a_binary_input_arrives_byte_for_byte() {
+    let w = Workspace::empty();
+    w.write("t/task.yaml", STREAMS)
+        .write("t/input/input0.txt", b"\xff\xfe\0\0\r\n\0\0")
+        .write("t/output/output0.txt", "ff fe 00 00 0d 0a 00 00\n")
+        .write("t/sol/solution.sh", "od -An -tx1");
+    assert_eq!(standings(&w, 0), ["100.0 AC"]);
+}
+
+#[test]
 fn a_generators_argument_can_name_a_file_of_the_task() {
     let w = italian("GEN", "gen/by-hand.txt\n");
     w.write("t/gen/generator.sh", "cat $1").judge("gen -d t --out first").exits(0);

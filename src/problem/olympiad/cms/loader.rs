@@ -127,6 +127,8 @@ fn set_rules(
         Some(name) => Err(yaml::invalid(file, key, format!("`{name}` is not a plain file name"))),
     };
     let rules = &mut draft.problem.rules;
+    // CMS passes inputs on as they are, and some are binary.
+    rules.is_raw = true;
     rules.limits.time = TimeLimit::Given(settings.time_limit.map_or(AMPLE_TIME, |time| time.0));
     rules.limits.memory = settings.memory_limit.map_or(AMPLE_MEMORY, |size| size.0);
     let (input, output) = (
