@@ -216,9 +216,10 @@ fn a_suspended_judge_costs_an_interaction_nothing() {
     w.write("problems/p/i.sh", "echo 1; read reply; test $reply = 1");
     w.write("solutions/p.sh", "read n; echo $$ > pid; sleep 0.5; echo $n");
     // The pause is longer than any wall limit of the run. If the run ends first, nothing is paused.
+    // Ctrl-Z's own signal would be dropped where the tests have no terminal's shell above them.
     let script = "judge check & judge=$!
         while kill -0 $judge 2> /dev/null && ! find $TMPDIR -name pid | grep -q .; do sleep 0.02; done
-        kill -TSTP $judge 2> /dev/null && sleep 5 && kill -CONT $judge; wait $judge";
+        kill -STOP $judge 2> /dev/null && sleep 5 && kill -CONT $judge || true; wait $judge";
     w.shell(script).exits(0).omits("TLE");
 }
 
