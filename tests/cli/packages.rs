@@ -202,3 +202,14 @@ proptest! {
         prop_assert!(said.code == Some(0) || (said.code == Some(2) && said.stderr.contains(dir) && said.stderr.contains("help:")), "{}", said.all());
     }
 }
+
+#[test]
+fn a_long_interaction_has_room_unless_the_package_limits_it() {
+    for (limit, verdicts) in [("", "AC AC AC"), ("  output: 8\n", "OLE OLE OLE")] {
+        let yaml = format!("validation: custom interactive\nlimits:\n  time_limit: 30\n{limit}");
+        let w = Workspace::kattis(&yaml);
+        w.write("pkg/output_validators/v.sh", "test $(wc -c) = 9000000 && exit 42; exit 43")
+            .write("long.sh", "head -c 9000000 /dev/zero");
+        assert_eq!(w.verdicts("run -d pkg -s long.sh"), verdicts);
+    }
+}

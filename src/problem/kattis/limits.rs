@@ -13,7 +13,9 @@ pub fn set(package: &Package<'_>, limits: &mut LimitRules) -> Result<()> {
     let given = &package.yaml.limits;
     limits.time = time_limit(package)?;
     limits.memory = given.memory.map_or(2048 * MIB, |size| size.0);
-    limits.output = Some(given.output.map_or(8 * MIB, |size| size.0));
+    // A jury's tools join an interaction with plain pipes, and do not count what passes.
+    let usual_output = if package.yaml.is("interactive") { 128 * MIB } else { 8 * MIB };
+    limits.output = Some(given.output.map_or(usual_output, |size| size.0));
     limits.counts_stderr = !package.is_legacy();
     limits.tool_time = given.validation_time.map_or(limits.tool_time, |time| time.0);
     limits.tool_memory = given.validation_memory.map(|size| size.0);
