@@ -12,6 +12,8 @@ const TINY: u64 = 2;
 const SLOWER: f64 = 1.4;
 /// A size drives the time if a quarter of it leaves less than this share of the time.
 const DRIVEN_SHARE: f64 = 0.72;
+/// Noise does not bring the share below this.
+const SURE_SHARE: f64 = 0.2;
 
 pub struct Scaling {
     pub baseline: Baseline,
@@ -128,19 +130,31 @@ fn severity(curve: &Curve, baseline: Baseline) -> f64 {
 
 fn drivers(subject: &mut dyn Subject, curve: &Curve, baseline: Baseline) -> Attempt<Vec<usize>> {
     let pivot = pivot(curve, baseline);
-    let mut shares = Vec::new();
-    if pivot.sizes.len() > 1
-        && pivot.ending == Ending::Finished
-        && baseline.net(pivot) >= 3.0 * baseline.noise()
+    let is_affordable = |point: &&Point| point.seconds <= pivot.seconds.max(baseline.limit / 4.0);
+    let whole = curve.points.iter().rfind(is_affordable).unwrap_or(pivot);
+    if whole.sizes.len() < 2
+        || whole.ending != Ending::Finished
+        || baseline.net(whole) < 3.0 * baseline.noise()
     {
-        for dimension in 0..pivot.sizes.len() {
-            let mut sizes = pivot.sizes.clone();
-            sizes[dimension] = sizes[dimension].div_ceil(4);
-            let run = subject
-                .run(&curve.shape, &sizes, pivot.seconds)?
-                .filter(|run| run.ending == Ending::Finished);
-            shares.extend(run.map(|run| (baseline.net(&run) / baseline.net(pivot), dimension)));
+        return Ok(Vec::new());
+    }
+    let mut net = |sizes: &[u64]| -> Attempt<Option<f64>> {
+        let run = subject.run(&curve.shape, sizes, 2.0 * whole.seconds)?;
+        Ok(run.filter(|run| run.ending == Ending::Finished).map(|run| baseline.net(&run)))
+    };
+    let mut shares = Vec::new();
+    for dimension in 0..whole.sizes.len() {
+        let mut sizes = whole.sizes.clone();
+        sizes[dimension] = sizes[dimension].div_ceil(4);
+        let Some(part) = net(&sizes)? else { continue };
+        let mut share = part / baseline.net(whole);
+        // The machine may only have become quicker, so the two are timed again, side by side.
+        if (SURE_SHARE..DRIVEN_SHARE).contains(&share)
+            && let (Some(all), Some(part)) = (net(&whole.sizes)?, net(&sizes)?)
+        {
+            share = share.max(part / all.max(baseline.noise()));
         }
+        shares.push((share, dimension));
     }
     shares.retain(|(share, _)| *share < DRIVEN_SHARE);
     shares.sort_by(|one, other| one.0.total_cmp(&other.0));

@@ -113,9 +113,9 @@ fn a_sudden_hang_predicts_nothing_and_a_crash_beats_any_time() {
 
 #[test]
 fn one_run_that_is_quick_or_slow_by_chance_does_not_change_the_class() {
-    for (odd_run, factor) in (0..25).flat_map(|run| [(run, 0.6), (run, 1.6)]) {
+    for (odd_run, factor) in (0..35).flat_map(|run| [(run, 0.6), (run, 1.6)]) {
         let runs = std::cell::Cell::new(0);
-        let scaling = scale(&[N], |_, n| {
+        let scaling = scale(&[N, (1_000_000_000, true)], |_, n| {
             let noise = if runs.replace(runs.get() + 1) == odd_run { factor } else { 1.0 };
             noise * (0.08 + 1.4e-7 * n[0] * n[0])
         });
