@@ -72,7 +72,7 @@ pub fn scale(context: &Context<'_>, args: &Scale) -> Attempt<u8> {
     lines.extend(scaling::draw(&scaling));
     if is_inferred {
         let remedy = search::how_to_write_a_format(context, problem);
-        lines.push(Paint::WARY.on(format!("the format was inferred, and only its main size was raised; for the real limits, {remedy}")));
+        lines.push(Paint::WARY.on(format!("the format was inferred, and was stretched to fit --max-size; for the real limits, {remedy}")));
     }
     global.say(lines.join("\n"));
     let mut fields = scaling::fields(&scaling);

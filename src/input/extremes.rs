@@ -86,7 +86,12 @@ impl Format {
 
     /// The shapes of a guess at a format, with its main sizes raised or lowered to `most`.
     pub fn stretched_extremes(&self, most: u64) -> Vec<Extreme> {
-        let mut all = self.stretched(most, |knob| self.counts_tests(knob)).extremes();
+        let extremes =
+            |guess: &Self| guess.stretched(most, |knob| self.counts_tests(knob)).extremes();
+        let mut all = extremes(self);
+        if all.is_empty() {
+            all = extremes(&self.with_values_up_to(most));
+        }
         let is_outer_count = |knob| self.counts_all_lines(knob) && !self.counts_tests(knob);
         if self.knobs().iter().any(|(_, knob)| is_outer_count(*knob)) {
             let one_test = self.stretched(most, is_outer_count).extreme(Arrangement::OneLargeTest);
@@ -97,6 +102,19 @@ impl Format {
             );
         }
         all
+    }
+
+    /// With room in its values for a count of `most`, which distinct ones need, and those that start at the count.
+    fn with_values_up_to(&self, most: u64) -> Self {
+        let mut format = self.clone();
+        for field in &mut format.fields {
+            let bounds = &mut field.bounds;
+            let is_value = matches!(field.kind, Kind::Integer) && !field.is_count;
+            if is_value && !bounds.is_exact() && bounds.high.fields().is_empty() {
+                bounds.high = bounds.high.clone().apply(Operator::Max, Expr::Number(most.into()));
+            }
+        }
+        format
     }
 
     /// With one test in an input, and the main sizes of that test at `most`.
@@ -320,6 +338,15 @@ mod tests {
         let shapes = parse("n: 1..10\nrepeat n\ns: [a-z]{1..5}\nend\n").stretched_extremes(700);
         assert_eq!(sizes(&shapes[0]), "n=700 |s|=5");
         assert_eq!(sizes(shapes.last().unwrap()), "|s|=700");
+    }
+
+    #[test]
+    fn a_guess_gets_larger_values_if_its_main_size_needs_them() {
+        for guess in
+            ["n: 1..10\na[n]: 1..100\nrequire distinct(a)\n", "n: 1..10, a: n..10\ns: [a-z]{n}\n"]
+        {
+            assert_eq!(parse(guess).stretched_extremes(700)[0].dimensions[0].largest, 700);
+        }
     }
 
     #[test]
