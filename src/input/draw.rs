@@ -102,10 +102,11 @@ impl Dice {
         let sign = if range.low < 0 && (range.high <= 0 || self.one_in(2)) { -1 } else { 1 };
         let reach =
             if sign < 0 { range.nearest(0) - range.low } else { range.high - range.nearest(0) };
-        // Each gets a slice of the range to itself.
+        // Each gets a slice of the range to itself, so two are equal only if the range is too narrow.
         let rising = |dice: &mut Self| {
-            let edge = |index: i128| width / count * index + width % count * index / count;
-            dice.between(edge(index - 1), edge(index))
+            let choices = width + 1;
+            let edge = |index: i128| choices / count * index + choices % count * index / count;
+            dice.between(edge(index - 1), edge(index - 1).max(edge(index) - 1))
         };
         let value = match style.pattern {
             Pattern::Even => self.within(range),

@@ -334,6 +334,19 @@ mod tests {
     }
 
     #[test]
+    fn sorted_rows_have_no_ties_while_the_range_has_room() {
+        let format = parse("n: 1..900\na[n]: 1..2000\n");
+        for (arrangement, sign) in [(Arrangement::Sorted, 1), (Arrangement::Reversed, -1)] {
+            for highest in [900, 901, 2000] {
+                let text = shape(&format, arrangement).generate(&[900, highest], 1).unwrap();
+                let row: Vec<i64> =
+                    text.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
+                assert!(row.is_sorted_by(|one, next| sign * one < sign * next), "{text}");
+            }
+        }
+    }
+
+    #[test]
     fn a_list_of_words_is_also_taken_for_tests() {
         let shapes = parse("n: 1..10\nrepeat n\ns: [a-z]{1..5}\nend\n").stretched_extremes(700);
         assert_eq!(sizes(&shapes[0]), "n=700 |s|=5");
