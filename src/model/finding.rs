@@ -63,6 +63,7 @@ pub enum FindingKind {
     /// These inputs are named almost as a source file's cases are. They would count in `home`.
     NotTaken {
         files: Vec<String>,
+        stem: String,
         home: String,
     },
     InvalidInput {

@@ -87,6 +87,14 @@ fn with_no_case_it_says_how_to_add_one_and_at_a_terminal_takes_one() {
 }
 
 #[test]
+fn numbered_cases_beside_it_are_named_if_it_has_no_others() {
+    let w = with_pairs(&[("1.in", "1.out"), ("2.in", "2.out")]);
+    w.write("2.cpp", "");
+    w.judge("a.sh").exits(2).says(&["cases: 1.in;", "like a1.in", "tests/a/"]);
+    w.write("a1.in", "1 2\n").write("a1.out", "3\n").judge("a.sh").exits(0).omits("not taken");
+}
+
+#[test]
 fn adding_a_case_keeps_the_shared_ones_and_the_rerun_works() {
     let w = with_pairs(&[("test/sample-1.in", "test/sample-1.out")]);
     w.shell("echo 2 2 | judge add a.sh").exits(0).says(&["judge accept a.sh"]);

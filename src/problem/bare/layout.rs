@@ -148,6 +148,20 @@ impl<'a> Layout<'a> {
         Ok(stocks)
     }
 
+    /// The inputs beside it, such as `1.in`, whose names do not say which source they are for.
+    pub fn numbered_inputs(&self) -> Result<Vec<PathBuf>> {
+        let mut inputs = Vec::new();
+        for folder in &self.bases {
+            let files =
+                files_in(folder, |name| name.starts_with(|first: char| first.is_ascii_digit()));
+            let cases = find_cases_among(folder, files)?.cases.into_iter();
+            inputs.extend(
+                cases.filter(|case| !self.names.is_anothers(&case.name)).map(|case| case.input),
+            );
+        }
+        Ok(inputs)
+    }
+
     pub fn lone_input(&self) -> Option<Stock> {
         let input = self
             .bases

@@ -22,7 +22,7 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
     let layout = Layout::new(&solution.path, package);
     let home = layout.home();
     let own = native::settings_in(&home)?;
-    let (mut stocks, near_misses) = layout.own_cases(&home)?;
+    let (mut stocks, mut near_misses) = layout.own_cases(&home)?;
     if home.is_dir() {
         stocks.push(Stock { found: find_cases(&home)?, place: home.clone(), is_whole: true });
     }
@@ -55,6 +55,10 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
         stocks.extend(shared);
     }
 
+    if is_bare(&stocks) && near_misses.is_empty() {
+        near_misses = layout.numbered_inputs()?;
+    }
+
     let places = stocks
         .iter()
         .filter(|stock| !stock.found.cases.is_empty())
@@ -67,7 +71,11 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
     }
     if !near_misses.is_empty() {
         let files = near_misses.iter().map(|file| shown(file)).collect();
-        problem.report(FindingKind::NotTaken { files, home: shown(&home) });
+        problem.report(FindingKind::NotTaken {
+            files,
+            stem: layout.stem.clone(),
+            home: shown(&home),
+        });
     }
     findings.into_iter().for_each(|kind| problem.report(kind));
     problem.origin.searched = layout.searched();

@@ -38,8 +38,8 @@ pub fn finding(finding: &Finding) -> String {
             words::some_of(files)
         ),
         Kind::CasesFrom(places) => format!("cases from {}", words::some_of(places)),
-        Kind::NotTaken { files, home } => format!(
-            "these are not taken for its cases: {}; end their names in a number, or move them to {home}/",
+        Kind::NotTaken { files, stem, home } => format!(
+            "these are not taken for its cases: {}; name them like {stem}1.in, or move them to {home}/",
             words::some_of(files)
         ),
         Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", rejection(why)),
