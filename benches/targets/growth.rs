@@ -131,28 +131,30 @@ fn json(bench: &Bench, args: &str) -> Value {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-/// Whether the time that is predicted from sizes up to some S is within a factor of 2 of a run at 10 S.
-fn predicts(bench: &Bench, file: &str, whole: &Value, input: fn(u64) -> String) -> bool {
-    let figure = |value: &Value| value.as_f64().unwrap_or(f64::NAN);
-    // Ten times S is near the time limit, unless S would then take under 15 ms, or half the start-up.
-    let least = (figure(&whole["startup_ms"]) / 2.0).max(15.0) / figure(&whole["time_limit_ms"]);
-    let size = (figure(&whole["passes_limit_near"]["n"])
-        * least.powf(1.0 / figure(&whole["exponent"])).max(0.1))
-    .min(1e17) as u64;
-    if size == 0 {
-        return false;
-    }
-    let predicted =
-        figure(&json(bench, &format!("scale p -s {file} --max-size {size}"))["tenfold_ms"]);
+fn figure(value: &Value) -> f64 {
+    value.as_f64().unwrap_or(f64::NAN)
+}
+
+/// A tenth of the size that reaches the time limit, unless that would take under 15 ms, or half the start-up.
+fn small_size(survey: &Value) -> u64 {
+    let least = (figure(&survey["startup_ms"]) / 2.0).max(15.0) / figure(&survey["time_limit_ms"]);
+    let share = least.powf(1.0 / figure(&survey["exponent"])).max(0.1);
+    (figure(&survey["passes_limit_near"]["n"]) * share).min(1e17) as u64
+}
+
+/// Whether what the survey predicts for ten times its last measured size is within a factor of 2 of a run there.
+fn predicts(bench: &Bench, file: &str, survey: &Value, input: fn(u64) -> String) -> bool {
+    let last = survey["points"].as_array().and_then(|points| points.last());
+    let Some(size) = last.and_then(|point| point["size"].as_u64()) else { return false };
     bench.write("tenfold/1.in", input(10 * size));
-    let measured = figure(
-        &json(bench, &format!("run -d tenfold -s {file} -t 60"))["results"][0]["cases"][0]["cpu_ms"],
-    );
-    (0.5..=2.0).contains(&(predicted / measured))
+    let run = json(bench, &format!("run -d tenfold -s {file} -t 300"));
+    let measured = figure(&run["results"][0]["cases"][0]["cpu_ms"]);
+    (0.5..=2.0).contains(&(figure(&survey["tenfold_ms"]) / measured))
 }
 
 pub fn scale(_: &Bench) {
-    let (mut classes, mut predictions, mut times) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut classes, mut times) = (Vec::new(), Vec::new());
+    let (mut from_usual, mut from_small) = (Vec::new(), Vec::new());
     for kernel in &KERNELS {
         for (file, source) in kernel.programs() {
             let bench = Bench::new();
@@ -163,18 +165,30 @@ pub fn scale(_: &Bench) {
             times.push(start.elapsed().as_secs_f64());
             let is_right =
                 whole["growth"].as_str().unwrap().replace("n log n", "n") == kernel.growth;
-            let is_close =
-                kernel.input.map(|input| is_right && predicts(&bench, file, &whole, input));
-            if !is_right || is_close == Some(false) {
-                eprintln!("{file}, {}: {}; close: {is_close:?}", kernel.growth, whole["message"]);
+            // Ten times a cubic program's last size would run for ten minutes.
+            let usual = kernel
+                .input
+                .filter(|_| kernel.growth != "n^3")
+                .map(|input| predicts(&bench, file, &whole, input));
+            let small = kernel.input.map(|input| {
+                let short = format!("scale p -s {file} --max-size {}", small_size(&whole).max(1));
+                predicts(&bench, file, &json(&bench, &short), input)
+            });
+            if !is_right || [usual, small].contains(&Some(false)) {
+                eprintln!(
+                    "{file}, {}: {}; close: {usual:?}, {small:?}",
+                    kernel.growth, whole["message"]
+                );
             }
             classes.push(is_right);
-            predictions.extend(is_close);
+            from_usual.extend(usual);
+            from_small.extend(small);
         }
     }
     for (work, results) in [
         ("`scale`: the class of growth is right", classes),
-        ("Its prediction at 10 times the size is within a factor of 2", predictions),
+        ("Its prediction at 10 times the size is within a factor of 2", from_usual),
+        ("The same, from very short runs", from_small),
     ] {
         let good = results.iter().filter(|is_good| **is_good).count();
         row(
