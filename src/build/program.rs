@@ -90,6 +90,24 @@ impl Program {
         self
     }
 
+    /// The same program as one of the problem's own, with the variables that make its runs repeatable.
+    pub fn for_jury(&self) -> Self {
+        let runtime = &self.runtime;
+        let mut program = self.clone();
+        for (name, value) in &runtime.jury_env {
+            let prefix = template::variable(name, "");
+            if !self
+                .env
+                .iter()
+                .any(|set| set.as_encoded_bytes().starts_with(prefix.as_encoded_bytes()))
+            {
+                program.env.push(template::variable(name, value));
+            }
+        }
+        program.identity = Digest::of(&(&self.identity, &runtime.jury_env));
+        program
+    }
+
     /// The start of what its compiler warned of.
     pub fn warnings(&self) -> Option<String> {
         Some(visible::ends(&std::fs::read(self.folder.as_ref()?.join(WARNINGS)).ok()?, 12, 0))

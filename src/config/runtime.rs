@@ -11,6 +11,8 @@ use serde::Deserialize;
 pub struct Runtime {
     /// Variables to set.
     pub env: BTreeMap<String, String>,
+    /// Variables to set for the problem's own programs alone, which must do the same every time.
+    pub jury_env: BTreeMap<String, String>,
     /// Variables to set under `--debug`.
     pub debug_env: BTreeMap<String, String>,
     /// Variables to pass on from the caller.
@@ -73,6 +75,7 @@ pub struct Probe {
 impl Runtime {
     pub fn add(&mut self, more: Self) {
         self.env.extend(more.env);
+        self.jury_env.extend(more.jury_env);
         self.debug_env.extend(more.debug_env);
         self.pass_env.extend(more.pass_env);
         self.home_env.extend(more.home_env);

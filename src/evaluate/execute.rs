@@ -11,7 +11,7 @@ use crate::compare::{Compared, compare, compare_parts, mismatch};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::model::naming::Role;
-use crate::model::{Attempt, Fault, Limits, Measurement, Note, Verdict, breach_of};
+use crate::model::{Attempt, Exit, Fault, Limits, Measurement, Note, Stop, Verdict, breach_of};
 use crate::problem::OutputCheck;
 use crate::sandbox::{Worker, rule_out_lost_files};
 
@@ -31,7 +31,11 @@ impl Contestant<'_> {
         let mut execution = worker.warmly(
             |worker| {
                 let execution = self.execute_once(trial, worker, cancel)?;
-                has_failed_warm |= execution.last.run.is_warm
+                let run = &execution.last.run;
+                // An inexact run is repeated whatever it printed, so that is no second chance.
+                let is_void = run.stop == Some(Stop::Inexact) && run.exit == Exit::Code(0);
+                has_failed_warm |= run.is_warm
+                    && !is_void
                     && matches!(decide(&execution).verdict, Verdict::Wa | Verdict::Re);
                 Ok(execution)
             },

@@ -35,7 +35,8 @@ pub fn build_tool(
     worker: &mut Worker,
     cancel: Cancel<'_>,
 ) -> Attempt<Arc<Program>> {
-    builder.build_shared(source, worker, cancel).map_err(|failure| {
+    let built = builder.build_shared(source, worker, cancel);
+    built.map(|program| Arc::new(program.for_jury())).map_err(|failure| {
         let name = ToolName { role, name: source.label() };
         match failure.into_compile_error() {
             Ok(error) => Fault::ToolDoesNotBuild(name, error).into(),

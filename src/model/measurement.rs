@@ -53,6 +53,8 @@ pub enum Stop {
     Output,
     Files,
     Tasks,
+    /// A warm run ended with finalizers that a cold one may run differently.
+    Inexact,
     /// The result was no longer needed.
     Asked,
 }

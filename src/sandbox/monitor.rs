@@ -48,6 +48,8 @@ pub struct Monitor<'a, P: Platform> {
     /// In a warm run, `pid` is this, and the run is its child.
     host: Option<&'a Host>,
     is_reported: bool,
+    /// Its host does not vouch that it did what a cold run does.
+    is_inexact: bool,
 }
 
 impl<'a, P: Platform> Monitor<'a, P> {
@@ -72,6 +74,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
             starved: false,
             host: None,
             is_reported: false,
+            is_inexact: false,
         }
     }
 
@@ -99,10 +102,12 @@ impl<'a, P: Platform> Monitor<'a, P> {
         let evidence = self.platform.take_evidence();
         let outside_signal = if evidence.sent_signal { None } else { self.ending_signal() };
         let is_tidy = self.is_tidy();
-        if !is_tidy {
+        if !is_tidy || self.is_inexact {
             self.kill_all();
         }
-        let mut stop = stop?.or((self.host.is_some() && !is_tidy).then_some(Stop::Tasks));
+        let mut stop = stop?
+            .or((self.host.is_some() && !is_tidy).then_some(Stop::Tasks))
+            .or(self.is_inexact.then_some(Stop::Inexact));
         self.capture.drain(self.buffer).step("saving its output")?;
         let exit = self.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
         if exit == Exit::Signal(libc::SIGXFSZ) {
@@ -191,6 +196,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
             if reported {
                 if let Some(report) = self.host.and_then(Host::report) {
                     self.is_reported = true;
+                    self.is_inexact = !report.is_exact;
                     self.exit = Some(report.exit);
                     self.reaped_cpu += report.cpu;
                     self.peak = self.peak.max(report.memory);

@@ -41,4 +41,5 @@ mod scaling;
 mod shipped;
 mod stressing;
 mod trust;
+mod warm_equals_cold;
 mod warm_starts;

@@ -51,7 +51,7 @@ def depth(n=0):
     except RecursionError:
         return n
 here = os.getcwd()
-print(modules, sys.path, sys.argv, __name__, __file__, sorted(globals()), sys.flags, hash("a"), depth(), sys._getframe().f_back)
+print(modules, sys.path, sys.argv, __name__, __file__, sorted(globals()), sys.flags,  depth(), sys._getframe().f_back)
 print(sorted((name, value.replace(here, "HERE")) for name, value in os.environ.items()), os.listdir("."), os.umask(0))
 print([resource.getrlimit(limit) for limit in (resource.RLIMIT_STACK, resource.RLIMIT_CPU, resource.RLIMIT_FSIZE, resource.RLIMIT_NOFILE)])
 print([(stream.seekable(), stream.isatty(), stream.encoding, stream.line_buffering, stat.S_IFMT(os.fstat(stream.fileno()).st_mode)) for stream in (sys.stdin, sys.stdout, sys.stderr)])

@@ -34,6 +34,7 @@ struct History {
     cold_runs_due: u32,
     /// What the next warm run that does not stand adds to those. It doubles each time.
     penalty: u32,
+    warm_runs: u32,
 }
 
 #[derive(Default)]
@@ -109,10 +110,11 @@ impl Warming {
             limits,
             job.is_observed,
         ));
-        let history = self
-            .programs
-            .entry(key)
-            .or_insert(History { cold_runs_due: self.cold_runs_first, penalty: 0 });
+        let history = self.programs.entry(key).or_insert(History {
+            cold_runs_due: self.cold_runs_first,
+            penalty: 0,
+            warm_runs: 0,
+        });
         if history.cold_runs_due > 0
             || job.argv[words..].iter().map(|word| word.len() + 1).sum::<usize>()
                 > LONGEST_ARGUMENTS
@@ -120,6 +122,9 @@ impl Warming {
             history.cold_runs_due = history.cold_runs_due.saturating_sub(1);
             return Some(key);
         }
+        // A host's forks share its hash seed, so it is replaced whenever the count of runs has doubled.
+        history.warm_runs += 1;
+        let host = Digest::hash(&(key, (history.warm_runs / 4 + 1).ilog2()));
         if !self.has_hook {
             std::fs::create_dir_all(folder).ok()?;
             write_atomically(
@@ -138,7 +143,7 @@ impl Warming {
         }
         job.env.push(variable);
         job.policy = Arc::new(Arc::unwrap_or_clone(job.policy.clone()).reveal([folder]));
-        job.host = Some(key);
+        job.host = Some(host);
         attempt.programs.push(key);
         Some(key)
     }

@@ -41,6 +41,8 @@ pub struct Report {
     pub exit: Exit,
     pub cpu: Duration,
     pub memory: u64,
+    /// The garbage collector had no say in it, so it did what a cold run does.
+    pub is_exact: bool,
 }
 
 impl Host {
@@ -138,10 +140,15 @@ impl Host {
             .split(' ')
             .map(|word| word.parse().ok())
             .collect();
-        let [status, micros, kib] = numbers?[..] else { return None };
+        let [status, micros, kib, exact] = numbers?[..] else { return None };
         let status = ExitStatus::from_raw(status as i32);
         let exit = status.code().map(Exit::Code).or(status.signal().map(Exit::Signal))?;
-        Some(Report { exit, cpu: Duration::from_micros(micros), memory: kib * 1024 })
+        Some(Report {
+            exit,
+            cpu: Duration::from_micros(micros),
+            memory: kib * 1024,
+            is_exact: exact == 1,
+        })
     }
 
     /// Adds to a run what its start cost, and what that read.
