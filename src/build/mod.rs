@@ -15,6 +15,7 @@ mod environment;
 mod graders;
 mod header;
 mod java;
+pub mod outline;
 mod plan;
 mod profile;
 mod program;
@@ -22,6 +23,7 @@ mod source;
 mod staging;
 mod stand_in;
 mod template;
+pub mod tokens;
 mod toolchain;
 
 pub use builder::Builder;

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::outline::defines_main;
 use super::template;
 use crate::config::{Language, Languages};
-use crate::files::{
-    entries, extension_of, is_clutter, is_executable, name_of, source_text, stem_of,
-};
+use crate::files::{entries, extension_of, is_clutter, is_executable, name_of, stem_of};
 use crate::model::Unusable;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -101,10 +100,6 @@ impl Overlay {
 }
 
 impl Source {
-    pub fn defines_main(text: &str) -> bool {
-        [" main(", " main (", "\nmain(", "__main__"].iter().any(|mark| text.contains(mark))
-    }
-
     pub fn new(path: &Path, kind: Kind) -> Self {
         Self { path: path.into(), kind, trusted_with: Vec::new(), flags: Vec::new() }
     }
@@ -239,7 +234,7 @@ pub(super) fn source_files(folder: &Path, languages: &Languages) -> Vec<PathBuf>
 /// The index of `main.*`, else of the first file that defines a main function, else 0.
 pub(super) fn entry_point(files: &[PathBuf]) -> usize {
     let named = files.iter().position(|file| is_named_main(file));
-    let defines = |file: &PathBuf| Source::defines_main(&source_text(file));
+    let defines = |file: &PathBuf| defines_main(file);
     named.or_else(|| files.iter().position(defines)).unwrap_or(0)
 }
 

@@ -8,10 +8,11 @@ use super::artifact::ArtifactCache;
 use super::compile;
 use super::context::{BUILD_LIMITS, BuildContext};
 use super::diagnose::BuildFailure;
+use super::outline::defines_main;
 use super::program::{Program, make_runnable, with_folder};
 use super::source::{Code, Overlay, Source, entry_point, is_named_main, source_files};
 use crate::error::{OnFile, Result};
-use crate::files::{copy_tree, name_of, source_text};
+use crate::files::{copy_tree, name_of};
 use crate::sandbox::{Job, Observed};
 
 /// Builds a copy of `source` that has its package's included files and constants.
@@ -51,7 +52,7 @@ fn main_of_copy(files: &[PathBuf], own_main: &Path, has_included: bool) -> usize
         return own.unwrap_or_else(|| entry_point(files));
     }
     let driver = files.iter().position(|file| is_named_main(file));
-    let own = own.filter(|index| Source::defines_main(&source_text(&files[*index])));
+    let own = own.filter(|index| defines_main(&files[*index]));
     driver.or(own).unwrap_or_else(|| entry_point(files))
 }
 

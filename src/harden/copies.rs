@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::tokens::Syntax;
+use crate::build::tokens::Syntax;
 use crate::build::{Kind, Program, Source};
 use crate::cancel::Cancel;
 use crate::error::{OnFile, Result};

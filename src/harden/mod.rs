@@ -16,7 +16,6 @@ mod mutate;
 mod search;
 mod shrinking;
 mod suspects;
-mod tokens;
 mod variety;
 
 pub use budget::Stage;

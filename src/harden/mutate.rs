@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::tokens::{Class, Syntax, Token};
+use crate::build::tokens::{Class, Syntax, Token};
 
 /// A larger number is a capacity or a modulus, and is rarely off by one.
 const LARGEST_NUDGED: u64 = 1000;
@@ -47,7 +47,8 @@ impl Mutant {
 
 /// At most `most`. The kinds of mistake take turns, so that any first few have some of each.
 pub fn mutants(source: &str, syntax: Syntax, seed: u64, most: usize) -> Vec<Mutant> {
-    let tokens = syntax.tokens(source);
+    let mut tokens = syntax.tokens(source);
+    tokens.retain(|token| token.class != Class::Directive);
     let mut mutator =
         Mutator { source, syntax, tokens: &tokens, edits: BTreeMap::new(), type_ends: 0 };
     (0..tokens.len()).for_each(|at| mutator.mutate(at));

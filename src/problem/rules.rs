@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::case::{CaseExtras, Validation};
 use super::invocation::{Invocation, Tool};
-use crate::build::Source;
+use crate::build::{Source, outline};
 use crate::compare::{Comparison, Spacing, Tolerance, without_labels};
 use crate::config::{NamedFiles, Protocol, Settings};
 use crate::error::Result;
-use crate::files::{Blob, read_text, source_text};
+use crate::files::{Blob, read_text};
 use crate::input;
 use crate::model::{CreditRules, Limits, MIB, Unsupported};
 
@@ -108,8 +108,14 @@ impl Wiring {
     /// the `stubs` that it is built with reads its arguments.
     pub(super) fn for_stubs(processes: usize, stubs: &[PathBuf]) -> Self {
         let reads_arguments = |stub: &PathBuf| {
-            let text = source_text(stub).to_lowercase();
-            ["argv[", "args[", "paramstr(", "env::args"].iter().any(|sign| text.contains(sign))
+            let signs: [&[&str]; 5] = [
+                &["argv", "["],
+                &["args", "["],
+                &["paramstr", "("],
+                &["ParamStr", "("],
+                &["env", "::", "args"],
+            ];
+            signs.iter().any(|sign| outline::has_tokens(stub, sign))
         };
         Self {
             processes,

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::solution::Solution;
+use crate::build::outline::{self, defines_main};
 use crate::build::{Kind, Source, cargo_targets};
 use crate::config::{Languages, Workspace};
 use crate::error::{Result, closest};
@@ -179,8 +180,7 @@ impl StrayFile {
     /// Whether its author evidently meant it to be judged.
     pub fn is_a_solution(&self) -> bool {
         let name = name_of(&self.path);
-        let declares =
-            |path: &PathBuf| !matches!(Expectation::from_source(&source_text(path)), Ok(None));
+
         match self.why {
             Stray::Helper => false,
             Stray::Unusable(Unusable::NoSuchFile) => true,
@@ -189,19 +189,26 @@ impl StrayFile {
             {
                 true
             }
-            _ => !name.starts_with('_') && files_below(&self.path).iter().any(declares),
+            _ => {
+                !name.starts_with('_')
+                    && files_below(&self.path).iter().any(|file| declares_expectation(file))
+            }
         }
     }
 
     /// Whether it could be a program. Data, and modules that cannot run alone, are not worth naming.
     pub fn may_be_a_program(&self, languages: &Languages) -> bool {
         let runs_alone = |path: &PathBuf| {
-            languages.of(path).is_some_and(|language| {
-                language.is_interpreted() || Source::defines_main(&source_text(path))
-            })
+            languages
+                .of(path)
+                .is_some_and(|language| language.is_interpreted() || defines_main(path))
         };
         self.is_a_solution() || files_below(&self.path).iter().any(runs_alone)
     }
+}
+
+fn declares_expectation(file: &Path) -> bool {
+    !matches!(Expectation::from_source(&source_text(file)), Ok(None))
 }
 
 fn visible(folder: &Path) -> Vec<PathBuf> {
@@ -227,21 +234,10 @@ fn files_below(top: &Path) -> Vec<PathBuf> {
 type ImportedNames = HashMap<(String, String), BTreeSet<PathBuf>>;
 
 fn imported_names(files: &[PathBuf]) -> ImportedNames {
-    const KEYWORDS: [&str; 9] = [
-        "import ", "from ", "mod ", "pub mod ", "#include", "#[path", "include!", "require", "use ",
-    ];
     let mut names = ImportedNames::new();
     for file in files {
-        let extension = extension_of(file);
-        // A class in the same folder needs no import.
-        let imports = |line: &&str| {
-            extension == "java"
-                || KEYWORDS.iter().any(|keyword| line.trim_start().starts_with(keyword))
-        };
-        for line in source_text(file).lines().filter(imports) {
-            for word in line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-') {
-                names.entry((word.into(), extension.into())).or_default().insert(file.clone());
-            }
+        for name in outline::imported_names(file) {
+            names.entry((name, extension_of(file).into())).or_default().insert(file.clone());
         }
     }
     names
@@ -252,9 +248,6 @@ fn is_helper(path: &Path, imported: &ImportedNames) -> bool {
     let stem = stem_of(path);
     let importers = imported.get(&(stem.clone(), extension_of(path).into()));
     let is_imported = importers.is_some_and(|files| files.iter().any(|file| file != path));
-    let is_program = || {
-        let text = source_text(path);
-        Source::defines_main(&text) || text.contains("judge:")
-    };
+    let is_program = || defines_main(path) || declares_expectation(path);
     stem.starts_with('_') || (is_imported && !is_program())
 }

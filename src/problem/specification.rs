@@ -9,9 +9,9 @@ use super::case::Case;
 use super::invocation::Invocation;
 use super::rules::Rules;
 use super::solution::Solution;
+use crate::build::outline::defines_main;
 use crate::build::{Overlay, Source};
 use crate::error::shown;
-use crate::files::source_text;
 use crate::model::words::shell_word;
 use crate::model::{Claim, Finding, FindingKind, Group};
 
@@ -105,8 +105,7 @@ impl Problem {
 
     /// As [`Self::as_solution`], unless the reference is a whole program.
     pub fn as_reference(&self, call: Invocation) -> Invocation {
-        let is_whole =
-            || call.source.main_file().is_some_and(|file| Source::defines_main(&source_text(file)));
+        let is_whole = || call.source.main_file().is_some_and(|file| defines_main(file));
         if self.overlay.is_none() || is_whole() {
             return call;
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
+use crate::build::outline::defines_main;
 use crate::build::{Code, Source};
 use crate::files::{entries, extension_of, relative, source_text, stem_of};
 use crate::model::{Attempt, words};
@@ -58,7 +59,7 @@ fn add_imported(file: &Path, code: &Code, files: &mut BTreeSet<PathBuf>) {
         let is_used =
             extension_of(&other) == extension_of(file) && names.contains(stem_of(&other).as_str());
         if is_used
-            && (code.language.is_interpreted() || !Source::defines_main(&source_text(&other)))
+            && (code.language.is_interpreted() || !defines_main(&other))
             && files.insert(other.clone())
         {
             add_imported(&other, code, files);

@@ -1,4 +1,4 @@
-//! Cuts a source into tokens, so that no mutant changes a comment or a string.
+//! Cuts a source into tokens, so that a comment or a string is never taken for code.
 
 use std::ops::Range;
 
@@ -29,6 +29,8 @@ pub enum Class {
     /// A string or a character.
     Text,
     Symbol,
+    /// A line that includes a file, or speaks to the compiler.
+    Directive,
     /// Only Python has these.
     LineEnd,
 }
@@ -78,6 +80,7 @@ impl Syntax {
                 self.comment(input)
             }))
             .value(None),
+            directive.value(Some(Class::Directive)),
             (|input: &mut _| self.text(input)).value(Some(Class::Text)),
             number.value(Some(Class::Number)),
             word.value(Some(Class::Word)),
@@ -90,8 +93,7 @@ impl Syntax {
         if self == Self::Python {
             return ('#', till_line_ending).void().parse_next(input);
         }
-        let directive = ('#', take_while(0.., ' '), alt(("include", "pragma", "[", "![")));
-        let line = (alt(("//".void(), directive.void())), till_line_ending).void();
+        let line = ("//", till_line_ending).void();
         if self == Self::Rust {
             alt((line, nested_comment)).parse_next(input)
         } else {
@@ -117,6 +119,12 @@ impl Syntax {
             }
         }
     }
+}
+
+fn directive(input: &mut &str) -> winnow::Result<()> {
+    ('#', take_while(0.., ' '), alt(("include", "pragma", "[", "![")), till_line_ending)
+        .void()
+        .parse_next(input)
 }
 
 fn is_word_letter(letter: char) -> bool {
