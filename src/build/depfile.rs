@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use super::artifact::DEPFILE;
-use crate::files::{Access, Sighting};
+use crate::files::{Access, Sighting, extension_of};
 use crate::sandbox::Observed;
 
 /// Completes what is known of an unobserved build in `folder`. A compiler that lists its inputs is
@@ -22,9 +22,26 @@ pub fn add_listed(observed: &mut Observed, folder: &Path) {
 /// Adds what a build in `folder` read, where its compiler's list is the whole truth.
 pub fn add_complete(observed: &mut Observed, folder: &Path) {
     match std::fs::read(folder.join(DEPFILE)) {
-        Ok(text) => add(observed, &text, folder),
+        Ok(text) => {
+            add(observed, &text, folder);
+            // Rust looks for a module in two places, and lists only the one where it was.
+            for rival in prerequisites(&text)
+                .iter()
+                .filter_map(|path| other_place_of_module(&folder.join(path)))
+            {
+                observed.look_at(&rival, Access::Inspect);
+            }
+        }
         Err(_) => observed.is_unbounded = true,
     }
+}
+
+/// `util.rs` for `util/mod.rs`, and the other way round.
+fn other_place_of_module(file: &Path) -> Option<PathBuf> {
+    if file.ends_with("mod.rs") {
+        return Some(file.parent()?.with_extension("rs"));
+    }
+    (extension_of(file) == "rs").then(|| file.with_extension("").join("mod.rs"))
 }
 
 fn add(observed: &mut Observed, text: &[u8], folder: &Path) {
