@@ -56,11 +56,27 @@ pub fn pair_up(
     others.sort_by_key(|index| &paths[*index]);
     loose.extend(others.into_iter().map(|index| Loose::file(index, &paths[index])));
     pairs.extend(pair_by_words(&mut loose));
+    let stems = loose
+        .iter()
+        .filter(|left| !left.is_taken && (left.half.is_some() || has_mistyped_ending(left.path)));
+    let mut halves_by_stem = HashMap::<_, usize>::new();
+    for left in stems {
+        *halves_by_stem.entry(stem(left.path)).or_default() += 1;
+    }
+    // A file that is named like half a case is likely to be the other half.
+    let is_other_half = |path: &str| {
+        !is_structured(path)
+            && halves_by_stem
+                .get(stem(path))
+                .is_some_and(|count| *count > usize::from(has_mistyped_ending(path)))
+    };
     let mut unpaired = Vec::new();
     for left in loose.into_iter().filter(|left| !left.is_taken) {
         match left.half {
             Some(pair) => pairs.push(pair),
-            None if looks_like_data(left.path) => unpaired.push(left.index),
+            None if looks_like_data(left.path) || is_other_half(left.path) => {
+                unpaired.push(left.index)
+            }
             None => {}
         }
     }
@@ -258,6 +274,23 @@ fn without_txt(path: &str) -> &str {
     path.strip_suffix(".txt").or(path.strip_suffix(".TXT")).unwrap_or(path)
 }
 
+/// `path` without the extensions of its file.
+fn stem(path: &str) -> &str {
+    let path = without_txt(path);
+    path.rsplit_once('.')
+        .filter(|(_, extension)| !extension.contains('/'))
+        .map_or(path, |(stem, _)| stem)
+}
+
+fn has_mistyped_ending(path: &str) -> bool {
+    let ending = without_txt(path)[stem(path).len()..].to_lowercase();
+    [".in", ".out", ".ans"].iter().any(|right| strsim::osa_distance(&ending, right) == 1)
+}
+
+fn is_structured(path: &str) -> bool {
+    STRUCTURED.iter().any(|extension| path.ends_with(extension))
+}
+
 fn may_be_data(path: &str) -> bool {
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
     !NOT_DATA.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(extension))
@@ -266,7 +299,7 @@ fn may_be_data(path: &str) -> bool {
 /// Whether a file that has no partner was probably meant to have one.
 fn looks_like_data(path: &str) -> bool {
     let file = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-    if STRUCTURED.iter().any(|extension| file.ends_with(extension)) {
+    if is_structured(&file) {
         return false;
     }
     let has_number = file.contains(|c: char| c.is_ascii_digit());

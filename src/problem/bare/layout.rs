@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::Names;
 use crate::error::Result;
-use crate::files::{entries, is_clutter, name_of, source_text, stem_of};
+use crate::files::{entries, extension_of, is_clutter, name_of, source_text, stem_of};
 use crate::model::naming::{Role, classify, folder_role, is_source};
 use crate::problem::case::Case;
 use crate::problem::pairing::{Found, find_cases, find_cases_among};
@@ -112,7 +112,12 @@ impl<'a> Layout<'a> {
             found.orphans.retain(|file| {
                 self.names.owns(&stem_of(file)) && stem_of(file).len() > self.stem.len()
             });
-            found.unpaired.clear();
+            let unanswered = found.cases.iter().filter(|case| case.answer.is_none());
+            let unanswered: Vec<_> = unanswered.map(|case| stem_of(&case.input)).collect();
+            // Beside `a.cpp`, `a.o` and `a` are the compiler's.
+            found.unpaired.retain(|file| {
+                unanswered.contains(&stem_of(file)) && !["", "o", "d"].contains(&extension_of(file))
+            });
             stocks.push(Stock { place: folder, is_whole: false, found });
         }
         for folder in
