@@ -208,6 +208,13 @@ impl Compiler {
                         remedy,
                     ));
                 }
+                Item::Bare(word) if is_group_of_thousands(word, text) => {
+                    return Err(mistake(
+                        word.at.clone(),
+                        "a comma separates the items of a line, and not thousands",
+                        "write 200000, 200_000 or 2e5; if this is an item of its own, put a space after the comma",
+                    ));
+                }
                 Item::Bare(word) => Step::Text(word.text.clone()),
                 Item::Field { name, row: None, separator: Some(_), .. } => {
                     return Err(mistake(
@@ -297,6 +304,17 @@ impl Compiler {
     }
 
     fn numbers(&self, span: &Span, text: &str) -> Result<(Kind, Bounds), Mistake> {
+        if let Term::Binary(Operator::Subtract, low, high) = &span.low
+            && let (Term::Integer(low @ 0..), Term::Integer(high)) = (&**low, &**high)
+            && low < high
+            && !text[span.at.clone()].contains("..")
+        {
+            return Err(mistake(
+                span.at.clone(),
+                "this is a subtraction, and not a range",
+                format!("write {low}..{high}"),
+            ));
+        }
         let mut resolver = self.resolver();
         let ends = [&span.low, &span.high].map(|term| (term, resolver.decimal(term)));
         let Some(places) = ends.iter().filter_map(|(_, decimal)| Some(decimal.as_ref()?.1)).max()
@@ -350,6 +368,14 @@ impl Compiler {
         });
         Ok(())
     }
+}
+
+/// Whether `word` is the `000` of `200,000`.
+fn is_group_of_thousands(word: &Name, line: &str) -> bool {
+    let follows_digit = line[..word.at.start]
+        .strip_suffix(',')
+        .is_some_and(|before| before.ends_with(|last: char| last.is_ascii_digit()));
+    follows_digit && word.text.bytes().take_while(u8::is_ascii_digit).count() == 3
 }
 
 fn constant(low: i128, high: i128) -> Bounds {

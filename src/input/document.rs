@@ -16,6 +16,8 @@ pub enum Node {
     List(Vec<Node>),
     /// Which branch of an `either` it is, and that branch's nodes.
     Branch(usize, Vec<Node>),
+    /// A row or a `repeat` that was written out as it was made, which takes far less memory.
+    Written(String),
 }
 
 impl Node {
@@ -24,7 +26,7 @@ impl Node {
         match self {
             Self::Number(value) => *value,
             Self::Word(letters) => letters.len() as i128 - field.extra_letters() as i128,
-            Self::List(nodes) | Self::Branch(_, nodes) => nodes.len() as i128,
+            other => other.children().len() as i128,
         }
     }
 
@@ -64,6 +66,20 @@ impl Format {
         text
     }
 
+    /// Writes one value of a row, or one time round a `repeat`.
+    pub(super) fn write_round(&self, step: &Step, is_first: bool, round: &Node, text: &mut String) {
+        match step {
+            Step::Row(_, id, separator) => {
+                if !is_first {
+                    *text += separator.as_deref().unwrap_or(" ");
+                }
+                round.write(&self.fields[*id], text);
+            }
+            Step::Repeat(_, body) => self.write_block(body, round.children(), text),
+            _ => {}
+        }
+    }
+
     fn write_block(&self, steps: &[Step], nodes: &[Node], text: &mut String) {
         let mut nodes = nodes.iter();
         // Where the last space went, which is taken back if nothing follows it.
@@ -85,18 +101,12 @@ impl Format {
                     space = None;
                 }
                 (Step::Field(id), Some(node)) => node.write(&self.fields[*id], text),
-                (Step::Row(_, id, separator), Some(row)) => {
-                    for (index, node) in row.children().iter().enumerate() {
-                        if index > 0 {
-                            *text += separator.as_deref().unwrap_or(" ");
-                        }
-                        node.write(&self.fields[*id], text);
+                (_, Some(Node::Written(written))) => *text += written,
+                (Step::Row(..) | Step::Repeat(..), Some(list)) => {
+                    for (index, round) in list.children().iter().enumerate() {
+                        self.write_round(step, index == 0, round, text);
                     }
                 }
-                (Step::Repeat(_, body), Some(rounds)) => rounds
-                    .children()
-                    .iter()
-                    .for_each(|round| self.write_block(body, round.children(), text)),
                 (Step::Either(branches), Some(Node::Branch(which, nodes))) => {
                     self.write_block(&branches[*which], nodes, text)
                 }

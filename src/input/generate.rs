@@ -75,6 +75,7 @@ impl Format {
                 Recipe { seed: seed ^ (attempt << 48), size: self.largest_size(), aim: Aim::Max };
             let mut generator = Generator::new(self, recipe);
             generator.chooser.arrangement = Some(arrangement);
+            generator.keeps_values = true;
             let document = Document(generator.block(&self.steps)?);
             let text = self.write(&document);
             self.validate(&text).is_ok().then_some((document, text))
@@ -118,6 +119,8 @@ struct Generator<'a> {
     spent: i128,
     /// For each field, the values that it is to have, last first.
     planned: Vec<Vec<Node>>,
+    /// Otherwise only the text is wanted.
+    keeps_values: bool,
 }
 
 impl<'a> Generator<'a> {
@@ -130,6 +133,7 @@ impl<'a> Generator<'a> {
             room,
             spent: 0,
             planned: vec![Vec::new(); format.fields.len()],
+            keeps_values: false,
         }
     }
 
@@ -139,11 +143,13 @@ impl<'a> Generator<'a> {
             match step {
                 Step::Field(id) => nodes.push(self.field(*id, &steps[at..])?),
                 Step::Row(row, id, _) => {
-                    nodes.push(self.rounds(*row, 1, |this| this.field(*id, &[]))?)
+                    nodes.push(self.rounds(step, *row, 1, |this| this.field(*id, &[]))?)
                 }
                 Step::Repeat(id, body) => {
                     let cost = least_cost(body, &self.chooser.scope).max(1);
-                    nodes.push(self.rounds(*id, cost, |this| this.block(body).map(Node::List))?);
+                    nodes.push(
+                        self.rounds(step, *id, cost, |this| this.block(body).map(Node::List))?,
+                    );
                 }
                 Step::Either(branches) => {
                     let first = if self.chooser.aim == Aim::Min {
@@ -224,6 +230,7 @@ impl<'a> Generator<'a> {
     /// Goes round the loop `id`, each time at a cost of at least `cost`.
     fn rounds(
         &mut self,
+        step: &Step,
         id: LoopId,
         cost: i128,
         mut round: impl FnMut(&mut Self) -> Option<Node>,
@@ -248,17 +255,23 @@ impl<'a> Generator<'a> {
             && format.holds_tests(id)
             && (size > 20 || self.chooser.dice.one_in(4));
         let large = has_one_large.then(|| self.chooser.dice.pick(&[1, count]));
-        let mut nodes = Vec::with_capacity(count);
+        let mut nodes = Vec::new();
+        let mut text = String::new();
         self.room -= cost * count as i128;
         for index in 1..=count {
             self.room += cost;
             self.chooser.size =
                 if large.is_some_and(|large| large != index) { size.min(4) } else { size };
             self.chooser.scope.go_round(id, index, count);
-            nodes.push(round(self)?);
+            let node = round(self)?;
+            if self.keeps_values {
+                nodes.push(node);
+            } else {
+                format.write_round(step, index == 1, &node, &mut text);
+            }
         }
         self.chooser.size = size;
         self.chooser.scope.leave(id);
-        Some(Node::List(nodes))
+        Some(if self.keeps_values { Node::List(nodes) } else { Node::Written(text) })
     }
 }

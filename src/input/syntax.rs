@@ -12,6 +12,7 @@ use winnow::{LocatingSlice, ModalResult, Parser};
 
 use super::format::{Alphabet, DECIMAL_PLACES};
 use super::interval::{Operator, Relation};
+use winnow::stream::Stream;
 
 type Input<'a> = LocatingSlice<&'a str>;
 type Failure = ErrMode<ContextError>;
@@ -171,6 +172,7 @@ fn item(input: &mut Input<'_>) -> ModalResult<Item> {
 }
 
 fn values(input: &mut Input<'_>) -> ModalResult<Values> {
+    let alphabet = unambiguous_alphabet;
     let length = delimited('{', expect("the word's length", span), expect("`}`", '}'));
     let word = (alphabet, opt(alphabet), opt(length)).map(|(one, two, length)| match two {
         Some(alphabet) => Values::Word { first: Some(one), alphabet, length },
@@ -180,6 +182,31 @@ fn values(input: &mut Input<'_>) -> ModalResult<Values> {
         alt((quoted, bare)).verify(|text: &String| !text.is_empty() && !text.contains(' '));
     alt((word, separated(2.., option, spaced('|')).map(Values::Choice), span.map(Values::Numbers)))
         .parse_next(input)
+}
+
+/// Refuses the classes that mean something else in a regular expression or in a statement.
+fn unambiguous_alphabet(input: &mut Input<'_>) -> ModalResult<Alphabet> {
+    let start = input.checkpoint();
+    let (letters, text) = alphabet.with_taken().parse_next(input)?;
+    let written: Vec<_> = text.chars().collect();
+    let are_arrows = ['v', '<', '>'].iter().all(|arrow| letters.contains(arrow));
+    let is_list = |row: &[char]| {
+        row[0].is_alphanumeric()
+            && ",|".contains(row[1])
+            && (row[2].is_alphanumeric() || row[2] == ' ')
+    };
+    let is_shorthand = |row: &[char]| row[0] != '\\' && row[1] == '\\' && "dws".contains(row[2]);
+    let wanted = if text.starts_with("[^") && letters.len() > 1 && !are_arrows {
+        "the letters that it may have; a class cannot be negated, and the letter ^ is written \\^"
+    } else if text.contains("..") || written.windows(3).any(is_list) {
+        "letters with nothing between them, as in [LR]; numbers are written 1..9, and a comma as a letter is \\,"
+    } else if written.windows(3).any(is_shorthand) {
+        "the letters themselves, as in [0-9]; \\d, \\w and \\s stand for none"
+    } else {
+        return Ok(letters);
+    };
+    input.reset(&start);
+    expect(wanted, fail).parse_next(input)
 }
 
 fn alphabet(input: &mut Input<'_>) -> ModalResult<Alphabet> {
@@ -263,11 +290,25 @@ fn product(input: &mut Input<'_>) -> ModalResult<Term> {
 
 fn signed(input: &mut Input<'_>) -> ModalResult<Term> {
     let sign = opt(minus).parse_next(input)?;
-    Ok(match (sign, chain(input, atom, alt(("^", "**")).value(Operator::Power))?) {
+    Ok(match (sign, power(input)?) {
         (None, term) => term,
         (_, Term::Integer(value)) => Term::Integer(-value),
         (_, Term::Decimal(value, places)) => Term::Decimal(-value, places),
         (_, term) => Term::Binary(Operator::Subtract, Term::Integer(0).into(), term.into()),
+    })
+}
+
+/// Powers are joined from the right, so 2^3^2 is 2^9.
+fn power(input: &mut Input<'_>) -> ModalResult<Term> {
+    let first = atom(input)?;
+    let more: Vec<_> =
+        repeat(0.., preceded(spaced(alt(("^", "**"))), expect("a number or a name", atom)))
+            .parse_next(input)?;
+    let raised =
+        |exponent: Term, base: Term| Term::Binary(Operator::Power, base.into(), exponent.into());
+    Ok(match more.into_iter().rev().reduce(raised) {
+        Some(exponent) => raised(exponent, first),
+        None => first,
     })
 }
 

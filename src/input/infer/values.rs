@@ -73,8 +73,9 @@ pub fn are_bits(tokens: &[&str]) -> bool {
 
 fn class(letters: &BTreeSet<char>) -> String {
     let letters: Vec<_> = letters.iter().copied().collect();
-    let escaped =
-        |letter: char| if "\\]-".contains(letter) { format!("\\{letter}") } else { letter.into() };
+    let escaped = |letter: char| {
+        if "\\]-^,|".contains(letter) { format!("\\{letter}") } else { letter.into() }
+    };
     let runs = letters.chunk_by(|one, next| {
         *one as u32 + 1 == *next as u32 && one.is_alphanumeric() && next.is_alphanumeric()
     });
