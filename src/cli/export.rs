@@ -101,12 +101,13 @@ fn hold_to_check(
             return Err(Error::usage(message).remedy("put the cases in a [[group]]").into());
         }
         if !result.ok && result.verdict != Verdict::Skipped {
-            Console::warn(
-                Severity::Warning,
-                format!(
-                    "{solution} is exported as it is declared, which it does not live up to; {remedy}"
-                ),
-            );
+            let why = result.message.unwrap_or_default();
+            return Err(Error::failed(format!(
+                "{}: {solution} is not as declared: {why}",
+                problem.name
+            ))
+            .remedy(remedy)
+            .into());
         }
     }
     Ok(())

@@ -6,13 +6,16 @@ RULES is JSON. It exits with 0 if they match, and with 1 if they do not.
 from __future__ import annotations
 
 import json
+import math
 import re
 import sys
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from itertools import zip_longest
 from typing import Any
 
 INTEGER = re.compile(rb"[+-]?\d+")
-NUMBER = re.compile(rb"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+NUMBER = re.compile(rb"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,9})?")
+UNBOUNDED = Context(Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
 def without_forgiven_spacing(text: bytes, spacing: str) -> bytes:
@@ -44,9 +47,19 @@ def is_close(got: bytes, expected: bytes, tolerance: Any) -> bool:
     if not (tolerance and NUMBER.fullmatch(got) and NUMBER.fullmatch(expected)):
         return False
     if INTEGER.fullmatch(got) and INTEGER.fullmatch(expected) and not tolerance["integers_too"]:
-        return False
-    allowed: float = max(tolerance["absolute"], tolerance["relative"] * abs(float(expected)))
-    return abs(float(got) - float(expected)) <= allowed
+        return Decimal(got.decode()) == Decimal(expected.decode())
+    output, answer, absolute = float(got), float(expected), tolerance["absolute"]
+    if math.isinf(output) or math.isinf(answer):
+        if tolerance["integers_too"]:
+            return False
+        # Numbers that are too large for a double are divided by the answer's power of ten.
+        power = Decimal(expected.decode()).adjusted()
+        output, answer = (float(Decimal(number.decode()).scaleb(-power, UNBOUNDED)) for number in (got, expected))
+        absolute = 0
+    allowed: float = max(absolute, tolerance["relative"] * abs(answer))
+    # Reading rounds both numbers, and that must not fail a difference of exactly the tolerance.
+    rounding = min(2 * sys.float_info.epsilon * max(abs(answer), allowed), allowed * 1e-3)
+    return abs(output - answer) <= allowed + rounding
 
 
 def main() -> None:

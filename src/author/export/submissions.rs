@@ -1,6 +1,6 @@
 //! `submissions/`: each solution in the folder of its expected verdict, and what a folder cannot say.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
@@ -11,7 +11,7 @@ use super::programs::Sources;
 use super::rehearsal;
 use crate::build::{Code, Source};
 use crate::files::{extension_of, name_of, source_text, stem_of};
-use crate::model::{Attempt, Expectation, Pattern, Scope, ScoreGoal, Verdict, Verdicts};
+use crate::model::{Attempt, Expectation, Rule, Scope, ScoreGoal, Verdict, Verdicts};
 use crate::problem::Solution;
 
 /// Each of the format's verdicts: those that it stands for, its folder, and its names there and in DOMjudge.
@@ -58,6 +58,12 @@ pub fn add(draft: &mut Draft<'_>, layout: &Layout) -> Attempt<()> {
         let name = paths.find(|name| taken.insert(name.clone())).unwrap_or_default();
         let path = Path::new("submissions").join(&name);
         let mut entry = expectation(&solution.expectation, layout);
+        if let Some(lost) = lost_in_export(draft, &solution.expectation, layout) {
+            draft.notes.push(format!(
+                "the package expects less of {}: it cannot say {lost}",
+                solution.name
+            ));
+        }
         let comment =
             domjudge_comment(&solution.expectation, code).filter(|_| draft.is_for_domjudge());
         if let (1, Some(comment)) = (sources.files.len(), comment) {
@@ -164,13 +170,24 @@ fn expectation(expectation: &Expectation, layout: &Layout) -> Value {
     if let Some(ScoreGoal::Between(low, high)) = expectation.score {
         entry["score"] = json!([low, high]);
     }
-    for rule in &expectation.rules {
+    for rule in expectation.rules.iter().filter(|rule| !rule.required.is_empty()) {
         if let Scope::Within(pattern) = &rule.scope
-            && let Some(key) = glob_for(pattern, layout)
+            && let Some(key) = globs(layout, |case| pattern.matches(case)).first()
         {
-            entry[&key]["required"] = json!(names(rule.required));
-            entry[&key]["permitted"] =
-                json!((rule.permitted != Verdicts::ALL).then(|| names(rule.permitted)));
+            entry[key]["required"] = json!(names(rule.required));
+        }
+    }
+    // A case that permits less than the solution does as a whole gets a rule of its own.
+    let permitted_on = |case: &str| {
+        names(Verdicts::of(&Vec::from_iter(
+            Verdicts::ALL.iter().filter(|verdict| expectation.permits(case, *verdict)),
+        )))
+    };
+    let anywhere = names(expectation.verdicts().or(Verdicts::of(&[Verdict::Ac])));
+    let kinds: BTreeSet<_> = layout.cases.iter().map(|(case, _)| permitted_on(case)).collect();
+    for kind in kinds.iter().filter(|kind| anywhere.iter().any(|verdict| !kind.contains(verdict))) {
+        for key in globs(layout, |case| permitted_on(case) == *kind) {
+            entry[&key]["permitted"] = json!(kind);
         }
     }
     for goal in &expectation.group_scores {
@@ -181,24 +198,52 @@ fn expectation(expectation: &Expectation, layout: &Layout) -> Value {
     entry
 }
 
-/// What matches, in the package, the cases that `pattern` matches here.
-fn glob_for(pattern: &Pattern, layout: &Layout) -> Option<String> {
-    if let Some(folder) =
-        layout.groups.get(pattern.text.strip_prefix("group ").unwrap_or(&pattern.text))
-    {
-        return Some(folder.clone());
-    }
+/// What matches, in the package, the cases that are `wanted`: a glob for the secret ones, and one for the samples.
+fn globs(layout: &Layout, wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let paths: Vec<_> = layout
         .cases
         .iter()
-        .filter(|(name, _)| pattern.matches(name))
+        .filter(|(name, _)| wanted(name))
         .map(|(_, path)| path.as_str())
         .collect();
-    let below =
-        |folder: &str| Vec::from_iter(paths.iter().filter_map(|path| path.strip_prefix(folder)));
-    let folder = ["secret/", "sample/"].into_iter().find(|folder| !below(folder).is_empty())?;
-    Some(match below(folder)[..] {
-        [only] => format!("{folder}{only}"),
-        ref several => format!("{folder}{{{}}}", several.join(",")),
-    })
+    let glob = |folder: &str| match Vec::from_iter(
+        paths.iter().filter_map(|path| path.strip_prefix(folder)),
+    )[..]
+    {
+        [] => None,
+        [only] => Some(format!("{folder}{only}")),
+        ref several => Some(format!("{folder}{{{}}}", several.join(","))),
+    };
+    ["secret/", "sample/"].into_iter().filter_map(glob).collect()
+}
+
+/// The part of `expectation` that the package has no words for, if there is one.
+fn lost_in_export(
+    draft: &Draft<'_>,
+    expectation: &Expectation,
+    layout: &Layout,
+) -> Option<&'static str> {
+    let demands: Vec<_> =
+        expectation.rules.iter().filter(|rule| !rule.required.is_empty()).collect();
+    let is_everywhere = |rule: &Rule| matches!(rule.scope, Scope::All);
+    let crashes =
+        Verdicts::CRASHES.iter().filter(|crash| expectation.verdicts().contains(*crash)).count();
+    let places = |rule: &Rule| globs(layout, |case| rule.scope.covers(case));
+    let keys: BTreeSet<_> = demands
+        .iter()
+        .filter(|rule| !is_everywhere(rule))
+        .filter_map(|rule| places(rule).first().cloned())
+        .collect();
+    let unscoped = demands.iter().filter(|rule| is_everywhere(rule)).count();
+    if draft.is_for_domjudge() && unscoped < demands.len() {
+        Some("on which cases a verdict is due")
+    } else if (unscoped > 0 && demands.len() > 1) || keys.len() + unscoped < demands.len() {
+        Some("that each of several verdicts must occur")
+    } else if (1..Verdicts::CRASHES.iter().count()).contains(&crashes) {
+        Some("which of RE, MLE and OLE is due")
+    } else if expectation.rules.iter().any(|rule| rule.message.is_some()) {
+        Some("what the checker must say")
+    } else {
+        None
+    }
 }
