@@ -18,6 +18,9 @@ use crate::sandbox::{Worker, rule_out_lost_files};
 /// A case that fails warm and passes cold must pass this many more cold runs.
 const RUNS_AFTER_A_WARM_FAILURE: usize = 20;
 
+/// No checker that reads its answer takes this for one.
+const NONSENSE: &str = "?! ?! ?!\n?! ?! ?!\n";
+
 impl Contestant<'_> {
     /// It fails only if the machine does, or the work is cancelled.
     pub fn execute(
@@ -167,15 +170,47 @@ impl Contestant<'_> {
                 Ok(interactors_ruling.cloned().map_or(Assessment::NotNeeded, Assessment::Ruled))
             }
             OutputCheck::Compare { parts, .. } => Ok(self.compare(&pass.output, trial, *parts)?),
-            OutputCheck::Checkers(_) => Ok(match self.ask_checkers(pass, trial, worker, cancel) {
-                Ok(ruling) => Assessment::Ruled(ruling),
-                Err(abort) => match abort.into_fault()? {
-                    fault @ Fault::ToolFailed { .. } if trial.answer.is_none() => {
-                        Assessment::Failed(Fault::WithoutAnswer(fault.into()))
+            OutputCheck::Checkers(_) => {
+                Ok(match self.ask_checkers(pass, trial, &trial.answer_or_empty(), worker, cancel) {
+                    Ok(ruling)
+                        if self
+                            .hangs_on_missing_answer(&ruling, pass, trial, worker, cancel)? =>
+                    {
+                        Assessment::NoAnswer { parts: 0 }
                     }
-                    fault => Assessment::Failed(fault),
-                },
-            }),
+                    Ok(ruling) => Assessment::Ruled(ruling),
+                    Err(abort) => match abort.into_fault()? {
+                        fault @ Fault::ToolFailed { .. } if trial.answer.is_none() => {
+                            Assessment::Failed(Fault::WithoutAnswer(fault.into()))
+                        }
+                        fault => Assessment::Failed(fault),
+                    },
+                })
+            }
+        }
+    }
+
+    /// Whether the case has no answer, and another one in place of the empty one changes `ruling`.
+    fn hangs_on_missing_answer(
+        &self,
+        ruling: &Ruling,
+        pass: &Pass,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<bool> {
+        // A checker that hands out the next pass cannot be asked twice.
+        if trial.answer.is_some() || self.rules.passes > 1 {
+            return Ok(false);
+        }
+        let is_rejected = ruling.decision == Decision::Rejected;
+        let other_answer = if is_rejected { pass.output.clone() } else { NONSENSE.into() };
+        match self.ask_checkers(pass, trial, &other_answer, worker, cancel) {
+            Ok(second) => Ok(second.decision != ruling.decision),
+            Err(abort) => match abort.into_fault()? {
+                Fault::ToolFailed { .. } => Ok(!is_rejected),
+                fault => Err(fault.into()),
+            },
         }
     }
 
@@ -184,12 +219,12 @@ impl Contestant<'_> {
         &self,
         pass: &Pass,
         trial: &Trial<'_>,
+        answer: &Blob,
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Ruling> {
         let ask = |worker: &mut Worker| {
-            let files =
-                ToolFiles::write(worker.tool_folder.path(), &pass.input, &trial.answer_or_empty())?;
+            let files = ToolFiles::write(worker.tool_folder.path(), &pass.input, answer)?;
             self.jury.check(&files, &pass.output, trial.extras, worker, cancel)
         };
         // Then its folder holds what earlier runs left for it, and a second run would find that changed.
