@@ -59,7 +59,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
     // There may be more answers than descriptors, or than fit in memory.
     let scratch = Scratch::new()?;
     let mut pending = Vec::new();
-    let mut answered = Vec::new();
+    let whole = selection.with_every_case();
     let mut refused = 0;
     let mut is_incomplete = false;
     for case in selection.cases().filter(|case| case.is_present() && !case.is_generated()) {
@@ -73,7 +73,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
                 let message = format!("{} already has an answer", case.name);
                 return Err(Error::usage(message).remedy("pass --force to replace it").into());
             }
-            answered.push(case);
+
             continue;
         }
         if let Some(file) = &case.extras().kept_in {
@@ -99,14 +99,21 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
             }
         }
     }
-    if !pending.is_empty()
-        && let Some((case, verdict)) = first_failure(&contestant, &answered, worker)?
-    {
-        let doubt = format!(
-            "{} gets {verdict} on {}, so its answers may be wrong",
-            solution.name, case.name
-        );
-        Console::warn(Severity::Warning, doubt);
+    if !pending.is_empty() && !global.force {
+        // A case that is not asked for, or that knows only a part of its answer, can still show a mistake.
+        let known: Vec<_> = whole
+            .cases()
+            .filter(|case| case.is_present() && !case.is_made() && case.answer.is_some())
+            .collect();
+        if let Some((case, verdict)) = first_failure(&contestant, &known, worker)? {
+            let message = format!(
+                "{} gets {verdict} on {}, so its answers were not recorded",
+                solution.name, case.name
+            );
+            return Err(Error::failed(message)
+                .remedy("correct the solution, or pass --force to record them all the same")
+                .into());
+        }
     }
     let asks = !pending.is_empty() && !args.yes && context.is_attended();
     let is_declined =
