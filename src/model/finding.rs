@@ -195,16 +195,16 @@ impl Finding {
             | Kind::BadExpectation(_)
             | Kind::IdlePattern(_)
             | Kind::InconsistentPoints
+            | Kind::AmbiguousPoints
+            | Kind::HugeTolerance(_)
+            | Kind::CheckerSkipped { .. }
             | Kind::NotJudged { is_a_solution: true, .. }
             | Kind::ValidatorSkipped { is_alone: true, .. } => could_matter,
-            Kind::CheckerSkipped { .. }
-            | Kind::OutdatedCases(_)
+            Kind::OutdatedCases(_)
             | Kind::UnmadeCases { .. }
             | Kind::AcceptsEmptyOutput(_)
             | Kind::IgnoredSettings(_)
             | Kind::Filtered
-            | Kind::AmbiguousPoints
-            | Kind::HugeTolerance(_)
             | Kind::NoCommonFolder
             | Kind::NoHashes
             | Kind::AssumedTimeLimit(_) => Severity::Warning,

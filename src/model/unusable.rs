@@ -68,6 +68,8 @@ pub enum Unsupported {
     FormatVersion(String),
     /// What the task has, such as a file.
     Part(String),
+    /// Another tool's file judges in this way, and no setting of judge's takes its place.
+    OtherToolsSetting(String),
     RunTwice,
     LinkedGrader,
     /// A program without which no verdict is possible cannot be run.

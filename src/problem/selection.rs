@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::case::Case;
 use super::invocation::{Invocation, Tool};
 use super::native::standard_checker;
-use super::rules::{OutputCheck, Rules};
+use super::rules::{OutputCheck, Rules, Task};
 use super::solution::Solution;
 use super::specification::Problem;
 use crate::config::{Settings, Workspace};
 use crate::error::Result;
+use crate::model::Unsupported;
 
 #[derive(Debug)]
 pub struct Selection {
@@ -42,6 +43,9 @@ impl Selection {
 
     /// Has the checker `typed`, a program or a standard one, judge in place of the problem's own.
     pub fn with_checker(mut self, typed: &str, workspace: &Workspace) -> Result<Self> {
+        if let Some(Unsupported::OtherToolsSetting(_)) = self.rules.unsupported() {
+            self.rules.task = Task::Batch(Default::default());
+        }
         self.rules.check = if typed.starts_with("std::") {
             OutputCheck::Compare { comparison: standard_checker(typed)?, parts: self.rules.parts() }
         } else {

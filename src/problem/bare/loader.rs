@@ -8,9 +8,10 @@ use crate::build::Kind;
 use crate::config::{NamedFiles, Settings, Workspace};
 use crate::error::{Result, shown};
 use crate::files::{Store, relative};
-use crate::model::{FindingKind, naming};
+use crate::model::{FindingKind, Unsupported, naming};
 use crate::problem::native;
 use crate::problem::pairing::{Found, find_cases};
+use crate::problem::rules::Task;
 use crate::problem::solution::Solution;
 use crate::problem::specification::Problem;
 
@@ -27,11 +28,11 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
         stocks.push(Stock { found: find_cases(&home)?, place: home.clone(), is_whole: true });
     }
     let mut implied = Settings::default();
-    let mut findings = Vec::new();
+    let mut unfollowed = None;
     for (stock, stored) in stored::find(&layout, store)? {
         implied = implied.or(&stored.settings);
-        let part = |key| FindingKind::PartNotRun(format!("{key} in {}", shown(&stock.place)));
-        findings.extend(stored.unsupported.iter().map(part));
+        unfollowed = unfollowed
+            .or(stored.unsupported.first().map(|key| format!("{key} in {}", shown(&stock.place))));
         stocks.push(stock);
     }
     if let Some((stock, settings)) = package.and_then(|package| advent::find(package, &layout.stem))
@@ -77,7 +78,9 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
             home: shown(&home),
         });
     }
-    findings.into_iter().for_each(|kind| problem.report(kind));
+    if let Some(setting) = unfollowed.filter(|_| !own.says_how_to_judge()) {
+        problem.rules.task = Task::Unsupported(Unsupported::OtherToolsSetting(setting));
+    }
     problem.origin.searched = layout.searched();
     problem.origin.borrows_cases = borrows_cases;
     problem.origin.is_bare = true;

@@ -103,6 +103,9 @@ pub fn unsupported(why: &Unsupported) -> String {
         }
 
         Unsupported::Part(part) => format!("{part} is not supported"),
+        Unsupported::OtherToolsSetting(setting) => format!(
+            "judge cannot follow {setting}; pass --checker, or say in problem.toml how to judge it"
+        ),
         Unsupported::RunTwice => "Polygon's run-twice problems are not supported".into(),
         Unsupported::LinkedGrader => {
             "graders that are compiled into the solution are not supported".into()
