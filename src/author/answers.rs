@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_set::{FileSet, Overwrite};
 use crate::compare::known_parts;
 use crate::config::read_toml;
-use crate::error::{Error, Result, shown};
-use crate::files::{Blob, extension_of, is_clutter, name_of, read_text};
-use crate::model::naming::{Role, Scheme, classify, folder_role};
+use crate::error::{Error, OnFile, Result, shown};
+use crate::files::{Blob, FileSet, Overwrite, entries, extension_of, is_clutter, name_of};
+use crate::model::naming::{Role, Scheme, UNCONFIRMED, classify, folder_role, role_of};
 use crate::problem::{Case, Problem};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,36 +35,25 @@ pub fn check_name(named: Named, name: &str) -> Result<()> {
 
 /// `prefix` and the number after the highest one in use.
 pub fn free_name(problem: &Problem, prefix: &str) -> String {
-    free_names(problem, prefix).next().unwrap_or_default()
+    format!("{prefix}{}", free_number(problem, prefix))
 }
 
-pub fn free_names(problem: &Problem, prefix: &str) -> impl Iterator<Item = String> {
-    let highest = problem
-        .cases
-        .iter()
-        .filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok())
-        .max()
-        .unwrap_or(0);
-    let is_free = move |name: &String| {
-        ["in", "out", "ans", "a"]
-            .iter()
-            .all(|extension| !problem.origin.dir.join(format!("{name}.{extension}")).exists())
+/// The files are looked at too, since another judge may have added a case.
+pub fn free_number(problem: &Problem, prefix: &str) -> u64 {
+    let leading = |name: &str, prefix: &str| {
+        name.strip_prefix(prefix)?.split(['.', '-']).next()?.parse::<u32>().ok()
     };
-    (u64::from(highest) + 1..).map(move |number| format!("{prefix}{number}")).filter(is_free)
-}
-
-/// The answer goes first, so that a case is never seen without it.
-pub fn case_files(
-    file_set: &mut FileSet,
-    dir: &Path,
-    name: &str,
-    input: &Blob,
-    answer: Option<&Blob>,
-) {
-    if let Some(answer) = answer {
-        file_set.add(dir.join(format!("{name}.out")), answer.clone());
-    }
-    file_set.add(dir.join(format!("{name}.in")), input.clone());
+    let (folder, start) = prefix.rsplit_once('/').unwrap_or(("", prefix));
+    let folders =
+        [problem.origin.finds.join(folder), problem.origin.finds.join(UNCONFIRMED).join(folder)];
+    let of_files = folders
+        .iter()
+        .flat_map(|folder| entries(folder))
+        .filter(|file| role_of(&name_of(file)).is_some());
+    let of_files = of_files.filter_map(|file| leading(&name_of(&file), start));
+    let of_cases =
+        problem.cases.iter().filter_map(|case| case.name.strip_prefix(prefix)?.parse().ok());
+    of_cases.chain(of_files).max().map_or(1, |highest| u64::from(highest) + 1)
 }
 
 /// Has a source keep the shared cases that it has, now that it gets a case of its own.
@@ -83,17 +71,23 @@ pub fn keep_shared_cases(problem: &Problem) -> Result<Vec<PathBuf>> {
 /// Puts `key = value` at the top of the `problem.toml` in `dir`, unless that sets `key` already.
 pub fn add_setting(dir: &Path, key: &str, value: &str) -> Result<Vec<PathBuf>> {
     let path = dir.join("problem.toml");
-    let mut old = String::new();
+    let mut old = Vec::new();
     if path.exists() {
         if read_toml::<toml::Table>(&path)?.contains_key(key) {
             tracing::warn!("{} sets `{key}` already, and is left as it is", shown(&path));
             return Ok(Vec::new());
         }
-        old = read_text(&path)?;
+        old = std::fs::read(&path).reading(&path)?;
     }
-    let mut file_set = FileSet::default();
-    file_set.add(path, format!("{key} = {value}\n{old}").as_str());
-    file_set.write(Overwrite::Always)
+    // Every byte that is there stays, and the line is written as the others are.
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
+    if encoding != encoding_rs::UTF_8 {
+        return Err(Error::in_file(&path, "it is not UTF-8, so judge cannot add to it")
+            .remedy(format!("add the line `{key} = {value}`")));
+    }
+    let line_end = if old.ends_with(b"\r\n") { "\r\n" } else { "\n" };
+    old.splice(mark..mark, format!("{key} = {value}{line_end}").bytes());
+    FileSet::of(&path.canonicalize().unwrap_or(path), old).write(Overwrite::Always)
 }
 
 /// Where the answer of `case` belongs, in its input's own naming scheme.

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::answers::case_files;
-use super::file_set::{FileSet, Overwrite};
 use super::scaffold::Scaffold;
 use crate::config::{Language, NamedFiles, Settings, read_toml};
 use crate::error::Result;
+use crate::files::FileSet;
+use crate::files::Overwrite;
 use crate::files::{Blob, entries, is_clutter, stem_of, visible};
 
 #[derive(Debug, Default, Deserialize)]
@@ -117,8 +117,7 @@ impl CompanionProblem {
                     format!("{}\n{}", sample.input, sample.output).as_str(),
                 );
             } else {
-                case_files(
-                    &mut file_set,
+                file_set.add_case(
                     &dir,
                     &name,
                     &Blob::from(sample.input.as_str()),

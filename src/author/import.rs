@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_set::{FileSet, Overwrite};
 use crate::cancel::{Cancel, stop_if};
 use crate::error::{Error, OnFile, Result};
+use crate::files::FileSet;
+use crate::files::Overwrite;
 use crate::files::{Scratch, archive, is_clutter, relative};
 use crate::model::{Attempt, words};
 use crate::problem::{Format, find_cases, package_format};
@@ -79,11 +80,8 @@ pub fn import(
             if let Some(answer) = &case.answer {
                 file_set.copy(answer, to("out"));
             }
-            if !case.extras().args.is_empty() {
-                let quoted: Vec<_> =
-                    case.extras().args.iter().map(|arg| words::shell_word(arg)).collect();
-                file_set.add(to("args"), (quoted.join(" ") + "\n").as_str());
-            }
+            file_set.add_args(into, &case.name, &case.extras().args);
+            file_set.keep_private(into, &case.name);
             file_set.copy(&case.input, to("in"));
         }
         for file in &found.orphans {

@@ -2,20 +2,22 @@
 
 mod answers;
 pub mod bundle;
+mod case_guard;
 mod companion;
 pub mod export;
-mod file_set;
+mod finds;
 mod import;
 mod listener;
 mod plain_case;
 mod scaffold;
 
 pub use answers::{
-    Named, add_setting, answer_path, case_files, check_name, completed_answer, free_name,
-    free_names, keep_shared_cases,
+    Named, add_setting, answer_path, check_name, completed_answer, free_name, free_number,
+    keep_shared_cases,
 };
+pub use case_guard::CaseGuard;
 pub use companion::{CompanionProblem, Received};
-pub use file_set::{FileSet, Overwrite};
+pub use finds::{Find, Saved, Saver, confirm, remove};
 pub use import::import;
 pub use listener::Listener;
 pub use plain_case::add_plain_case;

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use super::file_set::FileSet;
 use crate::error::Result;
-use crate::files::Decoded;
-use crate::model::words::shell_word;
+use crate::files::{Decoded, FileSet};
 use crate::problem::Rules;
 use crate::run::PreparedCase;
 
@@ -21,10 +19,8 @@ pub fn add_plain_case(
     if let Some(answer) = case.answer() {
         add_as_judged(files, answer, &path("out"), rules)?;
     }
-    let args: Vec<_> = case.case.extras().args.iter().map(|arg| shell_word(arg)).collect();
-    if !args.is_empty() {
-        files.add(path("args"), (args.join(" ") + "\n").as_str());
-    }
+    files.add_args(folder, case.name(), &case.case.extras().args);
+    files.keep_private(folder, case.name());
     Ok(())
 }
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::file_set::{FileSet, Overwrite};
 use crate::build::which;
 use crate::config::{Language, Workspace};
 use crate::error::{Error, Result};
+use crate::files::FileSet;
+use crate::files::Overwrite;
 use crate::files::{entries, extension_of, is_clutter, name_of, read_text, relative, source_text};
 
 macro_rules! templates {
@@ -50,15 +51,10 @@ const BUILT_IN: &[(&str, &str)] = templates![
     "aoc/solution.py",
 ];
 const WORKSPACE_FILE: &str = include_str!("templates/workspace.toml");
-/// In a `private/` folder, this keeps inputs out of git and answers in.
-const PRIVATE_IGNORE: &str = "*\n!*/\n!.gitignore\n!*.out\n!*.ans\n!*.args\n";
-const IGNORED: [&str; 5] = [
-    ".judge/",
-    "problems/**/private/**",
-    "!problems/**/private/**/",
-    "!problems/**/private/**/*.out",
-    "!problems/**/private/**/*.ans",
-];
+
+/// What git is to ignore below `problems/`.
+const IGNORED: [&str; 4] =
+    ["**/private/**", "!**/private/**/", "!**/private/**/*.out", "!**/private/**/*.ans"];
 
 pub struct Scaffold<'a> {
     pub workspace: &'a Workspace,
@@ -76,21 +72,11 @@ impl Scaffold<'_> {
             if overwrite == Overwrite::Always { file_set } else { file_set.only_new() }
                 .write(overwrite)?;
         for folder in ["problems", "solutions"].map(|name| dir.join(name)) {
-            crate::error::OnFile::writing(std::fs::create_dir_all(&folder), &folder)?;
+            FileSet::make_folder(&folder)?;
         }
-        let path = dir.join(".gitignore");
-        let mut ignored = std::fs::read(&path).unwrap_or_default();
-        let missing: Vec<_> = IGNORED
-            .iter()
-            .filter(|rule| !String::from_utf8_lossy(&ignored).lines().any(|line| line == **rule))
-            .collect();
-        if !missing.is_empty() {
-            ignored.extend(ignored.last().filter(|byte| **byte != b'\n').map(|_| b'\n'));
-            ignored.extend(missing.iter().flat_map(|rule| rule.bytes().chain([b'\n'])));
-            let mut file_set = FileSet::default();
-            file_set.add(path, ignored);
-            written.extend(file_set.write(Overwrite::Always)?);
-        }
+        let ignore =
+            FileSet::of(&dir.join("problems/.gitignore"), (IGNORED.join("\n") + "\n").as_str());
+        written.extend(ignore.only_new().write(Overwrite::Never)?);
         Ok(written)
     }
 
@@ -103,9 +89,9 @@ impl Scaffold<'_> {
 
     /// Marks the root, so that commands find it from the folders below. Returns the file, if it is new.
     pub fn mark_root(&self) -> Result<Vec<PathBuf>> {
-        let mut file_set = FileSet::default();
-        file_set.add(self.workspace.root.join(Workspace::FILE), WORKSPACE_FILE);
-        file_set.only_new().write(Overwrite::Never)
+        FileSet::of(&self.workspace.root.join(Workspace::FILE), WORKSPACE_FILE)
+            .only_new()
+            .write(Overwrite::Never)
     }
 
     /// The language called `name`; by default the one that the user's templates or solutions are in,
@@ -257,9 +243,7 @@ impl Scaffold<'_> {
         if has_generator && !files.contains_key(&format!("brute.{extension}")) {
             file_set.add(dir.join(format!("brute.{extension}")), solution.as_str());
         }
-        if files.keys().any(|file| file.starts_with("private/")) {
-            file_set.add(dir.join("private/.gitignore"), PRIVATE_IGNORE);
-        }
+        files.keys().for_each(|file| file_set.keep_private(&dir, file));
         file_set.add(self.solution_path(name, language), solution.as_str());
         Ok(file_set)
     }

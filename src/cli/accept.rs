@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::args::{Accept, Solutions};
-use super::common::{ask, contestant, problem_and_rest, quoted};
+use super::common::{agrees, contestant, problem_and_rest, quoted};
 use super::context::Context;
 use super::select::{self, Variants};
 use super::signals::interrupted;
-use crate::author::{FileSet, Overwrite, answer_path, completed_answer};
+use crate::author::{answer_path, completed_answer};
 use crate::cancel::stop_if;
 use crate::compare::known_parts;
 use crate::error::{Error, OnFile, Result, shown};
 use crate::evaluate::{Contestant, Jury, Trial, decide, explain};
-use crate::files::{Blob, Scratch, Stamp};
+use crate::files::{Blob, FileSet, Overwrite, Scratch, Stamp};
 use crate::model::{Attempt, Severity, Verdict, words};
 use crate::problem::{Case, Problem, Rules};
 use crate::report::{CaseResult, Console, with_row};
@@ -117,7 +117,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<u8> {
     }
     let asks = !pending.is_empty() && !args.yes && context.is_attended();
     let is_declined =
-        asks && !confirm(&format!("Record {}?", words::count(pending.len(), "answer")));
+        asks && !agrees(&format!("Record {}?", words::count(pending.len(), "answer")));
     stop_if(&interrupted)?;
     let written = if is_declined { Vec::new() } else { record(&load()?.0, &pending)? };
     if refused > 0 {
@@ -219,9 +219,4 @@ fn record(problem: &Problem, pending: &[Pending<'_>]) -> Result<Vec<PathBuf>> {
         }
     }
     Ok([replaced.write(Overwrite::Always)?, new.write(Overwrite::Never)?].concat())
-}
-
-fn confirm(question: &str) -> bool {
-    ask(&format!("{question} [y/N]"))
-        .is_some_and(|reply| reply.trim().to_lowercase().starts_with('y'))
 }

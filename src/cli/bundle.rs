@@ -9,10 +9,9 @@ use super::common::{built, source_of};
 use super::context::Context;
 use super::select;
 use crate::author::bundle::{MARK, Package, bundle_c, bundle_rust};
-use crate::author::{FileSet, Overwrite};
 use crate::build::{Kind, Source};
 use crate::error::{Error, OnFile, exit, shown};
-use crate::files::{Digest, Part, extension_of, resolve, source_text, write_atomically};
+use crate::files::{Digest, FileSet, Overwrite, Part, extension_of, resolve, write_atomically};
 use crate::model::{Attempt, Severity, words};
 use crate::report::{Console, wording};
 use crate::run::Session;
@@ -66,13 +65,7 @@ pub fn bundle(context: &Context<'_>, args: &Bundle) -> Attempt<u8> {
             .remedy("give -o another name")
             .into());
     }
-    let mut file_set = FileSet::default();
-    file_set.add(path.clone(), text.as_str());
-    let written = file_set.write(if source_text(&path).starts_with(MARK) {
-        Overwrite::Always
-    } else {
-        global.overwrite()
-    })?;
+    let written = FileSet::of(&path, text.as_str()).write(Overwrite::output(global.force))?;
     global.wrote(
         &written,
         &format!("{} is {}, and builds on its own", shown(&path), words::size(text.len() as u64)),

@@ -6,11 +6,11 @@ use std::sync::{Arc, Once};
 
 use super::args::Global;
 use super::signals::{SecondSignal, catch_signals, interrupted};
-use crate::author::Overwrite;
 use crate::build::Profile;
 use crate::cache::Reuse;
 use crate::config::{Personal, Workspace};
 use crate::error::{OnFile, Result, exit, shown};
+use crate::files::Overwrite;
 use crate::files::Store;
 use crate::model::{Attempt, Severity};
 use crate::problem::{Catalog, Problem};

@@ -2,32 +2,38 @@
 
 use std::fs::File;
 use std::io::IsTerminal;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
 
 use super::args::{Exec, Overrides};
 use super::common::{contestant, source_of};
 use super::context::Context;
 use super::debugger::Debugger;
 use super::select;
-use super::signals::interrupted;
+use super::signals::{SecondSignal, catch_signals, interrupted};
+use crate::author::CaseGuard;
 use crate::build::{Kind, Profile};
 use crate::cancel::stop_if;
-use crate::error::{Error, OnFile, Result};
+use crate::error::{Error, OnFile, Result, shown};
 use crate::evaluate::{Contestant, Jury};
 use crate::files::{Digest, Part, remove_tree, visible};
 use crate::model::{Attempt, Severity};
-use crate::problem::{Selection, Solution};
+use crate::problem::{Problem, Selection, Solution};
 use crate::report::Console;
 use crate::run::{CaseState, Session, prepare};
 use crate::sandbox::Job;
 
-/// The program takes judge's place, so that signals, the terminal and the exit code are its own.
+/// Judge ends as the program does, once it has put back the case files that the program changed.
 pub fn exec(context: &Context<'_>, args: &Exec) -> Attempt<u8> {
-    let (mut command, stack) = command(context, args)?;
+    catch_signals(SecondSignal::Waits);
+    let (mut command, stack, problem) = command(context, args)?;
+    let guard = CaseGuard::of(&problem, &context.workspace.here)?;
     stop_if(&interrupted)?;
     let maximum = getrlimit(Resource::Stack).maximum;
     // With less stack, the program can still be run.
@@ -35,14 +41,45 @@ pub fn exec(context: &Context<'_>, args: &Exec) -> Attempt<u8> {
         Resource::Stack,
         Rlimit { current: Some(stack.min(maximum.unwrap_or(stack))), maximum },
     );
-    let failure = command.exec();
-    Err(Error::judge(format!("cannot run {}", command.get_program().display()))
-        .caused_by(failure)
-        .into())
+    let status = run_passing_signals_on(&mut command);
+    for (file, copy) in guard.restore(&context.store)? {
+        let (file, copy) = (shown(&file), shown(&copy));
+        Console::warn(
+            Severity::Note,
+            format!("{file} belongs to a case, and was put back; the program's own is {copy}"),
+        );
+    }
+    let status = status.map_err(|failure| {
+        Error::judge(format!("cannot run {}", command.get_program().display())).caused_by(failure)
+    })?;
+    if let Some(signal) = status.signal() {
+        // The program has left its own core, if one is wanted.
+        let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or_default() as u8)
 }
 
-/// What to run, and the stack that it would have if it were judged.
-fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64)> {
+fn run_passing_signals_on(command: &mut Command) -> std::io::Result<ExitStatus> {
+    let mut signals = Signals::new([SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP])?;
+    let mut child = command.spawn()?;
+    // A terminal sends what is typed to the program itself.
+    let has_terminal = std::io::stdin().is_terminal() || std::io::stderr().is_terminal();
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        let is_due = |signal: &i32| {
+            *signal != SIGCHLD && !(has_terminal && [SIGINT, SIGQUIT].contains(signal))
+        };
+        for signal in signals.wait().filter(is_due).filter_map(Signal::from_named_raw) {
+            let _ = kill_process(Pid::from_child(&child), signal);
+        }
+    }
+}
+
+/// What to run, the stack that it would have if it were judged, and its problem.
+fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64, Arc<Problem>)> {
     let catalog = context.catalog()?;
     let (problem, mut solution) =
         select::one_solution(&catalog, args.problem.as_ref(), &args.solutions)?;
@@ -92,7 +129,7 @@ fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64)> {
         }
     }
     command.current_dir(&job.folder);
-    Ok((command, job.stack))
+    Ok((command, job.stack, problem))
 }
 
 /// Adds the flags that keep its variables in sight, and returns where the debugger is to stop.

@@ -10,15 +10,17 @@ use super::jury_args::Grade;
 use super::select;
 use super::signals::interrupted;
 use crate::error::{Error, OnFile, Result, exit, shown};
-use crate::files::{extension_of, name_of, write_atomically};
+use crate::files::{FileSet, Overwrite, extension_of, name_of};
 use crate::model::{Attempt, FindingKind, Mode, Severity, Verdict, words};
 use crate::problem::{HandedIn, Loaded, Person, Selection};
-use crate::report::{Console, Destination, Recorder, Report, Rerun, Scoreboard, to_json};
+use crate::report::{Console, Destination, Recorder, Report, Rerun, SCHEMA, Scoreboard, to_json};
 use crate::run::{self, Event, Options, Session, SessionOptions, Sink};
 
 pub fn grade(context: &Context<'_>, args: &Grade) -> Attempt<u8> {
     let Context { global, workspace, .. } = context;
-    args.reports.iter().try_for_each(|path| Destination::check(path, &["csv", "html", "json"]))?;
+    args.reports.iter().try_for_each(|path| {
+        Destination::check(path, &["csv", "html", "json"], Overwrite::output(global.force))
+    })?;
     let catalog = context.catalog()?;
     let loaded = select::problems(&catalog, &args.problems, &Solutions::default())?;
     if let Some(failure) = loaded.failures.first() {
@@ -65,13 +67,15 @@ pub fn grade(context: &Context<'_>, args: &Grade) -> Attempt<u8> {
     let mut fields = json!(scoreboard);
     fields["results"] = json!(report.results);
     fields["findings"] = json!(report.findings);
+    fields["schema"] = SCHEMA.into();
+    fields["ok"] = (exit_code(&report) == exit::OK).into();
     for path in &args.reports {
         let content = match extension_of(path).to_lowercase().as_str() {
             "csv" => scoreboard.csv()?,
             "html" => scoreboard.page().into(),
             _ => to_json(&fields)?.into(),
         };
-        write_atomically(path, content.as_slice()).writing(path)?;
+        FileSet::of(path, content).write(Overwrite::output(global.force))?;
     }
     global.conclude(exit_code(&report), fields)
 }

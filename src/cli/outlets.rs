@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::args::{Global, Reports};
 use crate::error::Result;
+use crate::files::Overwrite;
 use crate::model::{Mode, Severity};
 use crate::report::{Console, Destination, Events, Report, Terminal, publish_to_github, to_json};
 
@@ -16,7 +17,10 @@ pub struct Outlets<'a> {
 
 impl<'a> Outlets<'a> {
     pub fn open(global: &'a Global, reports: &Reports) -> Result<Self> {
-        let files = reports.reports.iter().map(|path| Destination::open(path));
+        let files = reports
+            .reports
+            .iter()
+            .map(|path| Destination::open(path, Overwrite::output(global.force)));
         Ok(Self { global, files: files.collect::<Result<_>>()?, streams_events: false })
     }
 

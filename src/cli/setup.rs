@@ -11,8 +11,8 @@ use super::signals::{SecondSignal, catch_signals, interrupted};
 use crate::author::{
     self, CompanionProblem, Listener, Named, Received, Scaffold, add_setting, check_name,
 };
-use crate::error::{Error, OnFile, Result, exit, shown};
-use crate::files::{Store, entries, name_of, remove_tree, resolve, stem_of};
+use crate::error::{Error, Result, exit, shown};
+use crate::files::{FileSet, Store, entries, name_of, resolve, stem_of};
 use crate::model::words::{self, shell_word};
 use crate::model::{Attempt, Severity};
 use crate::problem::Catalog;
@@ -48,7 +48,7 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
         }
         // A problem that has its own files needs only a solution; the template's sample would be wrong for it.
         if !entries(&dir).is_empty() {
-            file_set = author::FileSet::default();
+            file_set = FileSet::default();
             if roles.is_empty() {
                 file_set.add(
                     solution.clone(),
@@ -62,7 +62,7 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
     let mut to_edit = Vec::from_iter(written.contains(&solution).then(|| shown(&solution)));
     for role in roles {
         let (file, text) = scaffold.jury_program(role, name, language)?;
-        let mut file_set = author::FileSet::default();
+        let mut file_set = FileSet::default();
         file_set.add(dir.join(&file), text.as_str());
         written.extend(file_set.write(context.global.overwrite())?);
         let settings = add_setting(&dir, role, &format!("\"{file}\""))?;
@@ -203,7 +203,11 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
 pub fn clean(context: &Context<'_>) -> Attempt<u8> {
     let cache = context.store.root();
     let existed = cache.exists();
-    remove_tree(cache).writing(cache)?;
+    for kept in context.store.clear()? {
+        context.global.say(
+            Paint::PLAIN.on(format!("kept {}, which holds inputs that were found", shown(&kept))),
+        );
+    }
     context.global.say(Paint::PLAIN.on(if existed {
         format!("removed {}", shown(cache))
     } else {

@@ -5,6 +5,8 @@ mod atomic;
 mod blob;
 mod decode;
 mod digest;
+mod file_set;
+mod own_work;
 mod paths;
 mod scratch;
 mod sighting;
@@ -12,12 +14,15 @@ mod store;
 mod text;
 pub mod visible;
 
-pub use atomic::{copy_tree, copy_unless_cancelled, remove_tree, stage, write_atomically};
+pub use atomic::{copy_tree, copy_unless_cancelled, remove_tree, write_atomically};
 pub use blob::Blob;
 pub use decode::{Decoded, decode};
 pub use digest::{Digest, FileKind, Hash, Stamp, digest_file, hash_blob, hash_file};
+pub use file_set::{FileSet, Overwrite};
+pub use own_work::state_folder;
 pub use paths::{
-    entries, extension_of, home, is_clutter, is_executable, name_of, relative, resolve, stem_of,
+    entries, extension_of, home, is_clutter, is_executable, is_writable, name_of, relative,
+    resolve, stem_of,
 };
 pub use scratch::Scratch;
 pub use sighting::{Access, Sighting};

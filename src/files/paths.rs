@@ -39,6 +39,14 @@ pub fn resolve(path: &Path) -> PathBuf {
     }
 }
 
+/// Whether files can be made in `folder`, or it can be made.
+pub fn is_writable(folder: &Path) -> bool {
+    let nearest = folder.ancestors().find(|step| step.exists());
+    nearest.is_some_and(|step| {
+        step.is_dir() && rustix::fs::access(step, rustix::fs::Access::WRITE_OK).is_ok()
+    })
+}
+
 pub fn is_executable(path: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
     path.metadata().is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0)

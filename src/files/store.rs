@@ -9,13 +9,12 @@ use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
 use parking_lot::Mutex;
-use rustix::fs::{Access, access};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::atomic::{remove_tree, write_atomically};
 use super::digest::Digest;
-use super::paths::entries;
+use super::paths::{entries, is_writable};
 use super::scratch::Scratch;
 use crate::error::{OnFile, Result};
 use crate::model::MIB;
@@ -50,8 +49,7 @@ pub enum Part {
     /// Headers that packages call for.
     Parameters,
     Results,
-    /// Inputs that were found and are no cases, such as those for packages.
-    Stress,
+
     Times,
     Toolchains,
     Validations,
@@ -83,7 +81,7 @@ impl Part {
             Self::Packages => "packages",
             Self::Parameters => "params",
             Self::Results => "results",
-            Self::Stress => "stress",
+
             Self::Times => "times",
             Self::Toolchains => "toolchains",
             Self::Validations => "validated",
@@ -92,12 +90,9 @@ impl Part {
 
     fn budget(self) -> Option<Budget> {
         let (mib, grace) = match self {
-            Self::Cargo
-            | Self::Compilers
-            | Self::Contest
-            | Self::Locks
-            | Self::Parameters
-            | Self::Stress => return None,
+            Self::Cargo | Self::Compilers | Self::Contest | Self::Locks | Self::Parameters => {
+                return None;
+            }
             Self::Builds | Self::Headers => (512, HOUR),
             Self::BuildManifests | Self::HeaderManifests | Self::Bundles | Self::Mutants => {
                 (64, HOUR)
@@ -138,6 +133,19 @@ impl Store {
             None => Scratch::base()?.join("shared"),
         };
         Ok(Self { root, grown: Arc::default() })
+    }
+
+    /// Removes what judge can make again. Returns what else is there, which stays.
+    pub fn clear(&self) -> Result<Vec<PathBuf>> {
+        let (kept, dropped): (Vec<_>, Vec<_>) =
+            entries(&self.root).into_iter().partition(|path| path.ends_with("stress"));
+        if kept.is_empty() {
+            remove_tree(&self.root).writing(&self.root)?;
+        }
+        for path in dropped.iter().filter(|path| !path.ends_with(".gitignore")) {
+            remove_tree(path).writing(path)?;
+        }
+        Ok(kept)
     }
 
     pub fn root(&self) -> &Path {
@@ -241,11 +249,8 @@ fn prune(folder: &Path, budget: &Budget) {
 }
 
 /// Whether `dir` and the parts in it can be written, or it can be made.
-fn is_usable(dir: &Path) -> bool {
-    let writable = |path: &Path| access(path, Access::WRITE_OK).is_ok();
-    let nearest = dir.ancestors().find(|step| step.exists());
-    nearest.is_some_and(|step| step.is_dir() && writable(step))
-        && entries(dir).iter().all(|part| writable(part) || !part.is_dir())
+pub(super) fn is_usable(dir: &Path) -> bool {
+    is_writable(dir) && entries(dir).iter().all(|part| !part.is_dir() || is_writable(part))
 }
 
 #[cfg(test)]

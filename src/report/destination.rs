@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::json::Report;
 use super::{html, junit, markdown};
-use crate::error::{Error, ErrorKind, OnFile, Result};
-use crate::files::{extension_of, stage, write_atomically};
+use crate::error::{Error, Result};
+use crate::files::{FileSet, Overwrite, extension_of};
 
 type Render = fn(&Report) -> Result<String>;
 
@@ -15,11 +15,12 @@ const FORMATS: [(&str, Render); 4] =
 pub struct Destination {
     path: PathBuf,
     render: Render,
+    overwrite: Overwrite,
 }
 
 impl Destination {
     /// Fails now, and not after the judging, if `path` cannot be written.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, overwrite: Overwrite) -> Result<Self> {
         let format = FORMATS
             .iter()
             .find(|(extension, _)| extension_of(path).eq_ignore_ascii_case(extension));
@@ -28,35 +29,18 @@ impl Destination {
                 .remedy("end it in .json, .xml (JUnit), .md or .html")
         };
         let render = format.ok_or_else(unknown)?.1;
-        Self::check_writable(path)?;
-        Ok(Self { path: path.into(), render })
+        overwrite.check(path)?;
+        Ok(Self { path: path.into(), render, overwrite })
     }
 
     /// As [`Self::open`], for a command that writes only reports with these `extensions`.
-    pub fn check(path: &Path, extensions: &[&str]) -> Result<()> {
+    pub fn check(path: &Path, extensions: &[&str], overwrite: Overwrite) -> Result<()> {
         if !extensions.iter().any(|extension| extension_of(path).eq_ignore_ascii_case(extension)) {
             let remedy = format!("end it in .{}", extensions.join(" or ."));
             return Err(Error::in_file(path, "its extension names no report of this command")
                 .remedy(remedy));
         }
-        Self::check_writable(path)
-    }
-
-    fn check_writable(path: &Path) -> Result<()> {
-        let is_taken = path.exists()
-            && (!path.is_file() || rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err());
-        let has_folder =
-            path.parent().is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir());
-        let trial = match (is_taken, has_folder) {
-            (true, _) => Err(std::io::Error::other("it is not a file that can be replaced")),
-            (_, false) => Err(std::io::Error::other("its folder does not exist")),
-            _ => stage(path, std::io::empty()).map(drop),
-        };
-        trial.writing(path).map_err(|error| {
-            error
-                .with_kind(ErrorKind::Usage)
-                .remedy("give --report a path in a folder that you can write to")
-        })
+        overwrite.check(path)
     }
 
     /// Whether it shows passing cases' inputs.
@@ -65,7 +49,7 @@ impl Destination {
     }
 
     pub fn write(&self, report: &Report) -> Result<()> {
-        write_atomically(&self.path, (self.render)(report)?.as_bytes()).writing(&self.path)
+        FileSet::of(&self.path, (self.render)(report)?.as_str()).write(self.overwrite).map(drop)
     }
 }
 

@@ -198,9 +198,12 @@ impl Workspace {
             .chain(["/usr/bin".into(), "/bin".into()]);
         command.current_dir(&self.root).env("PATH", std::env::join_paths(folders).unwrap());
         command.env("TMPDIR", self.path("../tmp")).env("XDG_CACHE_HOME", self.path("../cache"));
-        command.env("XDG_CONFIG_HOME", self.path("../config"));
+        command
+            .env("XDG_CONFIG_HOME", self.path("../config"))
+            .env("XDG_STATE_HOME", self.path("../state"));
         for name in [
             "GITHUB_ACTIONS",
+            "GITLAB_CI",
             "GITHUB_STEP_SUMMARY",
             "GITHUB_WORKSPACE",
             "NO_COLOR",

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::author::FileSet;
 use crate::error::{Error, Result};
+use crate::files::FileSet;
 use crate::problem::{Problem, Rules};
 use crate::run::{Prepared, Session};
 

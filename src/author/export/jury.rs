@@ -183,7 +183,7 @@ fn add_input_validators(draft: &mut Draft<'_>) -> Attempt<()> {
             wrapper.finish(draft, json!({ "validator": described }));
         }
     }
-    match &rules.format {
+    match rules.format.as_ref().filter(|format| !format.is_guessed) {
         _ if !rules.validators.is_empty() => {}
         Some(format) => {
             draft.files.add("input_validators/format.py".into(), format.as_python().as_str())

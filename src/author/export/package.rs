@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 
 use super::draft::{Destination, Draft};
 use super::{data, groups, jury, statement, submissions};
-use crate::author::{FileSet, Overwrite};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result, shown};
+use crate::files::FileSet;
+use crate::files::Overwrite;
 use crate::files::{Digest, extension_of};
 use crate::model::{Attempt, MIB, words};
 use crate::problem::CaseExtras;
