@@ -5,12 +5,13 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use serde_json::json;
 
 use super::commands::{Cli, Command};
 use super::context::Context;
 use super::{
-    accept, add, bundle, doctor, exec, export, format, generate, grade, harden, list, logging,
-    report, run_and_check, scale, setup, stress,
+    accept, add, bundle, confirm, doctor, exec, export, format, generate, grade, harden, list,
+    logging, report, run_and_check, scale, setup, stress,
 };
 use crate::config::Personal;
 use crate::error::{Error, OnFile, exit};
@@ -71,10 +72,20 @@ fn parse() -> Result<Cli, clap::Error> {
 fn failure(abort: &Abort, wants_json: bool) -> Report {
     let mut report = Report::new(Mode::Run);
     report.fail(abort);
-    if wants_json && let Ok(json) = to_json(&report) {
+    let mut public = report.clone();
+    public.withhold_private_inputs();
+    let mut document = json!(public);
+    document["command"] = json!(command_name());
+    if wants_json && let Ok(json) = to_json(&document) {
         Console::emit(json.as_bytes());
     }
     report
+}
+
+/// The command that was asked for, even if its flags are wrong.
+fn command_name() -> String {
+    let matches = Cli::command().ignore_errors(true).try_get_matches().unwrap_or_default();
+    matches.subcommand_name().unwrap_or("run").into()
 }
 
 fn dispatch(cli: &Cli) -> Attempt<u8> {
@@ -96,6 +107,8 @@ fn dispatch(cli: &Cli) -> Attempt<u8> {
         Command::New(args) => setup::new(&context()?, args),
         Command::Add(args) => add::add(&context()?, args),
         Command::Accept(args) => accept::accept(&context()?, args),
+        Command::Confirm(args) => confirm::confirm(&context()?, args),
+        Command::Remove(args) => confirm::remove(&context()?, args),
         Command::Generate(args) => generate::generate(&context()?, args),
         Command::Stress(args) => stress::stress(&context()?, args),
         Command::Scale(args) => scale::scale(&context()?, args),

@@ -44,6 +44,8 @@ pub enum Fault {
     },
     /// It happened on the input that the generator made from these arguments.
     OnGeneratedInput(Vec<String>, Box<Fault>),
+    /// Its words may quote a private input.
+    Private(Box<Fault>),
     /// A command that needs the user's solution could not build it.
     SolutionDoesNotBuild(String, CompileError),
 }
@@ -136,7 +138,9 @@ impl Fault {
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::Error(error) => error.kind,
-            Self::ToolUnavailable(_, fault) | Self::OnGeneratedInput(_, fault) => fault.kind(),
+            Self::ToolUnavailable(_, fault)
+            | Self::Private(fault)
+            | Self::OnGeneratedInput(_, fault) => fault.kind(),
             Self::SolutionDoesNotBuild(..) => ErrorKind::Failed,
             _ => ErrorKind::Judge,
         }

@@ -79,6 +79,7 @@ fn advice(result: &SolutionResult, message: String) -> Finding {
         file: None,
         message,
         proposed_time_limit_ms: None,
+        private_case: None,
     }
 }
 

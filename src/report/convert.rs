@@ -8,7 +8,8 @@ use super::json::{
     Span, Subtest,
 };
 use super::wording;
-use crate::model::{self, CaseOutcome, Explanation, Mode, Objection, Reason, Verdict};
+use crate::model::naming::is_private;
+use crate::model::{self, CaseOutcome, Explanation, FindingKind, Mode, Objection, Reason, Verdict};
 use crate::run::{Conclusion, Header};
 
 fn milliseconds(time: Duration) -> f64 {
@@ -170,6 +171,16 @@ impl Finding {
             file: finding.file.clone(),
             message: wording::finding(finding),
             proposed_time_limit_ms: None,
+            private_case: match &finding.kind {
+                FindingKind::InvalidInput { case, .. }
+                | FindingKind::CannotValidate { case, .. }
+                | FindingKind::SelfTestFailed { name: case, .. }
+                    if is_private(case) =>
+                {
+                    Some(case.clone())
+                }
+                _ => None,
+            },
         }
     }
 }

@@ -31,6 +31,8 @@ impl Events {
     }
 
     pub(super) fn finding(&self, finding: &Finding) {
+        let mut finding = finding.clone();
+        finding.withhold_private_input();
         send("finding", json!({ "finding": finding }));
     }
 
@@ -52,6 +54,9 @@ impl Events {
     }
 
     pub fn finish(report: &Report) {
+        for result in &report.unconfirmed {
+            send("unconfirmed", json!({ "result": result }));
+        }
         send(
             "end",
             json!({ "ok": report.ok, "exit_code": report.exit_code, "error": report.error }),

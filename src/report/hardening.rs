@@ -5,10 +5,12 @@ use serde_json::{Value, json};
 use super::console::Paint;
 use super::explain::with_row;
 use super::json::CaseResult;
+use super::privacy::WITHHELD;
 use super::wording;
 use crate::error::Result;
 use crate::files::{Blob, visible};
 use crate::harden::{Gap, Hardened, NewCase};
+use crate::model::naming::is_private;
 use crate::model::words;
 
 /// Of one case's mutants, this many are shown unless all are asked for.
@@ -19,8 +21,12 @@ pub struct HardeningReport<'a> {
     pub hardened: &'a Hardened,
     pub solution: &'a str,
     pub case_names: &'a [String],
+    /// The inputs rest on guessed rules.
+    pub is_guessed: bool,
+    /// They were made from private ones.
+    pub is_private: bool,
     /// Where the input of each dispute is kept.
-    pub dispute_paths: &'a [String],
+    pub dispute_paths: &'a [Option<String>],
 }
 
 fn quoted(label: &str, text: &Blob) -> Result<String> {
@@ -44,7 +50,7 @@ impl HardeningReport<'_> {
         lines.extend(wording::hardening_notes(hardened).iter().map(|note| Paint::DIM.on(note)));
         for name in &hardened.never_caught {
             lines.push(Paint::WARY.on(format!(
-                "{name} is declared wrong, but no case catches it, and no new input did"
+                "{name} is declared wrong, but no case and no new input was seen to catch it"
             )));
         }
         for flaw in &hardened.checker_flaws {
@@ -54,16 +60,20 @@ impl HardeningReport<'_> {
             }
         }
         for (dispute, path) in hardened.disputes.iter().zip(self.dispute_paths) {
-            lines.push(Paint::BAD.bold().on(wording::dispute(dispute, self.solution)));
+            let doubt = if self.is_guessed { "on an input that may be invalid, " } else { "" };
+            lines.push(
+                Paint::BAD
+                    .bold()
+                    .on(format!("{doubt}{}", wording::dispute(dispute, self.solution))),
+            );
             lines.push(with_row(&CaseResult::new(
                 0,
                 dispute.solution.clone(),
                 dispute.outcome.clone(),
             )));
-            lines.push(
-                Paint::PLAIN
-                    .on(format!("  the input is not saved as a case; it is kept in {path}")),
-            );
+            lines.extend(path.iter().map(|path| {
+                Paint::PLAIN.on(format!("  the input is not saved as a case; it is kept in {path}"))
+            }));
         }
         Ok(lines)
     }
@@ -112,19 +122,27 @@ impl HardeningReport<'_> {
                 Gap::Answer(_) => json!({ "kind": "answer" }),
                 Gap::Variety => json!({ "kind": "variety" }),
             };
-            fields["message"] = wording::gap(gap, self.solution).into();
+            let quotes_input = self.is_private && matches!(gap, Gap::Answer(_) | Gap::Bound(_));
+            fields["message"] = if quotes_input {
+                WITHHELD.into()
+            } else {
+                wording::gap(gap, self.solution).into()
+            };
             fields
         };
         let mut cases = Vec::new();
         for (case, name) in hardened.cases.iter().zip(self.case_names) {
-            cases.push(json!({ "name": name, "input": visible::head(&case.input, 20)?, "findings": Vec::from_iter(case.gaps.iter().map(gap)) }));
+            let input = Some(visible::head(&case.input, 20)?).filter(|_| !self.is_private);
+            cases.push(json!({ "name": name, "input": input, "findings": Vec::from_iter(case.gaps.iter().map(gap)) }));
         }
         let disputes = hardened.disputes.iter().zip(self.dispute_paths).map(|(dispute, path)| {
-            let case = CaseResult::new(0, dispute.solution.clone(), dispute.outcome.clone());
-            json!({ "solution": dispute.solution, "input": path, "case": case, "message": wording::dispute(dispute, self.solution) })
+            let mut case = CaseResult::new(0, dispute.solution.clone(), dispute.outcome.clone());
+if self.is_private { case.withhold(); }
+json!({ "solution": dispute.solution, "input": path, "case": case, "message": wording::dispute(dispute, self.solution) })
         });
         let flaws = hardened.checker_flaws.iter().map(|flaw| {
-            json!({ "output": flaw.damage, "case": flaw.case, "accepted": flaw.fault.is_none(), "message": wording::checker_flaw(flaw) })
+            let message = if is_private(&flaw.case) && flaw.fault.is_some() { WITHHELD.into() } else { wording::checker_flaw(flaw) };
+json!({ "output": flaw.damage, "case": flaw.case, "accepted": flaw.fault.is_none(), "message": message })
         });
         Ok(json!({
             "solution": self.solution,

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wording;
 use crate::error::exit;
-use crate::model::naming::is_private;
-use crate::model::{Abort, Mode, Severity, Verdict, words};
+use crate::model::{Abort, Fault, Mode, Severity, Verdict, words};
 use crate::sandbox::Protection;
 
 pub const SCHEMA: u32 = 1;
@@ -27,7 +26,12 @@ pub struct Report {
     pub error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<ShardResult>,
+    #[serde(skip)]
+    pub is_error_private: bool,
     pub results: Vec<SolutionResult>,
+    /// The same solutions on the unconfirmed cases. These count for nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unconfirmed: Vec<SolutionResult>,
     #[serde(default)]
     pub findings: Vec<Finding>,
 }
@@ -222,6 +226,9 @@ pub struct Finding {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proposed_time_limit_ms: Option<u64>,
+    /// The private case whose input `message` may quote.
+    #[serde(skip)]
+    pub private_case: Option<String>,
 }
 
 fn is_false(flag: &bool) -> bool {
@@ -276,16 +283,6 @@ impl SolutionResult {
     }
 }
 
-impl CaseResult {
-    /// Reports get uploaded, and an input under `private/` must not go with them.
-    pub fn withhold_private_input(&mut self) {
-        if let Some(detail) = self.detail.as_mut().filter(|_| is_private(&self.name)) {
-            detail.input = None;
-            detail.subtest.iter_mut().for_each(|subtest| subtest.input = None);
-        }
-    }
-}
-
 impl GroupResult {
     pub fn score_text(&self) -> String {
         out_of(self.score, self.max_score)
@@ -335,6 +332,7 @@ impl Report {
         let found = |severity| self.findings.iter().any(|finding| finding.severity == severity);
         // A shard may have nothing to do; the merged report is held to this.
         let is_idle = self.shard.is_none()
+            && self.unconfirmed.is_empty()
             && self.results.iter().all(|result| result.verdict == Verdict::Skipped);
         self.exit_code = if self.results.iter().any(broken) || found(Severity::JudgeError) {
             exit::JUDGE_ERROR
@@ -350,13 +348,6 @@ impl Report {
         self.ok = self.exit_code == exit::OK;
     }
 
-    pub fn withhold_private_inputs(&mut self) {
-        self.results
-            .iter_mut()
-            .flat_map(|result| &mut result.cases)
-            .for_each(CaseResult::withhold_private_input);
-    }
-
     /// Records that the command could not finish.
     pub fn fail(&mut self, abort: &Abort) {
         let (exit_code, error) = match abort {
@@ -366,6 +357,8 @@ impl Report {
         self.ok = false;
         self.exit_code = exit_code;
         self.error = Some(error);
+        self.is_error_private =
+            matches!(abort, Abort::Fault(fault) if matches!(**fault, Fault::Private(_)));
     }
 
     /// The results, a slice for each problem.

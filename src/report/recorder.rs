@@ -3,6 +3,7 @@
 use super::events::Events;
 use super::json::{CaseResult, Finding, Report, ShardResult, SolutionResult};
 use super::merge;
+use super::privacy::is_log_public;
 use super::rerun::Rerun;
 use super::terminal::Terminal;
 use crate::model::{self, Attempt, FindingKind, Mode, Severity};
@@ -49,7 +50,10 @@ impl Recorder {
     fn finding(&mut self, finding: &model::Finding) {
         self.has_every_case &= !matches!(finding.kind, FindingKind::Filtered);
         let is_for_check = matches!(finding.kind, FindingKind::NotJudged { .. });
-        let finding = Finding::new(finding, self.report.command);
+        let mut finding = Finding::new(finding, self.report.command);
+        if is_log_public() {
+            finding.withhold_private_input();
+        }
         // Someone who is running one solution need not hear of every helper.
         if is_for_check && self.report.command == Mode::Run && finding.severity == Severity::Note {
             return;
@@ -103,6 +107,9 @@ impl Sink for Recorder {
                 if case.verdict.is_failure() {
                     case.detail.get_or_insert_default().rerun =
                         Some(self.rerun.command(header, &case.name));
+                }
+                if is_log_public() {
+                    case.withhold_private_input();
                 }
                 if let Some(terminal) = &mut self.terminal {
                     terminal.case(&case);

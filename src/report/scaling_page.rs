@@ -14,8 +14,8 @@ const WIDTH: f64 = 440.0;
 const TOP: f64 = 14.0;
 const HEIGHT: f64 = 200.0;
 
-pub fn render(scaling: &Scaling, solution: &str, memory_limit: u64) -> String {
-    let sentence = line(wording::scaling(scaling));
+pub fn render(scaling: &Scaling, headline: &str, solution: &str, memory_limit: u64) -> String {
+    let sentence = line(headline);
     let limit = scaling.baseline.limit;
     let body = html! {
         h1 class=(if scaling.fits() { "ok" } else { "FAIL" }) { (if scaling.fits() { "✓ " } else { "✗ " }) (line(solution)) }

@@ -297,6 +297,32 @@ impl Terminal {
         self.say(lines);
     }
 
+    fn unconfirmed(&mut self, result: &SolutionResult) {
+        let heading = format!(
+            "{}  {}  unconfirmed cases, which count for nothing",
+            result.problem, result.solution
+        );
+        self.heading = Some(Paint::WARY.on(heading));
+        let width = result.cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
+        let mut failures = 0;
+        for case in &result.cases {
+            if case.verdict.is_failure() {
+                failures += 1;
+                let evidence = if failures <= FAILURES_EXPLAINED {
+                    Evidence::Shown
+                } else {
+                    Evidence::Omitted
+                };
+                self.say([row(case, width)].into_iter().chain(explain(case, evidence)));
+            } else if self.verbosity > Verbosity::Quiet {
+                self.say([row(case, width)]);
+            }
+        }
+        if failures > 0 {
+            self.say([Paint::DIM.on("  if the statement allows such an input, `judge confirm` it; if not, `judge remove` it")]);
+        }
+    }
+
     /// Whether `text` is still to be said of the problem of `result`.
     fn is_news(&mut self, result: &SolutionResult, text: &str) -> bool {
         self.noted.insert((result.problem.clone(), text.into()))
@@ -317,6 +343,7 @@ impl Terminal {
 
     pub(super) fn finish(&mut self, report: &Report) {
         self.console.end_progress();
+        report.unconfirmed.iter().for_each(|result| self.unconfirmed(result));
         let is_worth_saying = self.mode == Mode::Check
             || report.results.len() > 1
             || self.verbosity == Verbosity::Quiet;

@@ -42,3 +42,4 @@ pub use prepared::{CaseState, Prepared, PreparedCase};
 pub use session::{Session, SessionOptions};
 pub use shard::Shard;
 pub use stages::judge;
+pub use validation::validate;

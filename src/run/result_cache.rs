@@ -7,6 +7,7 @@ use crate::build::Kind;
 use crate::cache::{Cache, Row, Table};
 use crate::evaluate::Contestant;
 use crate::files::{Decoded, Digest, Hash, Part, visible};
+use crate::model::naming::is_private;
 use crate::model::{CaseOutcome, Explanation, Verdict};
 use crate::sandbox::Observed;
 
@@ -67,7 +68,11 @@ impl ResultCache {
                 continue;
             }
             let case = entry.case(slot);
-            let is_certain = outcome.verdict != Verdict::Je
+            // People upload the cache, and a failure quotes its input.
+            let quotes_private_input = is_private(case.name())
+                && (outcome.explanation.is_some() || outcome.reason.is_some());
+            let is_certain = !quotes_private_input
+                && outcome.verdict != Verdict::Je
                 && !outcome.is_borderline
                 && case.is_unchanged(cache);
             let row = is_certain.then(|| Row { key: key(cache, entry, slot), value: outcome });

@@ -7,10 +7,13 @@ use crate::files::visible;
 use crate::model::{
     Breach, CompileError, Fault, MachineFault, Rejection, ToolFailure, Ulimit, words,
 };
+use crate::report::privacy::{WITHHELD, is_log_public};
 
 pub fn fault(what: &Fault) -> String {
     match what {
         Fault::Error(error) => error.to_string(),
+        Fault::Private(_) if is_log_public() => WITHHELD.into(),
+        Fault::Private(cause) => fault(cause),
         Fault::Machine(cause) => machine(cause),
         Fault::ToolFailed { tool: name, failure, said } => {
             let mut text = format!("{} {}", tool(name), tool_failure(failure));
