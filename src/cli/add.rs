@@ -4,25 +4,23 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use super::args::{Add, Global, Problems, Solutions};
-use super::common::{problem_and_rest, quoted, source_of};
+use super::common::{examples, problem_and_rest, quoted, source_of};
 use super::context::Context;
 use super::format::inferred;
 use super::select;
 use super::signals::interrupted;
-use crate::author::{
-    FileSet, Named, Overwrite, answer_path, case_files, check_name, free_name, keep_shared_cases,
-};
+use crate::author::{Named, answer_path, check_name, free_name, keep_shared_cases};
 use crate::build::Source;
 use crate::cancel::stop_if;
 use crate::config::Personal;
-use crate::error::{Error, OnFile, Result, shown};
+use crate::error::{Error, OnFile, Result};
 use crate::evaluate::{Jury, Reference, Trial, Validators};
-use crate::files::{Blob, decode};
+use crate::files::{Blob, Decoded, FileSet, Overwrite, decode, hash_blob, stem_of};
 use crate::input::{Aim, Recipe};
-use crate::model::naming::is_private;
-use crate::model::{Attempt, Severity};
+use crate::model::naming::{self, UNCONFIRMED, is_private};
+use crate::model::{Abort, Attempt, Fault};
 use crate::problem::{CaseExtras, Catalog, Invocation, Problem, Rules};
-use crate::report::{Console, wording};
+use crate::report::wording;
 
 const ANSWER_PROMPT: &str = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
 
@@ -46,12 +44,27 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
     let (problem, rest) =
         problem_and_rest(&catalog, args.problem.iter().chain(&args.name).cloned().collect())?;
     let name = case_name(&catalog, &problem, &rest)?;
-    let known = problem.cases.iter().find(|case| case.name == name);
-    let existing = known.filter(|case| !case.is_absent());
-    if existing
-        .is_some_and(|case| !global.force || case.is_generated() || case.extras().kept_in.is_some())
+    if name.is_none()
+        && args.generate.is_none()
+        && let Some(awaited) = problem.cases.iter().find(|case| case.is_absent())
     {
-        let message = format!("{} already has a case `{name}`", problem.name);
+        let remedy = format!(
+            "name the case: {} for the input that must stay out of git, or anything else for an example",
+            awaited.name
+        );
+        return Err(Error::usage(format!(
+            "{} is waiting for a private input, and this may be it",
+            problem.name
+        ))
+        .remedy(remedy)
+        .into());
+    }
+    let known = problem.cases.iter().find(|case| Some(&case.name) == name.as_ref());
+    let existing = known.filter(|case| !case.is_absent());
+    if let Some(case) = existing
+        .filter(|case| !global.force || case.is_generated() || case.extras().kept_in.is_some())
+    {
+        let message = format!("{} already has a case `{}`", problem.name, case.name);
         return Err(Error::usage(message)
             .remedy("choose another name, or pass --force to replace it")
             .into());
@@ -80,72 +93,104 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<u8> {
         None => read_case(args, &problem)?,
     };
 
+    let is_inferred = args.generate.is_some() && rules.format.is_none();
+    let is_confirmed = args.generate.is_none()
+        || !rules.validators.is_empty()
+        || rules.format.as_ref().is_some_and(|format| !format.is_guessed);
+    let is_private = name.as_deref().is_some_and(is_private)
+        || (is_inferred && examples(&problem)?.is_private)
+        || is_private_input(&problem, &input);
+    let withheld = |abort: Abort| if is_private { abort.map_fault(Fault::Private) } else { abort };
     let session = context.session(std::slice::from_ref(&problem), Default::default())?;
     let worker = &mut session.pool.first();
     let validators = Validators::build(&rules, &session.builder, worker, &interrupted)?;
-    if let Some(rejection) =
-        validators.first_rejection(&input, CaseExtras::none(), worker, &interrupted)?
+    if let Some(rejection) = validators
+        .first_rejection(&input, CaseExtras::none(), worker, &interrupted)
+        .map_err(withheld)?
     {
         let message =
             format!("the input is invalid, and was not added: {}", wording::rejection(&rejection));
-        return Err(Error::failed(message).remedy("correct the input, or what rejects it").into());
+        return Err(withheld(
+            Error::failed(message).remedy("correct the input, or what rejects it").into(),
+        ));
     }
     let mut answer = given;
     if let Some(call) = &reference {
         let jury = Jury::build(&problem.rules, &session.builder, worker, &interrupted)?;
         let reference =
             Reference::build(call, &problem.rules, &jury, &session.builder, worker, &interrupted)?;
-        let output = reference.answer(
-            &Trial::of(CaseExtras::none(), input.clone()),
-            worker,
-            &interrupted,
-        )?;
+        let output = reference
+            .answer(&Trial::of(CaseExtras::none(), input.clone()), worker, &interrupted)
+            .map_err(withheld)?;
         global.say(quoted("answer", &output)?);
         answer = Some(output);
     }
     stop_if(&interrupted)?;
 
     let dir = &problem.origin.dir;
+    let _lock = FileSet::lock(dir)?;
+    let is_private_by_name = name.as_deref().is_some_and(naming::is_private);
+    let folder = if is_private && !is_private_by_name { "private/" } else { "" };
+    let mut name =
+        name.map_or_else(|| free_name(&problem, folder), |name| format!("{folder}{name}"));
+    if !is_confirmed {
+        name = format!("{UNCONFIRMED}/{name}");
+    }
     let mut files = FileSet::default();
-    match existing {
+    match existing.filter(|case| case.name == name) {
         Some(case) => {
-            if let Some(answer) = &answer {
-                files.add(answer_path(case, dir), answer.clone());
+            let is_same = Blob::open(&case.input)
+                .is_ok_and(|old| hash_blob(&old).ok() == hash_blob(&input).ok());
+            match (&answer, &case.answer) {
+                (Some(answer), _) => files.add(answer_path(case, dir), answer.clone()),
+                (None, Some(old)) if !is_same => files.remove(old),
+                (None, _) => {}
             }
             files.add(case.input.clone(), input);
+            files.add_args(
+                case.input.parent().unwrap_or(dir),
+                &stem_of(&case.input),
+                &case.extras().args,
+            );
         }
-        None => case_files(&mut files, dir, &name, &input, answer.as_ref()),
+        None => files.add_case(dir, &name, &input, answer.as_ref()),
     }
     let mut written = files.write(global.overwrite())?;
-    if existing.is_none() {
+    if existing.is_none() && is_confirmed {
         written.extend(keep_shared_cases(&problem)?);
     }
-    if !is_private(&name)
-        && let Some(private) = problem.cases.iter().find(|case| case.is_absent())
+    let handle = problem.handle();
+    let next = if !is_confirmed {
+        format!(
+            "its rules were guessed, so it counts for nothing until `judge confirm {handle} {name}`"
+        )
+    } else if answer.is_some()
+        || !problem.rules.needs_answers()
+        || known.and_then(|case| case.answer.as_ref()).is_some_and(|old| old.exists())
     {
-        let note = format!(
-            "git does not ignore the case {name}; an input that you may not share belongs in the case {}",
-            private.name
-        );
-        Console::warn(Severity::Note, note);
-    }
-    let next = match existing.and_then(|case| case.answer.as_ref()) {
-        _ if answer.is_some() || !problem.rules.needs_answers() => String::new(),
-        Some(old) => format!("{} is still the old answer; check that it fits", shown(old)),
-        None => format!(
-            "it has no answer yet: `judge run {0}{1}` shows the output, and `judge accept {0}{1}` records it",
-            problem.handle(),
-            if problem.solutions.is_empty() { " -s SOLUTION" } else { "" }
-        ),
+        String::new()
+    } else {
+        let solution = if problem.solutions.is_empty() { " -s SOLUTION" } else { "" };
+        format!(
+            "it has no answer yet: `judge run {handle}{solution}` shows the output, and `judge accept {handle}{solution}` records it"
+        )
     };
     global.wrote(&written, &next)
 }
 
-/// The name that the user typed, or the next free one. A private case that waits for its input may
-/// be named without its folder.
-fn case_name(catalog: &Catalog<'_>, problem: &Problem, typed: &[String]) -> Result<String> {
-    let name = match typed {
-        [] => free_name(problem, ""),
+/// Whether a private case has `input` already.
+fn is_private_input(problem: &Problem, input: &Blob) -> bool {
+    let mut private = problem.cases.iter().filter(|case| is_private(&case.name));
+    private.any(|case| {
+        Decoded::open(&case.input, problem.rules.is_raw)
+            .is_ok_and(|old| hash_blob(&old.blob).ok() == hash_blob(input).ok())
+    })
+}
+
+/// The name that the user typed. A private case that waits for its input may be named without its folder.
+fn case_name(catalog: &Catalog<'_>, problem: &Problem, typed: &[String]) -> Result<Option<String>> {
+    let name: String = match typed {
+        [] => return Ok(None),
         [name] => name.strip_suffix(".in").unwrap_or(name).into(),
         [first, ..] => {
             return Err(catalog
@@ -158,7 +203,7 @@ fn case_name(catalog: &Catalog<'_>, problem: &Problem, typed: &[String]) -> Resu
     let is_awaited = problem.cases.iter().any(|case| case.is_absent() && case.name == private);
     let name = if is_awaited { private } else { name };
     check_name(Named::Case, &name)?;
-    Ok(name)
+    Ok(Some(name))
 }
 
 fn generated(aim: Aim, seed: Option<u64>, rules: &Rules, problem: &Problem) -> Result<Blob> {
@@ -166,15 +211,7 @@ fn generated(aim: Aim, seed: Option<u64>, rules: &Rules, problem: &Problem) -> R
     const RANDOM_SIZE: u64 = 10;
     let format = match &rules.format {
         Some(format) => format.clone(),
-        None => {
-            let guess = inferred(problem)?;
-            let note = format!(
-                "the format was inferred, so the input may break a rule that the samples did not show; see `judge format {}`",
-                problem.handle()
-            );
-            Console::warn(Severity::Note, note);
-            guess.into()
-        }
+        None => inferred(problem)?.into(),
     };
     let size = if aim == Aim::Max { format.largest_size() } else { RANDOM_SIZE };
     Ok(format
@@ -232,14 +269,9 @@ pub fn offer_first_case(global: &Global, asked: &Problems) -> Attempt<()> {
         take(None, "Paste a sample's input, then press Ctrl-D on an empty line:", &problem)?;
     if !input.is_empty() {
         let answer = Some(take(None, ANSWER_PROMPT, &problem)?).filter(|answer| !answer.is_empty());
+        let _lock = FileSet::lock(&problem.origin.dir)?;
         let mut files = FileSet::default();
-        case_files(
-            &mut files,
-            &problem.origin.dir,
-            &free_name(&problem, ""),
-            &input,
-            answer.as_ref(),
-        );
+        files.add_case(&problem.origin.dir, &free_name(&problem, ""), &input, answer.as_ref());
         global.list_written(&files.write(Overwrite::Never)?);
     }
     Ok(())

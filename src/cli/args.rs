@@ -304,6 +304,24 @@ pub struct Add {
 }
 
 #[derive(Debug, Args)]
+pub struct Cases {
+    /// A source file or a problem; inside a problem's folder this may be left out
+    pub problem: Option<String>,
+    /// The cases; `unconfirmed/` may be left out of a name
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// A folder of cases or a package, anywhere, in place of a problem
+    #[arg(short, long, value_name = "DIR")]
+    pub dir: Option<PathBuf>,
+}
+
+impl Cases {
+    pub fn words(&self) -> Vec<String> {
+        self.problem.iter().chain(&self.names).cloned().collect()
+    }
+}
+
+#[derive(Debug, Args)]
 pub struct FormatArgs {
     #[command(flatten)]
     pub target: Target,

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::args::{
-    Accept, Add, Bundle, Check, Exec, FormatArgs, Generate, Global, Import, Init, List, Listen,
-    Merge, New, Run,
+    Accept, Add, Bundle, Cases, Check, Exec, FormatArgs, Generate, Global, Import, Init, List,
+    Listen, Merge, New, Run,
 };
 use super::jury_args::{Export, Grade};
 use super::search_args::{Harden, Scale, Stress};
@@ -92,6 +92,16 @@ pub enum Command {
     /// Record the main solution's output as the missing answers
     #[command(after_help = "Examples:\n  judge accept sum\n  judge accept day01 private/real")]
     Accept(Accept),
+    /// Make unconfirmed finds ordinary cases, once you know that they are valid
+    #[command(
+        after_help = "Examples:\n  judge confirm a.cpp               All of them\n  judge confirm a.cpp stress-1"
+    )]
+    Confirm(Cases),
+    /// Delete cases, with their answers
+    #[command(
+        after_help = "Examples:\n  judge remove a.cpp unconfirmed/stress-1\n  judge remove sum 3 4"
+    )]
+    Remove(Cases),
     /// Make the generated cases now
     #[command(
         name = "gen",

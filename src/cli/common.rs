@@ -1,5 +1,6 @@
 //! Steps that `add`, `accept` and `stress` share.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::args::{Problems, Solutions};
@@ -9,30 +10,40 @@ use crate::build::{Program, Source};
 use crate::error::{Error, Result};
 use crate::evaluate::{Contestant, Jury};
 use crate::files::{Blob, Decoded, visible};
-use crate::model::naming::is_source;
+use crate::model::naming::{self, is_source};
 use crate::model::{Attempt, Fault, MIB};
-use crate::problem::{Case, Catalog, Problem, Rules, Solution, TimeLimit};
+use crate::problem::{Catalog, Problem, Rules, Solution, TimeLimit};
 use crate::report::Paint;
 use crate::run::Session;
 use crate::sandbox::Worker;
 
 /// The problem that the first word names, and the words after it. Inside a problem's folder, a first
 /// word that names no problem is one of those words.
-pub fn problem_and_rest(
+pub fn any_problem_and_rest(
     catalog: &Catalog<'_>,
+    dir: Option<PathBuf>,
     words: Vec<String>,
 ) -> Result<(Arc<Problem>, Vec<String>)> {
     let is_target = |word: &String| {
         catalog.names.contains(word) || (is_source(word) && catalog.file(word).is_some())
     };
-    let is_implied =
-        catalog.current().is_some() && words.first().is_none_or(|first| !is_target(first));
+    let is_implied = dir.is_some()
+        || (catalog.current().is_some() && words.first().is_none_or(|first| !is_target(first)));
     let (names, rest) = words.split_at(if is_implied { 0 } else { words.len().min(1) });
     let problem = select::one_problem(
         catalog,
-        &Problems { names: names.into(), dir: None },
+        &Problems { names: names.into(), dir },
         &Solutions::default(),
     )?;
+    Ok((problem, rest.into()))
+}
+
+/// The same, for a command that writes into the problem.
+pub fn problem_and_rest(
+    catalog: &Catalog<'_>,
+    words: Vec<String>,
+) -> Result<(Arc<Problem>, Vec<String>)> {
+    let (problem, rest) = any_problem_and_rest(catalog, None, words)?;
     if problem.origin.is_read_only {
         let message = format!(
             "{} is another tool's package, and judge writes nothing into those",
@@ -42,7 +53,7 @@ pub fn problem_and_rest(
             Error::usage(message).remedy("keep your own cases in a problem made by `judge new`")
         );
     }
-    Ok((problem, rest.into()))
+    Ok((problem, rest))
 }
 
 pub fn source_of(solution: &Solution) -> Result<&Source> {
@@ -95,18 +106,30 @@ pub const STRESS_PREFIX: &str = "stress-";
 pub const SCALE_PREFIX: &str = "scale-";
 pub const HARDEN_PREFIX: &str = "harden/";
 
-fn is_found(case: &Case) -> bool {
-    [STRESS_PREFIX, SCALE_PREFIX, HARDEN_PREFIX].iter().any(|prefix| case.name.starts_with(prefix))
+pub fn is_found(case: &str) -> bool {
+    [STRESS_PREFIX, SCALE_PREFIX, HARDEN_PREFIX]
+        .iter()
+        .any(|prefix| case.trim_start_matches("private/found/").starts_with(prefix))
 }
 
-/// The inputs to infer a format from, smallest first. What judge itself found is left out if there is
-/// anything else: it may be invalid, and it would change what a seed finds.
-pub fn case_texts(problem: &Problem) -> Result<Vec<String>> {
+/// The inputs to infer a format from, smallest first.
+#[derive(Default)]
+pub struct Examples {
+    pub texts: Vec<String>,
+    /// So is all that is made from them.
+    pub is_private: bool,
+}
+
+/// What judge itself found is left out if there is anything else, since it would change what a seed
+/// finds. So are private inputs.
+pub fn examples(problem: &Problem) -> Result<Examples> {
     const MOST_BYTES: u64 = 16 * MIB;
     let mut cases: Vec<_> =
         problem.cases.iter().filter(|case| case.is_present() && !case.is_generated()).collect();
-    if !cases.iter().all(|case| is_found(case)) {
-        cases.retain(|case| !is_found(case));
+    let is_private = !cases.is_empty() && cases.iter().all(|case| naming::is_private(&case.name));
+    cases.retain(|case| is_private || !naming::is_private(&case.name));
+    if !cases.iter().all(|case| is_found(&case.name)) {
+        cases.retain(|case| !is_found(&case.name));
     }
     let mut sized: Vec<_> = cases
         .into_iter()
@@ -122,7 +145,12 @@ pub fn case_texts(problem: &Problem) -> Result<Vec<String>> {
         }
     }
     texts.retain(|text| !text.trim().is_empty());
-    Ok(texts)
+    Ok(Examples { texts, is_private })
+}
+
+pub fn agrees(question: &str) -> bool {
+    ask(&format!("{question} [y/N]"))
+        .is_some_and(|reply| reply.trim().to_lowercase().starts_with('y'))
 }
 
 /// The line that the user types. Signals are being caught, so the wait has to look out for them.

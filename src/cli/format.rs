@@ -3,14 +3,15 @@
 use serde_json::json;
 
 use super::args::{FormatArgs, Solutions};
-use super::common::case_texts;
+use super::common::examples;
 use super::context::Context;
 use super::select;
-use crate::author::FileSet;
 use crate::error::{Error, Result, exit, shown};
+use crate::files::FileSet;
 use crate::input::{Format, Guess, Latitude};
 use crate::model::{Attempt, words};
-use crate::problem::{Problem, Rules};
+use crate::problem::{InputRules, Problem, Rules};
+use crate::report::is_log_public;
 use crate::report::{Console, Paint};
 
 pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<u8> {
@@ -18,6 +19,21 @@ pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<u8> {
     let asked = args.target.problems();
     let problem = select::one_problem(&context.catalog()?, &asked, &Solutions::default())?;
     let written = problem.rules.format.as_ref().filter(|_| !args.write);
+    if written.is_none()
+        && (args.write || global.json || is_log_public())
+        && examples(&problem)?.is_private
+    {
+        let message = format!(
+            "{} has only private inputs, and a format that is inferred from them would show a part of them",
+            problem.name
+        );
+        return Err(Error::usage(message)
+            .remedy("add an example first, or write the format yourself")
+            .into());
+    }
+    let is_guessed = written.is_none_or(|format| format.is_guessed);
+    let rules = if is_guessed { InputRules::Guessed } else { InputRules::Written };
+    let rules = if problem.rules.validators.is_empty() { rules } else { InputRules::Validator };
     let text = match written {
         Some(format) => format.text.clone(),
         None => inferred(&problem)?.text,
@@ -44,13 +60,13 @@ pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<u8> {
     let files: Vec<_> = files.iter().map(|file| shown(file)).collect();
     global.conclude(
         exit::OK,
-        json!({ "format": text, "inferred": written.is_none(), "written": files }),
+        json!({ "format": text, "rules": rules, "inferred": written.is_none(), "written": files }),
     )
 }
 
 /// The guess to show to a person, with a comment that says what it is.
 pub fn inferred(problem: &Problem) -> Result<Format> {
-    let texts = case_texts(problem)?;
+    let texts = examples(problem)?.texts;
     let guess = Guess::new(texts.iter().map(String::as_str));
     let format = guess.format(Latitude::Rounded).filter(|_| !texts.is_empty());
     let mut format = format.ok_or_else(|| {
@@ -63,10 +79,15 @@ pub fn inferred(problem: &Problem) -> Result<Format> {
     })?;
     let cases = words::count(texts.len(), "case");
     let comment = if guess.has_structure() {
-        format!("# Inferred from {cases}. Put in the statement's bounds and rules.")
+        format!(
+            "# Inferred from {cases}. Put in the statement's bounds and rules, and then delete the line above."
+        )
     } else {
-        format!("# No structure was found in {cases}. Describe the input line for line.")
+        format!(
+            "# No structure was found in {cases}. Describe the input line for line, and then delete the line above."
+        )
     };
-    format.text = format!("{comment}\n{}", format.text);
+    format.text = format!("guessed\n{comment}\n{}", format.text);
+    format.is_guessed = true;
     Ok(format)
 }

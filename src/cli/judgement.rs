@@ -13,8 +13,9 @@ use crate::cancel::Cancel;
 use crate::config::Personal;
 use crate::error::{Error, Result, shown};
 use crate::files::{Access, Sighting};
-use crate::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity};
+use crate::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity, naming};
 use crate::problem::{Catalog, Loaded, Problem, Selection};
+use crate::report::SolutionResult;
 use crate::report::{Console, Events, Recorder, Report, Rerun, wording};
 use crate::run::{self, Event, Options, Session, SessionOptions, Sink};
 
@@ -112,7 +113,11 @@ impl<'a> Request<'a> {
             self.session_options.clone(),
             cancel,
         )?;
-        let selections = self.select(&catalog, &loaded)?;
+        let is_unconfirmed = |selection: &Selection| {
+            selection.cases().next().is_some_and(|case| naming::is_unconfirmed(&case.name))
+        };
+        let (unconfirmed, selections): (Vec<_>, Vec<_>) =
+            self.select(&catalog, &loaded)?.into_iter().partition(is_unconfirmed);
         let mut findings = loaded.findings();
         if is_check
             && select::is_whole_workspace(&catalog, &self.args.problems, &self.args.solutions)
@@ -122,7 +127,20 @@ impl<'a> Request<'a> {
         for finding in findings {
             recorder.event(Event::Finding(finding));
         }
-        let ended = run::judge(&session, &selections, &self.options, recorder);
+        let mut ended = run::judge(&session, &selections, &self.options, recorder);
+        if ended.is_ok() && !unconfirmed.is_empty() {
+            let mut apart = Recorder::new(Mode::Run, None, self.rerun());
+            ended = run::judge(
+                &session,
+                &unconfirmed,
+                &Options { fail_fast: false, ..self.options.clone() },
+                &mut apart,
+            );
+            let is_judged =
+                |result: &SolutionResult| !result.cases.is_empty() || selections.is_empty();
+            recorder.report.unconfirmed =
+                apart.report.results.into_iter().filter(is_judged).collect();
+        }
         judgement.dependencies = session.cache.dependencies();
         ended
     }
@@ -143,6 +161,9 @@ impl<'a> Request<'a> {
                 }
             }
             selections.push(select::selection(catalog, problem, &args.overrides, solutions)?);
+        }
+        if self.options.mode == Mode::Run {
+            selections.extend(Vec::from_iter(selections.iter().filter_map(Selection::unconfirmed)));
         }
         select::cases(selections, &args.cases)
     }

@@ -156,6 +156,10 @@ fn show(
             lines.extend(names.iter().map(|name| format!("    {}", Paint::PLAIN.on(name))));
         }
     }
+    if !problem.unconfirmed.is_empty() {
+        let names: Vec<_> = problem.unconfirmed.iter().map(|case| &case.name).collect();
+        lines.push(format!("  not counted: {}", Paint::PLAIN.on(words::some_of(&names))));
+    }
     let width = problem.solutions.iter().map(|solution| solution.name.len()).max().unwrap_or(0);
     for solution in &problem.solutions {
         let role = if solution.is_main { "main, " } else { "" };
@@ -231,6 +235,7 @@ fn describe(selection: &Selection, workspace: &Workspace) -> Value {
         "memory_limit_kib": rules.limits.memory / 1024,
         "compare": rules.comparison(CaseExtras::none()).unwrap_or_default().spacing,
         "cases": selection.cases().map(case).collect::<Vec<_>>(),
+        "unconfirmed": problem.unconfirmed.iter().map(case).collect::<Vec<_>>(),
         "solutions": problem.solutions.iter().map(solution).collect::<Vec<_>>(),
         "findings": findings(selection, workspace),
     })

@@ -7,6 +7,7 @@ mod bundle;
 mod changes;
 mod commands;
 mod common;
+mod confirm;
 mod context;
 mod debugger;
 mod dispatch;

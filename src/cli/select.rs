@@ -8,7 +8,7 @@ use super::args::{Overrides, Problems, Solutions};
 use crate::build::{Kind, Source};
 use crate::error::{Error, Result, did_you_mean, shown};
 use crate::files::{name_of, resolve, stem_of};
-use crate::model::naming::order_key;
+use crate::model::naming::{self, order_key};
 use crate::model::{Pattern, words};
 use crate::problem::{Case, Catalog, Loaded, Problem, Selection, Solution};
 use crate::report::wording;
@@ -286,6 +286,8 @@ pub fn one_solution(
 
 /// Keeps the one case that `name` means.
 pub fn one_case(selection: Selection, name: &String) -> Result<Selection> {
+    let selection =
+        selection.unconfirmed().filter(|_| naming::is_unconfirmed(name)).unwrap_or(selection);
     let mut selection = cases(vec![selection], std::slice::from_ref(name))?.remove(0);
     if selection.cases().any(|case| case.name == *name) {
         selection = selection.only(|case| case.name == *name);

@@ -37,11 +37,16 @@ impl Validators {
             usual.extend((0..programs.len()).map(|index| Arc::new(Validation::new(index, ""))));
         }
         Ok(Self {
-            format: rules.format.clone().filter(|_| programs.is_empty()),
+            format: rules.format.clone().filter(|format| programs.is_empty() && !format.is_guessed),
             usual,
             programs,
             jury_files: rules.jury_files.clone(),
         })
+    }
+
+    /// The same, with even a guessed `format` in place of programs if there are none.
+    pub fn or_format(self, format: Option<Arc<Format>>) -> Self {
+        Self { format: format.filter(|_| self.programs.is_empty()), ..self }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -101,6 +101,12 @@ impl Compiler {
         let line = parse_line(text)?;
         match &line {
             Line::Empty => {}
+            Line::Items(items)
+                if self.open.is_empty()
+                    && matches!(&items[..], [Item::Bare(word)] if word.text == "guessed") =>
+            {
+                self.format.is_guessed = true
+            }
             Line::Items(items) => self.items(items, text)?,
             Line::Require(first, more, at) => self.require(first, more, at.clone(), text)?,
             Line::Repeat(_) | Line::Either if self.open.len() == DEEPEST => {

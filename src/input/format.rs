@@ -18,6 +18,8 @@ pub struct Format {
     pub text: String,
     /// Its file's name.
     pub name: String,
+    /// It has the line `guessed`, so nobody vouches for it, and it validates nothing.
+    pub is_guessed: bool,
     pub(super) steps: Vec<Step>,
     pub(super) fields: Vec<Field>,
     pub(super) loops: Vec<Loop>,

@@ -19,6 +19,7 @@ mod graph;
 mod infer;
 mod interval;
 mod names;
+mod novelty;
 mod plan;
 #[cfg(test)]
 mod properties;
@@ -38,6 +39,7 @@ pub use document::Document;
 pub use extremes::{Dimension, Extreme};
 pub use format::Format;
 pub use infer::{Guess, Latitude};
+pub use novelty::novelties;
 pub use reach::Bound;
 pub use shrink::shrink;
 pub use split::Tests;

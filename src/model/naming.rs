@@ -66,6 +66,13 @@ pub fn is_source(file: &str) -> bool {
     SOURCE_EXTENSIONS.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
+/// The folder of the inputs that rest on guessed rules, and so count for nothing.
+pub const UNCONFIRMED: &str = "unconfirmed";
+
+pub fn is_unconfirmed(case: &str) -> bool {
+    case.split_once('/').is_some_and(|(folder, _)| folder == UNCONFIRMED)
+}
+
 /// Whether a case's input is kept out of git, and so may be absent.
 pub fn is_private(case: &str) -> bool {
     case.split('/').rev().skip(1).any(|folder| folder == "private")

@@ -109,6 +109,16 @@ impl Generator {
 }
 
 impl CaseExtras {
+    /// What a new input is judged with. A package sets its comparison and its checker's flags by case.
+    pub fn like(model: Option<&Case>) -> Self {
+        let model = model.map_or(Self::none(), Case::extras);
+        Self {
+            comparison: model.comparison,
+            checker_args: model.checker_args.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Those of a case that sets nothing.
     pub fn none() -> &'static Self {
         static NONE: LazyLock<CaseExtras> = LazyLock::new(CaseExtras::default);
@@ -127,6 +137,11 @@ impl Case {
 
     pub(super) fn extras_mut(&mut self) -> &mut CaseExtras {
         self.extras.get_or_insert_default()
+    }
+
+    /// Its input, unless that is absent, and its answer.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        Some(&self.input).filter(|_| !self.is_absent()).into_iter().chain(&self.answer)
     }
 
     pub fn is_present(&self) -> bool {

@@ -321,6 +321,7 @@ impl<'a> Catalog<'a> {
                 adapt(library_checker::load(name, dir, everybodys, self.store)?, &own)
             }
         };
+        problem.add_finds(self.workspace)?;
         let ignored = problem.rules.ignores(&own);
         if !ignored.is_empty() {
             problem.report_on(self.workspace.name(&file), FindingKind::IgnoredSettings(ignored));

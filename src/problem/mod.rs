@@ -30,7 +30,7 @@ pub use pairing::find_cases;
 pub use people::{HandedIn, Person};
 #[cfg(test)]
 pub use rules::Task;
-pub use rules::{Derivation, OutputCheck, Rules, TimeLimit, Wiring};
+pub use rules::{Derivation, InputRules, OutputCheck, Rules, TimeLimit, Wiring};
 pub use selection::Selection;
 pub use solution::Solution;
 pub use specification::{Format, Problem, SelfTest};

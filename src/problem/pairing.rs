@@ -9,7 +9,7 @@ use super::matching::{Matching, Pair, pair_up};
 use crate::compare::{Comparison, Spacing, compare};
 use crate::error::{Error, Result, shown};
 use crate::files::{Blob, Decoded, extension_of, is_clutter, is_executable, read_text, relative};
-use crate::model::naming::{is_private, order_key};
+use crate::model::naming::{UNCONFIRMED, is_private, order_key};
 
 /// How executables start: ELF, Mach-O for one or several architectures, Windows, and scripts.
 const PROGRAM_MARKS: [&[u8]; 5] =
@@ -35,7 +35,7 @@ fn is_program(path: &Path) -> bool {
 }
 
 pub fn find_cases(dir: &Path) -> Result<Found> {
-    cases_in(dir, Listing::of(dir, is_clutter)?)
+    cases_in(dir, Listing::of(dir, |name| name == UNCONFIRMED || is_clutter(name))?)
 }
 
 /// As [`find_cases`], among these `files` of `dir` alone.

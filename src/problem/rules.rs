@@ -181,6 +181,24 @@ impl Default for Rules {
     }
 }
 
+/// How judge knows what a valid input is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InputRules {
+    /// A validator accepts it, or the user's generator made it.
+    Validator,
+    /// It keeps a format that the user vouches for.
+    Written,
+    /// It is only like the cases.
+    Guessed,
+}
+
+impl InputRules {
+    pub fn confirm(self) -> bool {
+        self != Self::Guessed
+    }
+}
+
 impl TimeLimit {
     pub const USUAL: Duration = Duration::from_secs(2);
 

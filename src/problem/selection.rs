@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::case::Case;
 use super::invocation::{Invocation, Tool};
 use super::native::standard_checker;
-use super::rules::{OutputCheck, Rules, Task};
+use super::rules::{InputRules, OutputCheck, Rules, Task, TimeLimit};
 use super::solution::Solution;
 use super::specification::Problem;
 use crate::config::{Settings, Workspace};
 use crate::error::Result;
-use crate::model::Unsupported;
+use crate::model::{FindingKind, Unsupported};
 
 #[derive(Debug)]
 pub struct Selection {
@@ -59,6 +59,44 @@ impl Selection {
     pub fn only(mut self, wanted: impl Fn(&Case) -> bool) -> Self {
         self.cases.retain(|index| wanted(&self.problem.cases[*index]));
         self
+    }
+
+    /// The same solutions and rules, on the problem's unconfirmed cases alone.
+    pub fn unconfirmed(&self) -> Option<Self> {
+        let own = &self.problem;
+        if own.unconfirmed.is_empty() {
+            return None;
+        }
+        let problem = Problem {
+            name: own.name.clone(),
+            origin: own.origin.clone(),
+            named: own.named.clone(),
+            cases: own.unconfirmed.clone(),
+            ..Problem::default()
+        };
+        let mut rules = self.rules.clone();
+        rules.limits.time = TimeLimit::Given(rules.limits.time.given().unwrap_or(TimeLimit::USUAL));
+        Some(Self {
+            problem: problem.into(),
+            rules,
+            ignored_flags: Vec::new(),
+            solutions: self.solutions.clone(),
+            cases: (0..own.unconfirmed.len()).collect(),
+        })
+    }
+
+    /// What an input that judge makes is held to.
+    pub fn input_rules(&self) -> InputRules {
+        let lacks_one = self
+            .problem
+            .findings
+            .iter()
+            .any(|finding| matches!(finding.kind, FindingKind::ValidatorSkipped { .. }));
+        match (&self.rules.validators[..], &self.rules.format) {
+            ([], Some(format)) if !format.is_guessed => InputRules::Written,
+            ([_, ..], _) if !lacks_one => InputRules::Validator,
+            _ => InputRules::Guessed,
+        }
     }
 
     pub fn with_every_case(&self) -> Self {

@@ -5,13 +5,18 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::case::Case;
+use super::case::{Case, CaseExtras};
 use super::invocation::Invocation;
+use super::pairing::find_cases;
 use super::rules::Rules;
 use super::solution::Solution;
 use crate::build::outline::defines_main;
 use crate::build::{Overlay, Source};
-use crate::error::shown;
+use crate::config::Workspace;
+use crate::error::{Result, shown};
+use crate::files::state_folder;
+use crate::files::{Digest, is_writable};
+use crate::model::naming::UNCONFIRMED;
 use crate::model::words::shell_word;
 use crate::model::{Claim, Finding, FindingKind, Group};
 
@@ -23,6 +28,8 @@ pub struct Problem {
     pub origin: Origin,
     pub rules: Rules,
     pub cases: Vec<Case>,
+    /// Inputs that a search made from guessed rules. They count for nothing.
+    pub unconfirmed: Vec<Case>,
     pub groups: Option<Group>,
     pub solutions: Vec<Solution>,
     /// The file that the user named in place of the problem.
@@ -45,9 +52,11 @@ pub struct SelfTest {
 }
 
 /// Where a problem's files are.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub dir: PathBuf,
+    /// Where the inputs go that searches find. It is `dir`, if judge may write there.
+    pub finds: PathBuf,
     /// The zip that `dir` was unpacked from.
     pub archive: Option<PathBuf>,
     /// Only for `list` to show.
@@ -96,6 +105,37 @@ impl Problem {
             rules: Rules::for_package(),
             ..Self::default()
         }
+    }
+
+    /// Settles where its finds are kept, and reads the unconfirmed ones.
+    pub(super) fn add_finds(&mut self, workspace: &Workspace) -> Result<()> {
+        let Origin { dir, is_read_only, .. } = &self.origin;
+        let beside = workspace.root.join("finds").join(&self.name);
+        self.origin.finds = if !is_read_only && is_writable(dir) {
+            dir.clone()
+        } else if !beside.starts_with(dir) && is_writable(&beside) {
+            beside
+        } else {
+            state_folder()?.join("finds").join(format!("{}-{}", self.name, &Digest::of(dir)[..6]))
+        };
+        if self.origin.finds != self.origin.dir && self.origin.finds.is_dir() {
+            self.origin.linked.push(self.origin.finds.clone());
+        }
+        let folder = self.origin.finds.join(UNCONFIRMED);
+        if !folder.is_dir() {
+            return Ok(());
+        }
+        let found = find_cases(&folder)
+            .inspect_err(|error| tracing::warn!("the unconfirmed cases are left out: {error}"));
+        for mut case in found.unwrap_or_default().cases.into_iter().filter(Case::is_present) {
+            case.name = format!("{UNCONFIRMED}/{}", case.name);
+            *case.extras_mut() = CaseExtras {
+                args: case.extras().args.clone(),
+                ..CaseExtras::like(self.cases.last())
+            };
+            self.unconfirmed.push(case);
+        }
+        Ok(())
     }
 
     /// `source`, to be built as the problem has its solutions built.

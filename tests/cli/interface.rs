@@ -19,6 +19,8 @@ const COMMANDS: &[&str] = &[
     "new",
     "add",
     "accept",
+    "confirm",
+    "remove",
     "gen",
     "stress",
     "import",

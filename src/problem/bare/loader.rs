@@ -81,6 +81,7 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
     if let Some(setting) = unfollowed.filter(|_| !own.says_how_to_judge()) {
         problem.rules.task = Task::Unsupported(Unsupported::OtherToolsSetting(setting));
     }
+    problem.add_finds(workspace)?;
     problem.origin.searched = layout.searched();
     problem.origin.borrows_cases = borrows_cases;
     problem.origin.is_bare = true;
