@@ -5,29 +5,34 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::common::{HARDEN_PREFIX, case_texts, contestant, source_of};
+use super::common::{Examples, HARDEN_PREFIX, contestant, examples, source_of};
 use super::context::Context;
-use super::keep::{CaseHome, set_aside};
-use super::search;
 use super::search_args::Harden;
 use super::signals::interrupted;
-use crate::author::{FileSet, case_files, free_names};
-use crate::error::{Result, exit, shown};
+use super::{keep, search};
+use crate::author::{self, Find, Saver};
+use crate::error::{Error, Result, exit, shown};
 use crate::evaluate::{Contestant, Jury, Reference, Validators};
 use crate::harden::{Examiner, Hardened, Hardening, Named, WrongSolution};
-use crate::model::{Attempt, Verdict, words};
-use crate::problem::{Invocation, Selection, Solution};
+use crate::input::novelties;
+use crate::model::{Attempt, Verdict, naming, words};
+use crate::problem::{CaseExtras, InputRules, Invocation, Selection, Solution};
+use crate::report::is_log_public;
 use crate::report::{Console, HardeningReport, Paint, wording};
 use crate::run::{Session, prepare};
 
 pub fn harden(context: &Context<'_>, args: &Harden) -> Attempt<u8> {
-    let started = Instant::now();
     let selection = search::selection(context, &args.target, &args.solutions, &args.overrides)?;
-    let Selection { problem, rules, solutions, .. } = &selection;
-    let case_texts = case_texts(problem)?;
+    search::guarding_privacy(&selection.problem, || carry_out(context, args, &selection))
+}
+
+fn carry_out(context: &Context<'_>, args: &Harden, selection: &Selection) -> Attempt<u8> {
+    let started = Instant::now();
+    let Selection { problem, rules, solutions, .. } = selection;
+    let Examples { texts: mut case_texts, mut is_private } = examples(problem)?;
     let generator = search::generator(
         context,
-        &selection,
+        selection,
         args.generator.as_ref(),
         &args.overrides,
         &case_texts,
@@ -35,18 +40,43 @@ pub fn harden(context: &Context<'_>, args: &Harden) -> Attempt<u8> {
     let session = context.session(std::slice::from_ref(problem), args.solutions.profile())?;
     let mut console = search::console(context.global);
 
-    let prepared = prepare(&session, std::slice::from_ref(&selection), None, &mut ())?.remove(0);
+    if is_private && (generator.is_some() || rules.format.is_some()) {
+        (case_texts, is_private) = (Vec::new(), false);
+    }
+    search::hold_rules_to_cases(context, &session, selection)?;
+    let prepared = prepare(&session, std::slice::from_ref(selection), None, &mut ())?.remove(0);
     let jury = prepared.jury.as_ref().map_err(Clone::clone)?;
     let inputs = search::inputs(&session, rules, generator.as_ref(), &case_texts)?;
-    let are_inputs_guessed = inputs.are_guessed() && rules.validators.is_empty();
+    let input_rules =
+        if generator.is_some() { InputRules::Validator } else { selection.input_rules() };
+    let are_inputs_guessed = !input_rules.confirm();
     let is_wrong = |other: &&Solution| {
         other.source.is_ok() && !other.expectation.verdicts().contains(Verdict::Ac)
     };
-    let wrong = built(&session, &selection, jury, problem.solutions.iter().filter(is_wrong))?;
+    let wrong = built(&session, selection, jury, problem.solutions.iter().filter(is_wrong))?;
+    let is_unbuilt = |other: &&Solution| {
+        !other.expectation.verdicts().contains(Verdict::Ce)
+            && !wrong.iter().any(|(built, _)| built.path == other.path)
+    };
+    let unbuilt: Vec<_> = problem
+        .solutions
+        .iter()
+        .filter(is_wrong)
+        .filter(is_unbuilt)
+        .map(|other| other.name.clone())
+        .collect();
+    let examiner = examiner(&session, selection, jury, are_inputs_guessed)?;
+    let leads = search::leads(&session, selection, &examiner.validators)?;
+    let leads = leads
+        .into_iter()
+        .filter(|(case, _)| is_private || !naming::is_private(&case.name))
+        .map(|(_, input)| input)
+        .collect();
     let hardening = Hardening {
         session: &session,
         prepared: &prepared,
-        examiner: examiner(&session, &selection, jury, are_inputs_guessed)?,
+        examiner,
+        leads,
         source: source_of(&solutions[0])?,
         wrong: wrong
             .into_iter()
@@ -60,11 +90,20 @@ pub fn harden(context: &Context<'_>, args: &Harden) -> Attempt<u8> {
         seed: args.seed,
         max_cases: args.max_cases.get() as usize,
     };
-    let hardened = hardening.run(started, args.duration.0, &|stage, share| {
+    let mut hardened = hardening.run(started, args.duration.0, &|stage, share| {
         console.set_share(share, wording::stage(stage))
     })?;
     console.end_progress();
-    conclude(context, args, &selection, &hardened, are_inputs_guessed)
+    hardened.never_caught.extend(unbuilt);
+    if hardened.inputs == 0 && hardened.disputes.is_empty() && hardened.checker_flaws.is_empty() {
+        let remedy = if hardened.is_cut_short {
+            "raise --duration"
+        } else {
+            "check that the validator accepts the inputs that are made, and that the solution answers them"
+        };
+        return Err(Error::judge("not one new input could be tried").remedy(remedy).into());
+    }
+    conclude(context, args, selection, &hardened, input_rules, is_private, &case_texts)
 }
 
 /// Those of `solutions` that build. The others are named in a warning.
@@ -137,7 +176,7 @@ fn examiner<'a>(
         main: Named { name: solution.name.clone(), contestant: main },
         accepted: accepted.into_iter().map(|(_, named)| named).collect(),
         validators: Validators::build(&selection.rules, &session.builder, worker, &interrupted)?,
-        extras: search::extras_like(selection.cases().last()),
+        extras: CaseExtras::like(selection.cases().last()),
         are_inputs_guessed,
         slowest: Default::default(),
         too_heavy: Default::default(),
@@ -149,49 +188,101 @@ fn conclude(
     args: &Harden,
     selection: &Selection,
     hardened: &Hardened,
-    are_inputs_guessed: bool,
+    input_rules: InputRules,
+    is_private: bool,
+    case_texts: &[String],
 ) -> Attempt<u8> {
     let global = context.global;
     let Selection { problem, rules, solutions, .. } = selection;
-    let case_names = Vec::from_iter(free_names(problem, HARDEN_PREFIX).take(hardened.cases.len()));
-    let disputes = (1..).zip(&hardened.disputes);
-    let dispute_paths = disputes.map(|(number, dispute)| {
-        Ok(shown(&set_aside(context, problem, &format!("disputed-{number}"), &dispute.input)?))
-    });
-    let dispute_paths: Vec<_> = dispute_paths.collect::<Result<_>>()?;
-
-    let home = CaseHome::of(context, problem)?;
-    let mut files = FileSet::default();
-    for (case, name) in hardened.cases.iter().zip(&case_names).filter(|_| !args.dry_run) {
-        let has_answer = rules.interactor().is_none() || !case.answer.is_empty();
-        case_files(&mut files, &home.dir, name, &case.input, has_answer.then_some(&case.answer));
+    let is_confirmed = input_rules.confirm();
+    let folder = format!(
+        "{}{}",
+        if is_confirmed { "" } else { "unconfirmed/" },
+        if is_private { "private/found/" } else { "" }
+    );
+    let first = author::free_number(
+        problem,
+        &format!("{}{HARDEN_PREFIX}", if is_private { "private/found/" } else { "" }),
+    );
+    let mut case_names = Vec::from_iter(
+        (first..)
+            .take(hardened.cases.len())
+            .map(|number| format!("{folder}{HARDEN_PREFIX}{number}")),
+    );
+    let mut dispute_paths = vec![None; hardened.disputes.len()];
+    let mut saved = Vec::new();
+    if !args.dry_run && hardened.cases.len() + hardened.disputes.len() > 0 {
+        let saver = Saver::open(problem, is_private)?;
+        for (case, name) in hardened.cases.iter().zip(saver.free_names(HARDEN_PREFIX)) {
+            let answer = Some(&case.answer)
+                .filter(|answer| rules.interactor().is_none() || !answer.is_empty());
+            saved.push(
+                saver.save(&name, &Find { input: &case.input, answer, args: &[], is_confirmed })?,
+            );
+        }
+        case_names = saved.iter().map(|saved| saved.name.clone()).collect();
+        for ((dispute, name), path) in
+            hardened.disputes.iter().zip(saver.free_names("disputed-")).zip(&mut dispute_paths)
+        {
+            *path = Some(shown(
+                &saver
+                    .save(
+                        &name,
+                        &Find {
+                            input: &dispute.input,
+                            answer: None,
+                            args: &[],
+                            is_confirmed: false,
+                        },
+                    )?
+                    .input,
+            ));
+        }
     }
-    let written = home.write(files)?;
-
+    let written: Vec<_> = saved.iter().flat_map(|saved| &saved.written).collect();
     let report = HardeningReport {
         hardened,
         solution: &solutions[0].name,
         case_names: &case_names,
         dispute_paths: &dispute_paths,
+        is_guessed: !is_confirmed,
+        is_private,
     };
-    let mut lines = if global.quiet { Vec::new() } else { report.draw(global.verbose)? };
-    if !hardened.cases.is_empty() && are_inputs_guessed {
-        let remedy = search::how_to_write_a_format(context, problem);
-        lines.push(Paint::WARY.on(format!("the format was inferred, so a new case may break a rule that the samples did not show; to be sure, {remedy}")));
+    let mut lines = if global.quiet || (is_private && is_log_public()) {
+        Vec::new()
+    } else {
+        report.draw(global.verbose)?
+    };
+    if !hardened.cases.is_empty() && !is_confirmed {
+        lines.push(Paint::WARY.on("the input's rules were guessed, so these cases may be invalid, and count for nothing yet"));
+        for (case, name) in hardened.cases.iter().zip(&case_names).filter(|_| !is_private) {
+            lines.extend(
+                novelties(&case.input.to_text()?, case_texts)
+                    .iter()
+                    .map(|phrase| Paint::WARY.on(format!("  {name} {phrase}"))),
+            );
+        }
+        let (target, remedy) =
+            (search::target(context, problem), search::how_to_write_a_format(context, problem));
+        lines.push(Paint::PLAIN.on(format!(
+            "`judge confirm {target} NAME` takes one in; for cases that are sure, {remedy}"
+        )));
     }
-    if !written.is_empty() && home.is_own && problem.groups.is_some() {
+    if !written.is_empty() && problem.origin.finds == problem.origin.dir && problem.groups.is_some()
+    {
         lines.push(Paint::WARY.on(
             "the new cases count for a score only if a [[group]] has them, as with \"harden/*\"",
         ));
     }
-    let faults = hardened.disputes.len() + hardened.checker_flaws.len();
+    let faults =
+        hardened.disputes.len() + hardened.checker_flaws.len() + hardened.never_caught.len();
     let cases = words::count(hardened.cases.len(), "case");
     let added = match hardened.cases.len() {
         0 => "no case to add".into(),
         _ if args.dry_run => format!("would add {cases}"),
         _ => format!(
             "wrote {cases} to {}/",
-            shown(&home.dir.join(HARDEN_PREFIX.trim_end_matches('/')))
+            shown(&problem.origin.finds.join(folder).join(HARDEN_PREFIX.trim_end_matches('/')))
         ),
     };
     let more = if faults > 0 {
@@ -211,7 +302,13 @@ fn conclude(
     let mut fields = report.fields()?;
     fields["problem"] = json!(problem.name);
     fields["seed"] = json!(args.seed);
-    fields["validated"] = json!(!are_inputs_guessed);
+    fields["validated"] = json!(is_confirmed);
+    fields["rules"] = json!(input_rules);
+    if has_found {
+        fields["confirmed"] =
+            json!(is_confirmed || hardened.cases.len() + hardened.disputes.len() == 0);
+    }
+    keep::offer_to_confirm(context, problem, &saved)?;
     fields["written"] = written.iter().map(|file| shown(file)).collect();
     global.conclude(if has_found { exit::FAILED } else { exit::OK }, fields)
 }

@@ -1,68 +1,81 @@
-//! Keeps the inputs that `stress`, `scale` and `harden` find.
+//! Says where a find was saved, and what to do about one that is unconfirmed.
 
-use std::path::PathBuf;
+use std::io::IsTerminal;
 
+use super::common::agrees;
 use super::context::Context;
-use crate::author::{FileSet, Overwrite, keep_shared_cases};
-use crate::error::Result;
-use crate::files::{Blob, Part};
-use crate::problem::{Case, Problem};
+use super::search::{self, target};
+use super::signals::interrupted;
+use crate::author::{self, Saved};
+use crate::error::{Result, shown};
+use crate::model::naming::{self, UNCONFIRMED};
+use crate::model::words::shell_word;
+use crate::problem::Problem;
+use crate::problem::find_cases;
+use crate::report::Paint;
 
-/// Where a problem's new cases go. A package is not written into, so its finds go to the cache.
-pub struct CaseHome<'a> {
-    problem: &'a Problem,
-    pub dir: PathBuf,
-    /// It is the problem's own folder.
-    pub is_own: bool,
-}
-
-impl<'a> CaseHome<'a> {
-    pub fn of(context: &Context<'_>, problem: &'a Problem) -> Result<Self> {
-        let nearest = problem.origin.dir.ancestors().find(|folder| folder.exists());
-        let is_writable = nearest
-            .is_some_and(|folder| rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok());
-        let is_own = is_writable && !problem.origin.is_read_only;
-        let dir = if is_own { problem.origin.dir.clone() } else { aside(context, problem)? };
-        Ok(Self { problem, dir, is_own })
-    }
-
-    /// Returns the files that it wrote.
-    pub fn write(&self, file_set: FileSet) -> Result<Vec<PathBuf>> {
-        let mut written =
-            file_set.write(if self.is_own { Overwrite::Never } else { Overwrite::Always })?;
-        if self.is_own && !written.is_empty() {
-            written.extend(keep_shared_cases(self.problem)?);
-        }
-        Ok(written)
-    }
-}
-
-/// The case that has `input` already, and an answer too if there is one to give it.
-pub fn same_case<'a>(
-    problem: &'a Problem,
-    input: &Blob,
-    answer: Option<&Blob>,
-) -> Result<Option<&'a Case>> {
-    let bytes = input.to_vec()?;
-    let is_same =
-        |old: Blob| old.len() == input.len() && old.to_vec().is_ok_and(|old| old == bytes);
-    let mut cases = problem.cases.iter().filter(|case| case.answer.is_some() || answer.is_none());
-    Ok(cases.find(|case| Blob::open(&case.input).is_ok_and(is_same)))
-}
-
-/// Keeps `input` where it is no case, and returns its path.
-pub fn set_aside(
+/// What the user should hold against the statement before they believe in a find.
+pub fn doubts(
     context: &Context<'_>,
     problem: &Problem,
     name: &str,
-    input: &Blob,
-) -> Result<PathBuf> {
-    let path = aside(context, problem)?.join(format!("{name}.in"));
-    let mut file_set = FileSet::default();
-    file_set.add(path.clone(), input.clone());
-    file_set.write(Overwrite::Always).map(|_| path)
+    beyond: &[String],
+) -> Vec<String> {
+    let target = target(context, problem);
+    let mut lines = vec![
+        Paint::WARY
+            .on("the input's rules were guessed, so check that the statement allows this input:"),
+    ];
+    lines.extend(beyond.iter().map(|phrase| Paint::WARY.on(format!("  it {phrase}"))));
+    if beyond.is_empty() {
+        lines.push(Paint::WARY.on("  it may break a rule that the samples did not show"));
+    }
+    let name = shell_word(name);
+    let confirm = if problem.origin.is_read_only {
+        String::new()
+    } else {
+        format!("if it does, `judge confirm {target} {name}`; ")
+    };
+    lines.push(Paint::PLAIN.on(format!("{confirm}if it does not, `judge remove {target} {name}`")));
+    lines.push(Paint::DIM.on(format!(
+        "for finds that are sure, {}",
+        search::how_to_write_a_format(context, problem)
+    )));
+    lines
 }
 
-fn aside(context: &Context<'_>, problem: &Problem) -> Result<PathBuf> {
-    Ok(context.store.folder(Part::Stress)?.join(&problem.name))
+pub fn whereabouts(saved: &Saved) -> Vec<String> {
+    if saved.written.is_empty() {
+        return vec![Paint::PLAIN.on(format!("it is the case {} already", saved.name))];
+    }
+    saved
+        .written
+        .iter()
+        .map(|file| format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(shown(file))))
+        .collect()
+}
+
+/// At a terminal, offers to make ordinary cases of those among `saved` that are unconfirmed.
+pub fn offer_to_confirm(context: &Context<'_>, problem: &Problem, saved: &[Saved]) -> Result<()> {
+    let leads: Vec<_> = saved.iter().filter(|saved| naming::is_unconfirmed(&saved.name)).collect();
+    let can_ask = context.is_attended() && std::io::stdout().is_terminal() && !interrupted();
+    let question = if leads.len() == 1 {
+        "Does the statement allow this input?"
+    } else {
+        "Does the statement allow these inputs?"
+    };
+    if leads.is_empty()
+        || !can_ask
+        || problem.origin.finds != problem.origin.dir
+        || !agrees(question)
+    {
+        return Ok(());
+    }
+    for mut case in find_cases(&problem.origin.finds.join(UNCONFIRMED))?.cases {
+        case.name = format!("{UNCONFIRMED}/{}", case.name);
+        if leads.iter().any(|lead| lead.name == case.name) {
+            context.global.list_written(&author::confirm(problem, &case)?.written);
+        }
+    }
+    Ok(())
 }

@@ -1,42 +1,70 @@
 //! `scale`.
 
-use std::path::Path;
+use serde_json::json;
 
-use serde_json::{Value, json};
-
-use super::common::{SCALE_PREFIX, ask, case_texts, contestant};
+use super::common::{SCALE_PREFIX, ask, contestant, examples};
 use super::context::Context;
 use super::format::inferred;
-use super::keep::{CaseHome, same_case};
-use super::search;
 use super::search_args::Scale;
 use super::signals::interrupted;
-use crate::author::{FileSet, case_files, free_name};
-use crate::error::{Error, OnFile, Result, exit, shown};
+use super::{keep, search};
+use crate::author::{Find, Saver};
+use crate::error::{Error, Result, exit, shown};
 use crate::evaluate::{Jury, Trial, Validators, decide};
-use crate::files::{Blob, extension_of, write_atomically};
-use crate::model::{Attempt, Count, Verdict, words};
-use crate::problem::{CaseExtras, Selection};
+use crate::files::{Blob, FileSet, Overwrite, extension_of};
+use crate::input::novelties;
+use crate::model::{Attempt, Count, Verdict, breach_of, naming, words};
+use crate::problem::{CaseExtras, InputRules, Selection};
 use crate::report::{Console, Destination, Paint, SCHEMA, scaling, scaling_page, to_json, wording};
 use crate::run::Session;
 use crate::sandbox::Worker;
-use crate::scale::{Rig, Scaling, Shape, Source, survey};
+use crate::scale::{Rig, Shape, Source, survey};
 
 pub fn scale(context: &Context<'_>, args: &Scale) -> Attempt<u8> {
     let global = context.global;
-    args.reports.iter().try_for_each(|path| Destination::check(path, &["html", "json"]))?;
+    args.reports.iter().try_for_each(|path| {
+        Destination::check(path, &["html", "json"], Overwrite::output(global.force))
+    })?;
     let selection = search::selection(context, &args.target, &args.solutions, &args.overrides)?;
-    let Selection { problem, rules, solutions, .. } = &selection;
+    search::guarding_privacy(&selection.problem, || carry_out(context, args, &selection))
+}
+
+fn carry_out(context: &Context<'_>, args: &Scale, selection: &Selection) -> Attempt<u8> {
+    let global = context.global;
+    let Selection { problem, rules, solutions, .. } = selection;
     let session = context.session(std::slice::from_ref(problem), args.solutions.profile())?;
-    let source = source(context, &session, &selection, args)?;
+    search::hold_rules_to_cases(context, &session, selection)?;
+    let source = source(context, &session, selection, args)?;
     let is_inferred = rules.format.is_none() && matches!(source, Source::Format(_));
+    let mut input_rules = if matches!(source, Source::Format(_)) {
+        selection.input_rules()
+    } else {
+        InputRules::Validator
+    };
+    let examples = examples(problem)?;
+    let mut is_private = is_inferred && examples.is_private;
 
     let mut console = search::console(global);
+    let validators =
+        Validators::build(rules, &session.builder, &mut session.pool.first(), &interrupted)?;
+    let leads = search::leads(&session, selection, &validators)?;
     let worker = &mut *session.pool.first();
     let jury = Jury::build(rules, &session.builder, worker, &interrupted)?;
-    let validators = Validators::build(rules, &session.builder, worker, &interrupted)?;
     let contestant = contestant(&session, rules, &jury, &solutions[0], worker)?;
-    let extras = search::extras_like(selection.cases().last());
+    let extras = CaseExtras::like(selection.cases().last());
+    let mut failing_lead = None;
+    for (case, input) in leads {
+        let run = contestant.measure(
+            &Trial::of(case.extras(), input.clone()),
+            contestant.limits,
+            worker,
+            &interrupted,
+        )?;
+        if let Some(breach) = breach_of(&run, &contestant.limits) {
+            failing_lead = Some((case, input, breach.verdict()));
+            break;
+        }
+    }
     let tick = |shape: &Shape, sizes: &[u64]| {
         let size = shape.lead().map_or(1, |lead| sizes[lead]);
         console.set_status(format!("{}, at size {}", wording::shape(shape), words::number(size)));
@@ -57,14 +85,24 @@ pub fn scale(context: &Context<'_>, args: &Scale) -> Attempt<u8> {
             tracing::warn!("of an input that was made, {}", wording::rejection(rejection));
         }
     })?;
-    let witness = if scaling.fits() {
+    let mut witness = if scaling.fits() {
         None
     } else {
         rig.input(&scaling.curve.shape, &scaling.curve.last.sizes)?
     };
+    let mut headline = wording::scaling(&scaling);
+    if let Some((case, input, verdict)) = failing_lead.filter(|_| scaling.fits()) {
+        headline += &format!("; but it gets {verdict} on {}", case.name);
+        (witness, input_rules) = (Some(input), selection.input_rules());
+        is_private = naming::is_private(&case.name);
+    }
+    let has_found = witness.is_some() || !scaling.fits();
+    if has_found && !input_rules.confirm() {
+        headline = format!("it may fail, if the statement allows this input: {headline}");
+    }
     let answer = witness
         .as_ref()
-        .and_then(|input| answer(&session, &selection, &jury, &extras, input, rig.worker));
+        .and_then(|input| answer(&session, selection, &jury, &extras, input, rig.worker));
     console.end_progress();
 
     let mut lines =
@@ -79,17 +117,59 @@ pub fn scale(context: &Context<'_>, args: &Scale) -> Attempt<u8> {
     fields["problem"] = json!(problem.name);
     fields["solution"] = json!(solutions[0].name);
     fields["written"] = json!([]);
+    fields["rules"] = json!(input_rules);
+    fields["message"] = json!(headline);
+    let mut saved = Vec::new();
     if let Some(input) = &witness {
-        fields["written"] = save(context, &selection, input, answer.as_ref())?;
+        let saver = Saver::open(problem, is_private)?;
+        let name = saver.free_names(SCALE_PREFIX).next().unwrap_or_default();
+        let case = saver.save(
+            &name,
+            &Find {
+                input,
+                answer: answer.as_ref(),
+                args: &[],
+                is_confirmed: input_rules.confirm(),
+            },
+        )?;
+        let mut lines = keep::whereabouts(&case);
+        if naming::is_unconfirmed(&case.name) {
+            let beyond = if examples.is_private || is_private {
+                Vec::new()
+            } else {
+                novelties(&input.to_text()?, &examples.texts)
+            };
+            lines.extend(keep::doubts(context, problem, &case.name, &beyond));
+            fields["beyond"] = json!(beyond);
+        } else if problem.origin.finds == problem.origin.dir {
+            lines.push(
+                Paint::DIM.on(format!(
+                    "`judge run` with `--case {}` shows what happens on it",
+                    case.name
+                )),
+            );
+        }
+        global.say(lines.join("\n"));
+        fields["confirmed"] = json!(!naming::is_unconfirmed(&case.name));
+        fields["written"] = case.written.iter().map(|file| shown(file)).collect();
+        saved.push(case);
     }
     if !global.json {
-        let paint = if scaling.fits() { Paint::GOOD } else { Paint::BAD };
-        Console::default().say(paint.bold().on(wording::scaling(&scaling)));
+        Console::default()
+            .say(if has_found { Paint::BAD } else { Paint::GOOD }.bold().on(&headline));
     }
+    fields["schema"] = SCHEMA.into();
+    fields["ok"] = (!has_found).into();
     for path in &args.reports {
-        write_report(path, &scaling, &selection, fields.clone())?;
+        let text = if extension_of(path).eq_ignore_ascii_case("html") {
+            scaling_page::render(&scaling, &headline, &solutions[0].name, rules.limits.memory)
+        } else {
+            to_json(&fields)?
+        };
+        FileSet::of(path, text.as_str()).write(Overwrite::output(global.force))?;
     }
-    global.conclude(if scaling.fits() { exit::OK } else { exit::FAILED }, fields)
+    keep::offer_to_confirm(context, problem, &saved)?;
+    global.conclude(if has_found { exit::FAILED } else { exit::OK }, fields)
 }
 
 /// A written format has shapes, and knows its largest input, so it comes before the problem's generator.
@@ -106,7 +186,7 @@ fn source(
             most.map_or_else(|| format.extremes(), |most| format.up_to(most).extremes()),
         ));
     }
-    let texts = case_texts(problem)?;
+    let texts = examples(problem)?.texts;
     match search::generator(context, selection, args.generator.as_ref(), &args.overrides, &texts)? {
         Some(call) if call.has("size") => {
             let most = most.map_or_else(|| ask_for_size(context, "the generator's {size}"), Ok)?;
@@ -159,48 +239,4 @@ fn answer(
         let is_clean = matches!(decide(&execution).verdict, Verdict::Ac | Verdict::Unchecked);
         is_clean.then_some(execution.last.output)
     })
-}
-
-/// Returns the files that it wrote.
-fn save(
-    context: &Context<'_>,
-    selection: &Selection,
-    input: &Blob,
-    answer: Option<&Blob>,
-) -> Result<Value> {
-    let problem = &selection.problem;
-    if let Some(case) = same_case(problem, input, answer)? {
-        context
-            .global
-            .say(Paint::PLAIN.on(format!("that input is the case {} already", case.name)));
-        return Ok(json!([]));
-    }
-    let home = CaseHome::of(context, problem)?;
-    let mut files = FileSet::default();
-    let name = free_name(problem, SCALE_PREFIX);
-    case_files(&mut files, &home.dir, &name, input, answer);
-    let written = home.write(files)?;
-    context.global.list_written(&written);
-    if home.is_own {
-        context.global.say(
-            Paint::DIM.on(format!("`judge run` with `--case {name}` shows what happens on it")),
-        );
-    }
-    Ok(written.iter().map(|file| shown(file)).collect())
-}
-
-fn write_report(
-    path: &Path,
-    scaling: &Scaling,
-    selection: &Selection,
-    mut fields: Value,
-) -> Result<()> {
-    let text = if extension_of(path).eq_ignore_ascii_case("html") {
-        scaling_page::render(scaling, &selection.solutions[0].name, selection.rules.limits.memory)
-    } else {
-        fields["schema"] = SCHEMA.into();
-        fields["ok"] = scaling.fits().into();
-        to_json(&fields)?
-    };
-    write_atomically(path, text.as_bytes()).writing(path)
 }

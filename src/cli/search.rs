@@ -1,17 +1,20 @@
 //! Steps that `stress`, `scale` and `harden` share.
 
 use super::args::{Global, Overrides, Solutions, Target};
+use super::common::is_found;
 use super::context::Context;
 use super::select::{self, Variants};
 use super::signals::interrupted;
 use crate::author::Scaffold;
-use crate::error::{Error, Result, shown};
-use crate::evaluate::BuiltGenerator;
-use crate::model::Attempt;
+use crate::error::{Error, ErrorKind, Result, shown};
+use crate::evaluate::{BuiltGenerator, Jury, Validators};
+use crate::files::{Blob, Decoded};
+use crate::model::naming::is_private;
 use crate::model::words::shell_word;
-use crate::problem::{Case, CaseExtras, Invocation, Problem, Rules, Selection, Solution};
-use crate::report::{Console, wording};
-use crate::run::Session;
+use crate::model::{Abort, Attempt, Fault, FindingKind};
+use crate::problem::{Case, Invocation, Problem, Rules, Selection, Solution};
+use crate::report::{Console, WITHHELD, wording};
+use crate::run::{Prepared, Session, Shard, validate};
 use crate::stress::Inputs;
 
 /// One problem, with at least one solution, of which the first is meant.
@@ -117,14 +120,78 @@ pub fn inputs(
     })
 }
 
-/// What a new input is judged with. A package sets its comparison and its checker's flags by case.
-pub fn extras_like(model: Option<&Case>) -> CaseExtras {
-    let model = model.map_or(CaseExtras::none(), Case::extras);
-    CaseExtras {
-        comparison: model.comparison,
-        checker_args: model.checker_args.clone(),
-        ..CaseExtras::default()
+/// Fails if the rules that inputs are held to reject one of the problem's own cases.
+pub fn hold_rules_to_cases(
+    context: &Context<'_>,
+    session: &Session<'_>,
+    selection: &Selection,
+) -> Attempt<()> {
+    let rules = &selection.rules;
+    let validators =
+        Validators::build(rules, &session.builder, &mut session.pool.first(), &interrupted)?
+            .or_format(rules.format.clone());
+    if validators.is_empty() {
+        return Ok(());
     }
+    let given = selection.with_every_case().only(|case| !case.is_generated());
+    let mut prepared = Prepared::new(&given, Ok(Jury::default()));
+    validate(session, &mut prepared, &validators, Some(Shard::WHOLE))?;
+    match prepared.findings.into_iter().next().map(|finding| finding.kind) {
+        Some(FindingKind::InvalidInput { case, rejection }) => {
+            let why =
+                if is_private(&case) { WITHHELD.into() } else { wording::rejection(&rejection) };
+            let remove = format!(
+                "`judge remove {} {}`",
+                target(context, &selection.problem),
+                shell_word(&case)
+            );
+            let remedy = if is_found(&case) {
+                format!("an earlier search saved that case; delete it with {remove}")
+            } else {
+                "correct the rules, or the case".into()
+            };
+            Err(Error::usage(format!("the input's rules do not allow the case {case}: {why}"))
+                .remedy(remedy)
+                .into())
+        }
+        Some(FindingKind::CannotValidate { fault, .. }) => Err(fault.into()),
+        _ => Ok(()),
+    }
+}
+
+/// The unconfirmed cases that the rules allow, with their inputs.
+pub fn leads<'a>(
+    session: &Session<'_>,
+    selection: &'a Selection,
+    validators: &Validators,
+) -> Attempt<Vec<(&'a Case, Blob)>> {
+    let mut leads = Vec::new();
+    for case in &selection.problem.unconfirmed {
+        let input = Decoded::open(&case.input, selection.rules.is_raw)?.blob;
+        let validators = validators.clone().or_format(selection.rules.format.clone());
+        if validators
+            .first_rejection(&input, case.extras(), &mut session.pool.first(), &interrupted)?
+            .is_none()
+        {
+            leads.push((case, input));
+        }
+    }
+    Ok(leads)
+}
+
+/// A failure of the jury may quote any input of the problem.
+pub fn guarding_privacy(problem: &Problem, search: impl FnOnce() -> Attempt<u8>) -> Attempt<u8> {
+    let has_private = problem
+        .cases
+        .iter()
+        .chain(&problem.unconfirmed)
+        .any(|case| case.is_present() && is_private(&case.name));
+    search().map_err(|abort| match &abort {
+        Abort::Fault(fault) if has_private && fault.kind() == ErrorKind::Judge => {
+            abort.map_fault(Fault::Private)
+        }
+        _ => abort,
+    })
 }
 
 pub fn console(global: &Global) -> Console {
@@ -134,13 +201,29 @@ pub fn console(global: &Global) -> Console {
     console
 }
 
-pub fn how_to_write_a_format(context: &Context<'_>, problem: &Problem) -> String {
-    let target = if problem.named.is_some()
-        || problem.origin.dir.starts_with(context.workspace.problems())
+/// The words that name `problem` in a command.
+pub fn target(context: &Context<'_>, problem: &Problem) -> String {
+    if problem.named.is_some() || problem.origin.dir.parent() == Some(&context.workspace.problems())
     {
-        problem.handle()
-    } else {
-        format!("-d {}", shell_word(&shown(&problem.origin.dir)))
-    };
-    format!("run `judge format {target} --write`, and put in the statement's bounds")
+        return problem.handle();
+    }
+    format!(
+        "-d {}",
+        shell_word(&shown(problem.origin.archive.as_ref().unwrap_or(&problem.origin.dir)))
+    )
+}
+
+pub fn how_to_write_a_format(context: &Context<'_>, problem: &Problem) -> String {
+    match &problem.rules.format {
+        Some(format) => {
+            format!("put the statement's rules into {}, and delete any line `guessed`", format.name)
+        }
+        None if problem.origin.is_read_only => {
+            "write the statement's rules as a format, and name it with --format".into()
+        }
+        None => format!(
+            "run `judge format {} --write`, and put in the statement's rules",
+            target(context, problem)
+        ),
+    }
 }

@@ -28,13 +28,13 @@ pub struct Stress {
     pub seed: Option<u64>,
     /// How many inputs to try [default: 1000, or no limit with --duration]
     #[arg(short = 'n', long, value_name = "N")]
-    pub iterations: Option<NonZeroU32>,
+    pub iterations: Option<Count>,
     /// How long to search: seconds, or 5m
     #[arg(long, value_name = "TIME")]
     pub duration: Option<Seconds>,
     /// The largest {size} [default: 100; for a format, what its bounds allow]
     #[arg(long, value_name = "N")]
-    pub max_size: Option<NonZeroU32>,
+    pub max_size: Option<Count>,
     /// How long to shrink
     #[arg(long, value_name = "TIME", default_value = "60")]
     pub shrink_time: Seconds,

@@ -122,10 +122,13 @@ impl<'a> Hardening<'a> {
         let schedule = self.schedule();
         let seen = parking_lot::Mutex::new(HashSet::new());
         let examined = self.session.pool.map(
-            &Vec::from_iter(0..unreached.len() + INPUTS as usize),
+            &Vec::from_iter(0..self.leads.len() + unreached.len() + INPUTS as usize),
             |index, worker| {
                 budget.within(Stage::Inputs, |cancel| {
-                    let input = match (unreached.get(*index), &format) {
+                    let lead = self.leads.get(*index).filter(|_| self.may_alter_inputs());
+                    let index = index.saturating_sub(self.leads.len());
+                    let input = match (unreached.get(index), &format) {
+                        _ if lead.is_some() => lead.cloned(),
                         (Some(bound), Some(format)) => {
                             format.reaching(bound, self.seed).map(|text| text.into_bytes().into())
                         }

@@ -28,6 +28,8 @@ pub struct Hardening<'a> {
     pub wrong: Vec<WrongSolution<'a>>,
     pub inputs: &'a Inputs,
     pub case_texts: &'a [String],
+    /// Earlier finds, which are tried first.
+    pub leads: Vec<Blob>,
     pub seed: u64,
     pub max_cases: usize,
 }
@@ -45,7 +47,15 @@ impl Hardening<'_> {
 
     /// The format whose bounds the cases should reach.
     pub(super) fn format(&self) -> Option<Arc<Format>> {
-        self.prepared.selection.rules.format.clone().or_else(|| self.inputs.inferred_format())
+        let written =
+            self.prepared.selection.rules.format.clone().filter(|_| self.may_alter_inputs());
+        written.or_else(|| self.inputs.inferred_format())
+    }
+
+    /// A generator's inputs are valid as they are. With nothing to validate it, any other one is a guess.
+    pub(super) fn may_alter_inputs(&self) -> bool {
+        !matches!(self.inputs, Inputs::Generator(..))
+            || self.prepared.selection.input_rules().confirm()
     }
 
     pub(super) fn bounds_reached(&self, input: &Blob) -> Attempt<BTreeSet<Bound>> {

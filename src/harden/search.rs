@@ -59,7 +59,7 @@ impl<'a> Hardening<'a> {
             .within(Stage::Cases, |cancel| self.run_cases(&mut hardened.checker_flaws, cancel))?
             .ok_or_else(too_short)?;
 
-        let mut suspects = cases.uncaught(&self.wrong, budget)?;
+        let mut suspects = cases.uncaught(&self.wrong, &mut hardened.never_caught, budget)?;
         let candidates = self.candidates(&known, &mut hardened.disputes, budget)?;
         if let Some((mutants, tally)) = cases.surviving_mutants(
             self.source,
@@ -186,9 +186,9 @@ impl<'a> Hardening<'a> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Option<Candidate> {
-        if original.input.len() > SMALL_BYTES
-            && gaps.iter().any(|(gap, _)| matches!(gap, Gap::Bound(_)))
-        {
+        let is_for_its_size = original.input.len() > SMALL_BYTES
+            && gaps.iter().any(|(gap, _)| matches!(gap, Gap::Bound(_)));
+        if is_for_its_size || !self.may_alter_inputs() {
             return None;
         }
         self.shrinker().shrink(&original.input, worker, cancel, |examined, worker| {
@@ -215,7 +215,8 @@ impl<'a> Hardening<'a> {
     }
 
     fn shrink_dispute(&self, dispute: &mut Dispute, cancel: Cancel<'_>) {
-        if !matches!(dispute.outcome.verdict, Verdict::Wa | Verdict::Re) {
+        if !matches!(dispute.outcome.verdict, Verdict::Wa | Verdict::Re) || !self.may_alter_inputs()
+        {
             return;
         }
         let is_alike = |other: &Dispute| {

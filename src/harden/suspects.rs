@@ -126,10 +126,11 @@ impl KnownCases<'_> {
         Ok(self.catching(suspect, 0..self.times.len(), 1, worker, cancel)?.is_empty())
     }
 
-    /// Those of `wrong` that pass every case.
+    /// Those of `wrong` that pass every case. `untried` gains those that there was no time for.
     pub fn uncaught<'c>(
         &self,
         wrong: &[WrongSolution<'c>],
+        untried: &mut Vec<String>,
         budget: &Budget<'_>,
     ) -> Attempt<Vec<Suspect<'c>>> {
         let passed = self.session.pool.map(wrong, |wrong, worker| {
@@ -138,6 +139,13 @@ impl KnownCases<'_> {
             })
         });
         let passed = passed.into_iter().collect::<Attempt<Vec<_>>>()?;
+        untried.extend(
+            wrong
+                .iter()
+                .zip(&passed)
+                .filter(|(_, passed)| passed.is_none())
+                .map(|(wrong, _)| wrong.solution.name.clone()),
+        );
         let uncaught = wrong.iter().zip(passed).filter(|(_, passed)| *passed == Some(true));
         Ok(uncaught.map(|(wrong, _)| Suspect::of(wrong, wrong.expected)).collect())
     }

@@ -87,7 +87,11 @@ impl Inputs {
 
     /// Whether an input may break a rule that nobody wrote down.
     pub fn are_guessed(&self) -> bool {
-        matches!(self, Self::Inferred { .. } | Self::Varied(_))
+        match self {
+            Self::Generator(..) => false,
+            Self::Written(format) => format.is_guessed,
+            Self::Inferred { .. } | Self::Varied(_) => true,
+        }
     }
 
     /// The narrowest inferred format that `input` keeps.

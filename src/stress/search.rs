@@ -34,6 +34,8 @@ pub struct Search<'a, 't> {
 pub struct Searched {
     /// How many inputs passed before the search ended.
     pub passed: u64,
+    /// How many of those no reference could answer.
+    pub uncompared: u64,
     /// How many were set aside as invalid.
     pub set_aside: u64,
     pub largest_size: u64,
@@ -176,7 +178,7 @@ impl Search<'_, '_> {
             tried = tester.try_input(input, worker, cancel);
         }
         if is_generators
-            && (index < VALIDATED_FIRST || !matches!(tried, Ok(Tried::Passed)))
+            && (index < VALIDATED_FIRST || !matches!(tried, Ok(Tried::Passed | Tried::Uncompared)))
             && let Some(rejection) =
                 tester.validators.first_rejection(input, &tester.extras, worker, cancel)?
         {
@@ -211,13 +213,17 @@ impl Tally<'_> {
 
     fn count(&mut self, Turn { tried, size, bytes, hash, arguments }: Turn) {
         let searched = &mut *self.searched;
-        if matches!(tried, Ok(Tried::Passed | Tried::Failed(_))) {
+        if matches!(tried, Ok(Tried::Passed | Tried::Uncompared | Tried::Failed(_))) {
             searched.largest_size = searched.largest_size.max(size);
             searched.largest_bytes = searched.largest_bytes.max(bytes);
         }
         let is_repeat = hash.is_some_and(|hash| !self.counted.insert(hash));
         match tried {
-            Ok(Tried::Passed | Tried::Doubtful) if is_repeat => {}
+            Ok(Tried::Passed | Tried::Uncompared | Tried::Doubtful) if is_repeat => {}
+            Ok(Tried::Uncompared) => {
+                searched.passed += 1;
+                searched.uncompared += 1;
+            }
             Ok(Tried::Passed) => searched.passed += 1,
             Ok(Tried::Doubtful) => searched.set_aside += 1,
             Ok(Tried::Disputed(disagreement)) => {

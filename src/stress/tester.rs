@@ -35,6 +35,8 @@ pub struct Disagreement {
 
 pub enum Tried {
     Passed,
+    /// It kept the limits, but no reference could say whether its answer is right.
+    Uncompared,
     Failed(Box<Counterexample>),
     Disputed(Box<Disagreement>),
     /// The input is probably invalid, so it shows nothing.
@@ -132,7 +134,7 @@ impl<'a> Tester<'a> {
                 .into(),
             ));
         }
-        Ok(Tried::Passed)
+        Ok(if trusts_checker { Tried::Passed } else { Tried::Uncompared })
     }
 
     /// An input that breaks a rule often has the reference overflow or leave an array, and still answer.

@@ -12,7 +12,7 @@ use crate::cli::search_args::Stress;
 use crate::cli::signals::interrupted;
 use crate::error::Error;
 use crate::evaluate::{Jury, Reference, Validators, decide};
-use crate::model::{Attempt, Severity, Verdict, words};
+use crate::model::{Attempt, Severity, Verdict, naming, words};
 use crate::problem::{Case, CaseExtras};
 use crate::report::{CaseResult, Console, plain_row, wording};
 use crate::run::{Session, prepare};
@@ -22,28 +22,39 @@ use crate::stress::{Counterexample, Inputs, Oracle, Search, Searched, Tester, Tr
 const PATIENCE_WITH_GUESSES: Duration = Duration::from_millis(150);
 
 pub fn stress(context: &Context<'_>, args: &Stress) -> Attempt<u8> {
-    let global = context.global;
     let plan = Plan::new(context, args)?;
+    search::guarding_privacy(&plan.selection.problem, || carry_out(context, args, &plan))
+}
+
+fn carry_out(context: &Context<'_>, args: &Stress, plan: &Plan) -> Attempt<u8> {
+    let global = context.global;
     let rules = &plan.selection.rules;
     let session =
         context.session(std::slice::from_ref(&plan.selection.problem), args.solutions.profile())?;
     let mut console = search::console(global);
-    build_in_parallel(&session, &plan)?;
+    build_in_parallel(&session, plan)?;
+    search::hold_rules_to_cases(context, &session, &plan.selection)?;
     let jury = Jury::build(rules, &session.builder, &mut session.pool.first(), &interrupted)?;
     let inputs = search::inputs(&session, rules, plan.generator.as_ref(), &plan.case_texts)?;
-    let tester = tester(&session, &plan, &jury, &inputs)?;
-
-    let searched = match &plan.case {
-        Some(case) => {
-            Searched { found: Some(failure_on(case, &plan, &tester)?), ..Searched::default() }
-        }
-        None => {
+    let tester = tester(&session, plan, &jury, &inputs)?;
+    let mut origin = plan.case.as_ref();
+    let mut searched = Searched::default();
+    if let Some(case) = origin {
+        searched.found = Some(failure_on(case, plan, &tester)?);
+    } else {
+        let mut lead = failing_lead(plan, &tester)?;
+        // A generator's input is sure to be valid, so with nothing to validate a lead, it is the better find.
+        if lead.is_none() || (plan.generator.is_some() && !plan.selection.input_rules().confirm()) {
             console.set_counter(format!("inputs tried, from seed {}", plan.schedule.seed));
             let tick = || console.advance();
-            Search { tester: &tester, inputs: &inputs, schedule: plan.schedule, tick: &tick }
-                .run()?
+            searched =
+                Search { tester: &tester, inputs: &inputs, schedule: plan.schedule, tick: &tick }
+                    .run()?;
         }
-    };
+        if let Some((case, found)) = lead.take_if(|_| searched.found.is_none()) {
+            (origin, searched.found) = (Some(case), Some(found));
+        }
+    }
     let show_progress = |best: &Counterexample| {
         console.set_status(format!(
             "inputs passed, then {}; shrinking it, now {}",
@@ -63,7 +74,23 @@ pub fn stress(context: &Context<'_>, args: &Stress) -> Attempt<u8> {
         )
     });
     console.end_progress();
-    Outcome { context, plan: &plan, tester: &tester, inputs: &inputs, searched }.report(shrunk)
+    Outcome { context, plan, tester: &tester, inputs: &inputs, searched, origin }.report(shrunk)
+}
+
+/// The first unconfirmed case that the solution still fails on.
+fn failing_lead<'a>(
+    plan: &'a Plan,
+    tester: &Tester<'_>,
+) -> Attempt<Option<(&'a Case, Counterexample)>> {
+    for (case, input) in search::leads(tester.session, &plan.selection, &tester.validators)? {
+        match tester.try_input(&input, &mut tester.session.pool.first(), &interrupted) {
+            Ok(Tried::Failed(found)) => return Ok(Some((case, *found))),
+            Ok(_) => {}
+            // It may be invalid, and so trip any program.
+            Err(abort) => _ = abort.into_fault()?,
+        }
+    }
+    Ok(None)
 }
 
 /// Failures are met again later, where it is known what they mean.
@@ -91,7 +118,7 @@ fn tester<'a>(
     let worker = &mut *session.pool.first();
     let validators = Validators::build(rules, builder, worker, &interrupted)?;
     let solution = contestant(session, rules, jury, &plan.selection.solutions[0], worker)?;
-    let are_inputs_guessed = inputs.are_guessed() && rules.validators.is_empty();
+    let are_inputs_guessed = inputs.are_guessed() && !plan.selection.input_rules().confirm();
 
     let cases = plan.answered_cases();
     let is_hurried = are_inputs_guessed && plan.case.is_none();
@@ -136,7 +163,7 @@ fn tester<'a>(
         solution,
         oracle,
         validators,
-        extras: CaseExtras { args, ..search::extras_like(model) },
+        extras: CaseExtras { args, ..CaseExtras::like(model) },
         are_inputs_guessed,
         reference: first_source.map(|source| (source, cases)),
         sanitized_reference: Default::default(),
@@ -144,7 +171,9 @@ fn tester<'a>(
 }
 
 fn failure_on(case: &Case, plan: &Plan, tester: &Tester<'_>) -> Attempt<Counterexample> {
-    let selection = [plan.selection.with_every_case().only(|other| other.name == case.name)];
+    let holder = plan.selection.unconfirmed().filter(|_| naming::is_unconfirmed(&case.name));
+    let selection =
+        [holder.unwrap_or(plan.selection.with_every_case()).only(|other| other.name == case.name)];
     let trial = prepare(tester.session, &selection, None, &mut ())?[0].open(0)?;
     let worker = &mut *tester.session.pool.first();
     if let Tried::Failed(found) = tester.try_input(&trial.input.blob, worker, &interrupted)? {

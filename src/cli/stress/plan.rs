@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::cli::common::case_texts;
+use crate::cli::common::{Examples, examples};
 use crate::cli::context::Context;
 use crate::cli::search_args::Stress;
 use crate::cli::{search, select};
 use crate::error::Result;
+use crate::model::Count;
 use crate::problem::{Case, Invocation, Selection};
 use crate::stress::{Schedule, USUAL_ITERATIONS};
 
@@ -22,6 +23,8 @@ pub struct Plan {
     pub are_references_implied: bool,
     /// The inputs that a format may be inferred from.
     pub case_texts: Vec<String>,
+    /// The inputs are made from private ones.
+    pub is_private: bool,
     /// The case to shrink, in place of a search.
     pub case: Option<Case>,
     pub schedule: Schedule,
@@ -31,7 +34,7 @@ impl Plan {
     pub fn new(context: &Context<'_>, args: &Stress) -> Result<Self> {
         let selection = search::selection(context, &args.target, &args.solutions, &args.overrides)?;
         let Selection { problem, rules, .. } = &selection;
-        let case_texts = case_texts(problem)?;
+        let Examples { texts: mut case_texts, mut is_private } = examples(problem)?;
         let generator = search::generator(
             context,
             &selection,
@@ -39,6 +42,9 @@ impl Plan {
             &args.overrides,
             &case_texts,
         )?;
+        if is_private && (generator.is_some() || rules.format.is_some()) {
+            (case_texts, is_private) = (Vec::new(), false);
+        }
         let typed = |text: &String| {
             search::typed_program(context, problem, text).map(|call| problem.as_reference(call))
         };
@@ -70,10 +76,13 @@ impl Plan {
             seed: args.seed.unwrap_or_else(|| fastrand::u64(1..1_000_000)),
             iterations: args.iterations.map_or(
                 if args.duration.is_some() { u64::MAX / 2 } else { USUAL_ITERATIONS },
-                |n| n.get().into(),
+                |Count(count)| count.min(u64::MAX / 2),
             ),
             duration: args.duration.map(|duration| duration.0),
-            max_size: args.max_size.map(u32::from).or(problem.stress.max_size).map(Into::into),
+            max_size: args
+                .max_size
+                .map(|Count(most)| most)
+                .or(problem.stress.max_size.map(Into::into)),
         };
         let case = case.and_then(|selection| selection.cases().next().cloned());
         Ok(Self {
@@ -82,6 +91,7 @@ impl Plan {
             references,
             are_references_implied,
             case_texts,
+            is_private,
             case,
             schedule,
         })

@@ -1,21 +1,21 @@
 //! What `stress` says at its end.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 
 use super::plan::Plan;
-use crate::author::{FileSet, case_files, free_name};
+use crate::author::{Find, Saved, Saver};
+use crate::cancel::stop_if;
 use crate::cli::common::STRESS_PREFIX;
 use crate::cli::context::Context;
-use crate::cli::keep::{CaseHome, same_case, set_aside};
-use crate::cli::search;
 use crate::cli::signals::interrupted;
+use crate::cli::{keep, search};
 use crate::error::{Error, Result, exit, shown};
-use crate::input::Latitude;
-use crate::model::Attempt;
+use crate::input::novelties;
+use crate::model::naming::{self, is_private};
 use crate::model::words::{self, shell_word};
-use crate::report::{CaseResult, Console, Paint, with_row};
+use crate::model::{Attempt, CaseOutcome};
+use crate::problem::{Case, InputRules};
+use crate::report::{CaseResult, Console, Paint, is_log_public, with_row};
 use crate::stress::{Counterexample, Disagreement, Inputs, Searched, Shrunk, Tester};
 
 pub struct Outcome<'a> {
@@ -24,6 +24,8 @@ pub struct Outcome<'a> {
     pub tester: &'a Tester<'a>,
     pub inputs: &'a Inputs,
     pub searched: Searched,
+    /// The case that the failure started from, if no search made it.
+    pub origin: Option<&'a Case>,
 }
 
 impl Outcome<'_> {
@@ -45,16 +47,28 @@ impl Outcome<'_> {
             "largest_bytes": searched.largest_bytes,
             "failure": null,
         });
+        fields["rules"] = json!(self.rules_of_original());
+        let mut saved = Vec::new();
         let mut lines = Vec::new();
         if let Some(disagreement) = &searched.disagreement {
             fields["disagreement"] = self.disagreement(disagreement, &mut lines)?;
         }
         let code = if let (Some(original), Some(shrunk)) = (&searched.found, shrunk) {
-            fields["failure"] = self.failure(original, shrunk, &mut lines)?;
+            self.failure(original, shrunk, &mut fields, &mut lines, &mut saved)?;
             exit::FAILED
         } else if searched.disagreement.is_some() {
             exit::JUDGE_ERROR
-        } else if searched.passed == 0 && searched.set_aside > 0 {
+        } else if searched.passed == searched.uncompared && searched.set_aside == 0 {
+            stop_if(&interrupted)?;
+            let (message, remedy) = match searched.passed {
+                0 => ("the time ran out before one input was tried", "raise --duration"),
+                _ => (
+                    "the reference was too slow for every input, so no answer was compared",
+                    "lower --max-size, or use a quicker reference",
+                ),
+            };
+            return Err(Error::judge(message).remedy(remedy).into());
+        } else if searched.passed == searched.uncompared {
             let message = format!(
                 "none of {} could be used: a validator or a reference failed on each",
                 words::count(searched.set_aside as usize, "input")
@@ -73,6 +87,7 @@ impl Outcome<'_> {
         if !global.json && (code != exit::OK || !global.quiet) {
             Console::default().say(lines.join("\n"));
         }
+        keep::offer_to_confirm(self.context, &self.plan.selection.problem, &saved)?;
         global.conclude(if interrupted() { exit::INTERRUPTED } else { code }, fields)
     }
 
@@ -80,29 +95,26 @@ impl Outcome<'_> {
         search::how_to_write_a_format(self.context, &self.plan.selection.problem)
     }
 
-    /// Returns the case's name, and the files written.
-    fn save(
-        &self,
-        best: &Counterexample,
-        original: Option<&Counterexample>,
-    ) -> Result<(String, Vec<PathBuf>)> {
-        let problem = &self.plan.selection.problem;
-        if let Some(case) = same_case(problem, &best.input, best.answer.as_ref())? {
-            return Ok((case.name.clone(), Vec::new()));
+    /// What vouches for an input before it is shrunk.
+    fn rules_of_original(&self) -> InputRules {
+        if self.origin.is_none() && matches!(self.inputs, Inputs::Generator(..)) {
+            return InputRules::Validator;
         }
-        let home = CaseHome::of(self.context, problem)?;
-        let name = free_name(problem, STRESS_PREFIX);
-        let mut files = FileSet::default();
-        let args =
-            shlex::try_join(self.tester.extras.args.iter().map(String::as_str)).unwrap_or_default();
-        if !args.is_empty() {
-            files.add(home.dir.join(format!("{name}.args")), args.as_str());
+        self.plan.selection.input_rules()
+    }
+
+    fn is_private(&self) -> bool {
+        self.plan.is_private || self.origin.is_some_and(|case| is_private(&case.name))
+    }
+
+    /// `outcome` as the terminal shows it, and as JSON.
+    fn shown_case(&self, name: &str, outcome: &CaseOutcome) -> (String, CaseResult) {
+        let mut case = CaseResult::new(0, name.into(), outcome.clone());
+        let whole = with_row(&case);
+        if self.is_private() {
+            case.withhold();
         }
-        case_files(&mut files, &home.dir, &name, &best.input, best.answer.as_ref());
-        if let Some(Counterexample { input, answer, .. }) = original {
-            case_files(&mut files, &home.dir, &format!("{name}-original"), input, answer.as_ref());
-        }
-        Ok((name, home.write(files)?))
+        (if is_log_public() { with_row(&case) } else { whole }, case)
     }
 
     /// What the search did and did not try.
@@ -143,9 +155,14 @@ impl Outcome<'_> {
 
     fn disagreement(&self, disagreement: &Disagreement, lines: &mut Vec<String>) -> Result<Value> {
         let Disagreement { input, first, second, outcome } = disagreement;
-        let path =
-            shown(&set_aside(self.context, &self.plan.selection.problem, "disputed", input)?);
-        let case = CaseResult::new(0, second.name.clone(), outcome.clone());
+        let saver = Saver::open(&self.plan.selection.problem, self.is_private())?;
+        let name = saver.free_names("disputed-").next().unwrap_or_default();
+        let path = shown(
+            &saver
+                .save(&name, &Find { input, answer: None, args: &[], is_confirmed: false })?
+                .input,
+        );
+        let (row, case) = self.shown_case(&second.name, outcome);
         let cause = if self.tester.are_inputs_guessed {
             "one of them is wrong, or the input is invalid"
         } else {
@@ -156,7 +173,7 @@ impl Outcome<'_> {
                 .bold()
                 .on(format!("the references {} and {} disagree: {cause}", first.name, second.name)),
         );
-        lines.push(with_row(&case));
+        lines.push(row);
         lines.push(
             Paint::PLAIN.on(format!("the input is not saved as a case; it is kept in {path}")),
         );
@@ -167,18 +184,39 @@ impl Outcome<'_> {
         &self,
         original: &Counterexample,
         Shrunk { best, is_minimal }: Shrunk,
+        fields: &mut Value,
         lines: &mut Vec<String>,
-    ) -> Result<Value> {
+        saved: &mut Vec<Saved>,
+    ) -> Result<()> {
         let (plan, selection) = (self.plan, &self.plan.selection);
-        let is_unchecked = self.tester.validators.is_empty();
-        let is_generated = plan.case.is_none() && matches!(self.inputs, Inputs::Generator(..));
-        let keeps_original =
-            is_unchecked && is_generated && best.input.to_vec()? != original.input.to_vec()?;
-        let (name, written) = self.save(&best, keeps_original.then_some(original))?;
-        let case = CaseResult::new(0, name, best.outcome);
+        let is_generated = self.origin.is_none() && matches!(self.inputs, Inputs::Generator(..));
+        let is_shrunk = best.input.to_vec()? != original.input.to_vec()?;
+        let is_own_case = self.origin.is_some_and(|case| !naming::is_unconfirmed(&case.name));
+        let is_original_valid = is_own_case || self.rules_of_original().confirm();
+        let is_best_valid = selection.input_rules().confirm() || (is_original_valid && !is_shrunk);
+        let keeps_original = is_generated && !is_best_valid;
+        let saver = Saver::open(&selection.problem, self.is_private())?;
+        let name = saver.free_names(STRESS_PREFIX).next().unwrap_or_default();
+        let save = |name: &str, found: &Counterexample, is_confirmed| {
+            saver.save(
+                name,
+                &Find {
+                    input: &found.input,
+                    answer: found.answer.as_ref(),
+                    args: &self.tester.extras.args,
+                    is_confirmed,
+                },
+            )
+        };
+        saved.push(save(&name, &best, is_best_valid)?);
+        if keeps_original {
+            saved.push(save(&format!("{name}-original"), original, true)?);
+        }
+        let is_best_valid = !naming::is_unconfirmed(&saved[0].name);
+        let is_confirmed = is_best_valid || keeps_original;
+        let (row, case) = self.shown_case(&saved[0].name, &best.outcome);
         let arguments = self.searched.arguments.join(" ");
-
-        let when = match &plan.case {
+        let when = match self.origin {
             Some(case) => format!("on {}", case.name),
             None => format!("after {}", words::count(self.searched.passed as usize, "good input")),
         };
@@ -188,11 +226,12 @@ impl Outcome<'_> {
             String::new()
         };
         lines.push(format!(
-            "{} fails {}",
+            "{} {} {}",
             Paint::BOLD.on(&selection.solutions[0].name),
+            if is_confirmed || is_own_case { "fails" } else { "may fail" },
             Paint::PLAIN.on(when + &origin)
         ));
-        lines.push(with_row(&case));
+        lines.push(row);
         let ending = if is_minimal {
             "no single further step keeps it failing"
         } else {
@@ -203,7 +242,7 @@ impl Outcome<'_> {
             words::size(original.input.len()),
             words::size(best.input.len())
         ));
-        if plan.case.is_none() {
+        if self.origin.is_none() {
             lines.extend(self.coverage());
         }
         if best.needs_debug_build {
@@ -211,37 +250,33 @@ impl Outcome<'_> {
                 Paint::WARY.on("only a debug build notices this, so judge the case with --debug"),
             );
         }
-        if is_unchecked && (is_generated || plan.case.is_some()) {
-            let kept = if keeps_original { "; the original is kept too" } else { "" };
-            lines.push(Paint::WARY.on(format!("there is no validator, so shrinking kept to the input's evident shape and ranges{kept}")));
-        } else if is_unchecked {
-            let is_wide = self
-                .inputs
-                .latitude_of(&original.input.to_text()?)
-                .is_some_and(|latitude| latitude > Latitude::Rounded);
-            let beyond = if is_wide { ", and it was found well beyond their bounds" } else { "" };
-            lines.push(Paint::WARY.on(format!("the format was inferred, so this input may break a rule that the samples did not show{beyond}; if it does, {}", self.how_to_write_a_format())));
+        let mut beyond = Vec::new();
+        if !is_best_valid {
+            if !self.is_private() {
+                beyond = novelties(&best.input.to_text()?, &plan.case_texts);
+            }
+            if keeps_original {
+                lines.push(Paint::WARY.on("there is no validator, so the generator's original is kept as a case, and the shrunk input is unconfirmed"));
+            }
+            lines.extend(keep::doubts(self.context, &selection.problem, &saved[0].name, &beyond));
         }
-        let written: Vec<_> = written.iter().map(|file| shown(file)).collect();
-        lines.extend(
-            written
-                .iter()
-                .map(|file| format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(file))),
-        );
-        if written.is_empty() {
-            lines.push(Paint::PLAIN.on(format!("it is the case {} already", case.name)));
-        }
+        lines.extend(saved.iter().flat_map(keep::whereabouts));
+        let written: Vec<_> =
+            saved.iter().flat_map(|saved| &saved.written).map(|file| shown(file)).collect();
         let again = reproduction(plan.schedule.seed);
-        if plan.case.is_none() {
+        if self.origin.is_none() {
             lines.push(format!(
                 "seed {} finds it again: {}",
                 plan.schedule.seed,
                 Paint::PLAIN.on(&again)
             ));
         }
-        Ok(
-            json!({ "case": case, "generator_args": arguments, "minimal": is_minimal, "validated": !is_unchecked, "written": written, "reproduce": again }),
-        )
+        if is_shrunk && !keeps_original {
+            fields["rules"] = json!(selection.input_rules());
+        }
+        fields["confirmed"] = is_confirmed.into();
+        fields["failure"] = json!({ "case": case, "generator_args": arguments, "minimal": is_minimal, "validated": selection.input_rules().confirm(), "beyond": beyond, "written": written, "reproduce": again });
+        Ok(())
     }
 }
 
