@@ -260,8 +260,9 @@ impl FileSet {
             staged.push((path, copy));
         }
         let replaced = staged.iter().map(|(path, _)| path.as_path()).filter(|path| path.exists());
-        for stale in self.companions_of(replaced) {
-            fs::remove_file(&stale).writing(&stale)?;
+        let stale = self.companions_of(replaced);
+        for path in &stale {
+            fs::remove_file(path).writing(path)?;
         }
         let mut written = Vec::new();
         for (path, copy) in staged {
@@ -279,8 +280,8 @@ impl FileSet {
         }
         let mut removed = self.companions_of(self.removed.iter().map(PathBuf::as_path));
         removed.extend(self.removed.iter().cloned());
-        for path in removed {
-            fs::remove_file(&path).writing(&path)?;
+        for path in removed.difference(&stale) {
+            fs::remove_file(path).writing(path)?;
         }
         Ok(written)
     }

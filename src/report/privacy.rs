@@ -1,17 +1,9 @@
 //! Keeps private inputs, and all that is made from them, out of what gets uploaded.
 
 use super::json::{CaseResult, Finding, Report};
+use super::wording::WITHHELD;
 use crate::model::Verdict;
 use crate::model::naming::is_private;
-
-pub const WITHHELD: &str = "the details are withheld, since they could show a private input";
-
-/// Whether what the terminal shows is a CI job's log, which other people can read.
-pub fn is_log_public() -> bool {
-    ["GITHUB_ACTIONS", "GITLAB_CI"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|value| value == "true"))
-}
 
 impl CaseResult {
     pub fn withhold_private_input(&mut self) {

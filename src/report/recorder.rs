@@ -3,9 +3,9 @@
 use super::events::Events;
 use super::json::{CaseResult, Finding, Report, ShardResult, SolutionResult};
 use super::merge;
-use super::privacy::is_log_public;
 use super::rerun::Rerun;
 use super::terminal::Terminal;
+use super::wording::is_log_public;
 use crate::model::{self, Attempt, FindingKind, Mode, Severity};
 use crate::run::{Event, Header, Sink, Work};
 

@@ -2,12 +2,12 @@
 
 use super::hint::hint;
 use super::run::{breach, signal, tool};
+use super::withheld::{WITHHELD, is_log_public};
 use crate::error::FULL_DISK_REMEDY;
 use crate::files::visible;
 use crate::model::{
     Breach, CompileError, Fault, MachineFault, Rejection, ToolFailure, Ulimit, words,
 };
-use crate::report::privacy::{WITHHELD, is_log_public};
 
 pub fn fault(what: &Fault) -> String {
     match what {

@@ -7,6 +7,7 @@ mod hint;
 mod outcome;
 mod run;
 mod scaling;
+mod withheld;
 
 pub use fault::{compile_error, fault, rejection};
 pub use finding::{finding, stray, unsupported};
@@ -15,3 +16,4 @@ pub use hint::hint;
 pub use outcome::{case_message, difference, note, objection, obstacle, transcript};
 pub use run::tool;
 pub use scaling::{run_time, scaling, scaling_notes, shape};
+pub use withheld::{WITHHELD, is_log_public};

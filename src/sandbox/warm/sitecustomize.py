@@ -10,7 +10,8 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from collections.abc import Callable
+    from typing import Any
 
 WeakReference = sys.modules["_weakref"].ref
 # With these, the standard library only tidies its own tables.

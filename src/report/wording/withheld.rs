@@ -1,0 +1,10 @@
+//! What is said in place of a private input, and when.
+
+pub const WITHHELD: &str = "the details are withheld, since they could show a private input";
+
+/// Whether what the terminal shows is a CI job's log, which other people can read.
+pub fn is_log_public() -> bool {
+    ["GITHUB_ACTIONS", "GITLAB_CI"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some_and(|value| value == "true"))
+}
