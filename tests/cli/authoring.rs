@@ -32,10 +32,9 @@ fn templates_can_be_replaced_and_nothing_is_overwritten() {
         .write(".gitignore", "mine")
         .judge("init")
         .exits(0);
-    assert!(
-        w.read("judge.toml").contains("languages.sh")
-            && w.read(".gitignore").starts_with("mine\n.judge/")
-    );
+    assert!(w.read("judge.toml").contains("languages.sh"));
+    assert_eq!(w.read(".gitignore"), "mine");
+    assert!(w.read("problems/.gitignore").contains("private"));
     w.shell("judge new a; judge run a").exits(0);
     assert_eq!(w.read("solutions/a.sh"), "# a\necho 42");
     w.write("solutions/a.sh", "my work").judge("new a").exits(2).says(&["--force"]);
@@ -101,13 +100,13 @@ fn accept_records_only_what_is_missing_in_the_inputs_own_scheme() {
     for input in ["3.in", "I.4", "input5.txt", "in/6.txt"] {
         w.write(&format!("problems/sum/{input}"), "3 4\n");
     }
-    w.write("problems/sum/1.out", "wrong\n").judge("accept sum").exits(0).says(&[
+    w.write("problems/sum/1.out", "wrong\n").judge("accept sum").exits(1).says(&["gets WA on 1"]);
+    w.judge("accept sum --force").exits(0).says(&[
         "│ 7",
         "3.out",
         "O.4",
         "output5.txt",
         "out/6.txt",
-        "gets WA on 1",
     ]);
     assert_eq!(w.verdicts("run"), "WA AC AC AC AC AC");
     w.judge("accept sum 1").exits(2).says(&["--force"]);

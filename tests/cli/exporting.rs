@@ -83,9 +83,9 @@ fn private_cases_stay_out_unless_asked_for_and_nothing_is_replaced() {
 fn what_shows_only_when_the_solutions_run_is_not_passed_over() {
     let w = sums();
     w.write("solutions/sum/right.sh", "# judge: expect WA\nread a b; echo $((a + b))");
-    w.judge("export sum --to kattis -o weak -q")
-        .exits(0)
-        .says(&["right.sh is exported as it is declared"]);
+    w.judge("export sum --to kattis -o weak -q").exits(1).says(&["right.sh is not as declared"]);
+    assert!(!w.path("weak").exists());
+    std::fs::remove_file(w.path("solutions/sum/right.sh")).unwrap();
     w.write("problems/sum/problem.toml", "checker = 'c.sh'\nprotocol = 'cms'")
         .write("problems/sum/c.sh", "exit 9");
     w.judge("export sum --to kattis -o pkg").exits(3).says(&["gets a judge error"]);

@@ -33,7 +33,11 @@ fn the_guess_is_shown_saved_and_then_used_for_cases() {
     w.judge("format a.sh --write").exits(0);
     w.write(
         "tests/a/input.format",
-        w.read("tests/a/input.format").replace("n: 1..10", "n: 2..2e5"),
+        w.read("tests/a/input.format").replace("n: 1..10", "n: 2..2e5").replacen(
+            "guessed\n",
+            "",
+            1,
+        ),
     );
     w.judge("format a.sh --write").exits(2).says(&["already exists"]);
     w.judge("format a.sh").says(&["2..2e5"]);

@@ -118,9 +118,7 @@ fn a_package_is_not_written_into() {
     let w = Workspace::kattis("limits:\n  time_limit: 30\n");
     w.write("f", "a: 0..20, b: 1..22\n").write("pkg/submissions/accepted/b.sh", SUM);
     let before = w.files("pkg");
-    w.judge(&format!("harden -d pkg --format f {AMPLE}"))
-        .exits(1)
-        .says(&[".judge/stress/pkg/harden/"]);
+    w.judge(&format!("harden -d pkg --format f {AMPLE}")).exits(1).says(&["finds/pkg/harden/"]);
     assert_eq!(w.files("pkg"), before);
 }
 

@@ -50,8 +50,21 @@ fn help_is_pinned_and_every_command_has_an_example() {
 
 fn frozen() -> Workspace {
     let w = Workspace::empty();
-    w.copy(&["tests/frozen/."], "");
+    let files = ["judge.toml", "problems", "solutions", "result.json"]
+        .map(|file| format!("tests/frozen/{file}"));
+    w.copy(&files.each_ref().map(String::as_str), "");
     w
+}
+
+/// Whether `new` has all that `old` has.
+fn holds(new: &serde_json::Value, old: &serde_json::Value) -> bool {
+    match old {
+        serde_json::Value::Object(fields) => fields.iter().all(|(key, old)| holds(&new[key], old)),
+        serde_json::Value::Array(items) => {
+            items.iter().enumerate().all(|(at, old)| holds(&new[at], old))
+        }
+        _ => new == old,
+    }
 }
 
 /// Pretty JSON without the figures that differ from run to run.
@@ -74,23 +87,41 @@ fn the_frozen_workspace_gives_the_pinned_json() {
 
 #[test]
 fn the_frozen_result_loads_whole() {
-    fn holds(new: &serde_json::Value, old: &serde_json::Value) -> bool {
-        match old {
-            serde_json::Value::Object(fields) => {
-                fields.iter().all(|(key, old)| holds(&new[key], old))
-            }
-            serde_json::Value::Array(items) => {
-                items.iter().enumerate().all(|(at, old)| holds(&new[at], old))
-            }
-            _ => new == old,
-        }
-    }
     let w = frozen();
     let loaded = w
         .judge("report result.json --json --report r.html --report r.xml --report r.md")
         .exits(0)
         .json();
     assert!(holds(&loaded, &serde_json::from_str(&w.read("result.json")).unwrap()));
+}
+
+#[test]
+fn what_50aab46_stored_loads_whole_and_its_events_are_still_sent() {
+    let w = Workspace::empty();
+    w.copy(&["tests/frozen/50aab46/."], "");
+    let loaded = w.judge("report result.json --json --report r.html").exits(0).json();
+    assert!(holds(&loaded, &serde_json::from_str(&w.read("result.json")).unwrap()));
+
+    let events = |text: &str| -> Vec<serde_json::Value> {
+        let figures = regex::Regex::new(r#""(cpu_ms|wall_ms|memory_kib)":[\d.]+"#).unwrap();
+        let steady = figures.replace_all(text, r#""$1":0"#);
+        // Progress comes in any order.
+        steady
+            .lines()
+            .filter(|line| !line.contains("\"progress\""))
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    };
+    let (old, new) =
+        (events(&w.read("events.jsonl")), events(&w.judge("check --events -j 1").exits(0).stdout));
+    assert_eq!(new.len(), old.len());
+    for (new, old) in new.iter().zip(&old) {
+        assert!(holds(new, old), "{new}\n{old}");
+    }
+    w.judge("add tree --generate max").exits(0);
+    w.shell("sed s/up/left/ problems/tree/1.in | judge add tree")
+        .exits(1)
+        .says(&["expected up|down for `way`"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn judged_by(settings: &str, tool: &str) -> Workspace {
 fn checkers_of_both_protocols_rule_and_are_heard() {
     let testlib = judged_by(
         "checker = \"tool.sh\"",
-        "test ! -s $3 && cmp -s $1 $2 || { echo wrong answer not seven >&2; exit 1; }",
+        "test -f $3 && cmp -s $1 $2 || { echo wrong answer not seven >&2; exit 1; }",
     );
     let kattis = judged_by(
         "checker = \"tool.sh\"\nprotocol = \"kattis\"",
@@ -174,8 +174,11 @@ fn groups_score_by_their_rules_and_wait_for_what_they_require() {
         group("after", 40, "requires = [\"min\"]"),
     ];
     let w = Workspace::new();
-    w.write("problems/p/problem.toml", format!("checker = \"c.sh\"\n{}", groups.concat()))
-        .write("problems/p/c.sh", "echo points $(cat $2) >&2; exit 7");
+    w.write(
+        "problems/p/problem.toml",
+        format!("checker = \"c.sh\"\npoints_are = \"share\"\n{}", groups.concat()),
+    )
+    .write("problems/p/c.sh", "echo points $(cat $2) >&2; exit 7");
     for (case, points) in [
         ("all/1", "1"),
         ("all/2", "0.5"),

@@ -185,7 +185,7 @@ fn a_private_input_stays_out_of_reports() {
         .exits(1)
         .says(&["7654321"]);
     for report in ["r.json", "r.xml", "r.md", "r.html"].map(|file| w.read(file)) {
-        assert!(report.contains("7654322") && !report.contains("7654321"), "{report}");
+        assert!(report.contains("private/real") && !report.contains("765432"), "{report}");
     }
 }
 

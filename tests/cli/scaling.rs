@@ -45,7 +45,7 @@ fn a_solution_that_never_ends_on_large_inputs_is_too_slow() {
     let w = row("while test $n -gt 100; do :; done");
     let result = w.judge("scale a.sh --max-size 1000 -t 0.3 --json").exits(1).json();
     assert_eq!((&result["ok"], &result["largest"]["finished"]), (&false.into(), &false.into()));
-    assert!(w.read("tests/a/scale-1.in").starts_with("1000\n"));
+    assert!(w.read("tests/a/unconfirmed/scale-1.in").starts_with("1000\n"));
 }
 
 #[test]

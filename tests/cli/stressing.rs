@@ -30,11 +30,14 @@ fn a_counted_list_shrinks_to_the_number_that_matters() {
         "--seed 7",
     ]);
     assert_eq!(
-        [w.read("problems/p/stress-1.in"), w.read("problems/p/stress-1.out")],
+        [
+            w.read("problems/p/unconfirmed/stress-1.in"),
+            w.read("problems/p/unconfirmed/stress-1.out")
+        ],
         ["1\n900\n", "900\n"]
     );
     assert!(w.read("problems/p/stress-1-original.in").starts_with("200\n"));
-    assert_eq!(w.verdicts("run"), "AC WA WA");
+    assert_eq!(w.verdicts("run"), "AC WA");
 }
 
 #[test]
@@ -100,7 +103,7 @@ fn an_interrupt_keeps_the_best_so_far() {
     let running = Running::start(&w, STRESS);
     eventually(|| w.files("../tmp").iter().any(|file| file.ends_with("stuck")).then_some(()));
     running.end(Signal::INT).exits(130);
-    assert!(w.read("problems/p/stress-1.in").starts_with("100\n"));
+    assert!(w.read("problems/p/unconfirmed/stress-1.in").starts_with("100\n"));
 }
 
 #[test]
@@ -124,14 +127,14 @@ fn the_samples_alone_lead_to_a_minimal_input_that_a_seed_finds_again() {
         .write("a2.out", "8\n");
     w.judge("stress a.sh -r brute.sh --seed 1 -t 20")
         .exits(1)
-        .says(&["may break a rule that the samples did not show", "judge format a.sh --write"]);
+        .says(&["has 1001 for `a`; the samples' most is 10", "judge format a.sh --write"]);
     assert_eq!(
-        [w.read("tests/a/stress-1.in"), w.read("tests/a/stress-1.out")],
+        [w.read("tests/a/unconfirmed/stress-1.in"), w.read("tests/a/unconfirmed/stress-1.out")],
         ["1\n1001\n", "1001\n"]
     );
     w.judge("stress a.sh -r brute.sh --seed 1 -t 20 -j 3")
         .exits(1)
-        .says(&["it is the case stress-1 already"]);
+        .says(&["it is the case unconfirmed/stress-1 already"]);
     w.judge("stress brute.sh -r brute.sh").exits(2).says(&["nothing to make inputs from"]);
 }
 
@@ -143,7 +146,7 @@ fn an_input_that_a_reference_fails_on_is_set_aside_only_if_it_was_guessed() {
     w.judge("stress p -r ref.sh -n 60 -t 20 --seed 1")
         .exits(0)
         .says(&["set aside", "inferred from the cases"]);
-    w.write("problems/p/input.format", "n: 1..9\na[n]: 1..9")
+    w.write("problems/p/input.format", "n: 1..9\na[n]: 0..9")
         .judge("stress p -r ref.sh -n 60 -t 20 --seed 1")
         .exits(3)
         .says(&["the reference ref.sh"]);
@@ -161,9 +164,12 @@ fn other_accepted_solutions_are_references_and_their_quarrel_is_no_case() {
         "broken.sh is not used",
         "not saved as a case",
     ]);
-    assert_eq!(w.files("problems/p").len(), 3);
+    assert_eq!(
+        w.files("problems/p"),
+        ["input.format", "sample.in", "sample.out", "unconfirmed/disputed-1.in"]
+    );
     std::fs::remove_file(w.path("solutions/p/other.sh")).unwrap();
-    w.judge("stress p -t 20 --seed 1").exits(1).omits("may break a rule");
+    w.judge("stress p -t 20 --seed 1").exits(1).omits("may fail");
     assert_eq!(w.read("problems/p/stress-1.in"), "1\n7\n");
 }
 
@@ -178,6 +184,7 @@ fn with_no_reference_a_sanitizers_report_is_a_find() {
         "signed integer overflow",
         "--debug",
     ]);
+    w.judge("remove a.c stress-1").exits(0);
     w.write("f.txt", "a: 1..9, b: 1..9")
         .judge("stress a.c --format f.txt -n 20 -t 20")
         .exits(0)
@@ -210,6 +217,7 @@ fn a_generators_words_and_trees_shrink_to_valid_ones_and_so_does_a_case() {
         "t/input.format",
         "n: 3..30\ns: [abc]{n}\nrepeat n-1\nu: 1..n, v: 1..n\nend\nrequire tree(n, u, v)",
     );
+    w.judge("confirm -d t").exits(0);
     assert!(w.read("t/stress-1.in").starts_with("3\naba\n"));
     w.judge("check -d t -s ref.sh").exits(0);
 
@@ -217,5 +225,5 @@ fn a_generators_words_and_trees_shrink_to_valid_ones_and_so_does_a_case() {
         .exits(2)
         .says(&["pass --reference"]);
     w.judge("stress -d t -s a.sh -r ref.sh --case stress-1-original").exits(1);
-    assert!(w.read("t/stress-1.in").starts_with("3\naba\n"));
+    assert!(w.read("t/stress-2.in").starts_with("3\naba\n"));
 }

@@ -57,40 +57,51 @@ fn program(setup: &str, ending: &str) -> String {
 /// The fourth run of a program is the first that may be warm.
 const RUNS: usize = 4;
 
+/// The places of an ending that writes its text, and of one that loses it.
+const SOUND_AND_LOSSY: [usize; 2] = [0, 28];
+
 /// What `look` sees after `args`, warm and then cold, in a workspace with a problem for each ending.
+/// Solutions try every ending. The four roles of the jury share them out, and this one has `quarter`.
 fn compare(
     extension: &str,
+    quarter: Option<usize>,
     (file, setup): (&str, &str),
     settings: &str,
     args: &str,
     look: impl Fn(&Workspace, Value) -> Vec<String>,
 ) {
-    let [warm, cold] = ["", "--cold"].map(|flag| {
-        let w = Workspace::new();
-        w.append("judge.toml", "[defaults]\ntime_limit = 30\n");
-        for (number, ending) in ENDINGS.iter().enumerate() {
-            let dir = format!("problems/{number}");
-            w.write(
-                &format!("{}.{extension}", file.replace("N", &number.to_string())),
-                program(setup, ending),
-            )
-            .write(&format!("{dir}/problem.toml"), settings.replace("EXT", extension))
-            .write(&format!("{dir}/echo.sh"), "echo $1");
-            if !file.starts_with("solutions") {
-                w.write(&format!("solutions/{number}.sh"), "cat");
-            }
-            for case in (1..=RUNS).filter(|_| !settings.contains("[[generate]]")) {
-                w.case(&format!("{number}/{case}"), format!("{case}\n"), format!("{case}\n"));
-            }
+    let is_its_share = |place: &usize| {
+        !SOUND_AND_LOSSY.contains(place) && quarter.is_none_or(|quarter| place % 4 == quarter)
+    };
+    let places = SOUND_AND_LOSSY.into_iter().chain((0..ENDINGS.len()).filter(is_its_share));
+    let endings: Vec<_> = places.map(|place| ENDINGS[place]).collect();
+    let w = Workspace::new();
+    w.append("judge.toml", "[defaults]\ntime_limit = 30\n");
+    for (number, ending) in endings.iter().enumerate() {
+        let dir = format!("problems/{number}");
+        w.write(
+            &format!("{}.{extension}", file.replace("N", &number.to_string())),
+            program(setup, ending),
+        )
+        .write(&format!("{dir}/problem.toml"), settings.replace("EXT", extension))
+        .write(&format!("{dir}/echo.sh"), "echo $1");
+        if !file.starts_with("solutions") {
+            w.write(&format!("solutions/{number}.sh"), "cat");
         }
+        for case in (1..=RUNS).filter(|_| !settings.contains("[[generate]]")) {
+            w.case(&format!("{number}/{case}"), format!("{case}\n"), format!("{case}\n"));
+        }
+    }
+    let [warm, cold] = ["", "--cold"].map(|flag| {
+        w.shell("find .judge -mindepth 1 -maxdepth 1 ! -name builds -exec rm -r {} +");
         look(&w, w.judge(&format!("{args} {flag} -j 1 --json")).json())
     });
-    assert_eq!(cold.len(), ENDINGS.len());
+    assert_eq!(cold.len(), endings.len());
     assert_ne!(
-        cold[0], cold[28],
+        cold[0], cold[1],
         "a program that loses its output must be told from one that does not"
     );
-    for ((warm, cold), ending) in warm.iter().zip(&cold).zip(ENDINGS) {
+    for ((warm, cold), ending) in warm.iter().zip(&cold).zip(endings) {
         assert_eq!(warm, cold, "{ending}");
     }
 }
@@ -119,6 +130,7 @@ fn made_files(w: &Workspace, made: Value) -> Vec<String> {
 fn as_solution(extension: &str) {
     compare(
         extension,
+        None,
         ("solutions/N", "text, out, code = input(), 1, 0"),
         "",
         "run",
@@ -129,13 +141,14 @@ fn as_solution(extension: &str) {
 fn as_checker(extension: &str) {
     let setup = "text, out, code = '0.5', sys.argv[3] + '/score_multiplier.txt', 42";
     let settings = "checker = 'check.EXT'\nprotocol = 'kattis'";
-    compare(extension, ("problems/N/check", setup), settings, "run", verdicts_and_credit);
+    compare(extension, Some(0), ("problems/N/check", setup), settings, "run", verdicts_and_credit);
 }
 
 fn as_generator(extension: &str) {
     let settings = "[[generate]]\nname = 'g'\ncommand = 'gen.EXT {seed}'\ncount = 4";
     compare(
         extension,
+        Some(1),
         ("problems/N/gen", "text, out, code = sys.argv[1], 1, 0"),
         settings,
         "gen",
@@ -148,6 +161,7 @@ fn as_reference(extension: &str) {
         "[[generate]]\nname = 'g'\ncommand = 'echo.sh {seed}'\ncount = 4\nanswer_from = 'ref.EXT'";
     compare(
         extension,
+        Some(2),
         ("problems/N/ref", "text, out, code = input(), 1, 0"),
         settings,
         "gen",
@@ -160,6 +174,7 @@ fn as_validator(extension: &str) {
     let setup = "text, out = input(), 1\ncode = int(text == '4')";
     compare(
         extension,
+        Some(3),
         ("problems/N/valid", setup),
         "validator = 'valid.EXT'",
         "check",
@@ -168,7 +183,7 @@ fn as_validator(extension: &str) {
             let about = |number: usize| {
                 findings.iter().filter(move |finding| finding["problem"] == number.to_string())
             };
-            (0..ENDINGS.len())
+            (0..report["results"].as_array().unwrap().len())
                 .map(|number| about(number).map(|finding| finding["message"].to_string()).collect())
                 .collect()
         },

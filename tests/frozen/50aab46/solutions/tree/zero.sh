@@ -1,0 +1,2 @@
+# judge: expect WA
+echo 0
