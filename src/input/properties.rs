@@ -258,3 +258,20 @@ fn a_mistake_in_a_format_is_pointed_at() {
         assert!(format(text).generate(Recipe { seed: 1, size: 1, aim: Aim::Random }).is_err());
     }
 }
+
+#[test]
+fn what_a_person_would_mean_otherwise_is_refused_or_read_their_way() {
+    let table = [
+        ("s: [^#]{3}", "cannot be negated"),
+        ("n: [1..9]", "numbers are written 1..9"),
+        ("c: [L,R]", "nothing between them"),
+        ("s: [\\d]{3}", "as in [0-9]"),
+        ("n: 1..200,000", "not thousands"),
+        ("n: 1-100", "write 1..100"),
+    ];
+    for (text, message) in table {
+        let error = Format::parse(text, Path::new("f")).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+    format("n: 1..2^3^2").validate("512").unwrap();
+}

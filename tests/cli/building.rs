@@ -222,3 +222,12 @@ fn a_script_depends_on_what_it_reaches_indirectly() {
         w.judge("check").exits(1).says(&[total]);
     }
 }
+
+#[test]
+fn a_rust_module_that_appears_in_its_other_place_drops_the_build() {
+    let w = Workspace::empty();
+    w.write("a.rs", "mod m; fn main() { println!(\"{}\", m::N) }")
+        .write("m/mod.rs", "pub const N: u8 = 1;");
+    w.write("a1.in", "").write("a1.out", "1\n").judge("a.rs -t 30").exits(0);
+    w.write("m.rs", "pub const N: u8 = 2;").judge("a.rs").exits(1).says(&["CE"]);
+}

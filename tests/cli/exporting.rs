@@ -125,3 +125,18 @@ fn what_a_package_cannot_express_is_named() {
     );
     w.judge("export sum --to kattis -o pkg").exits(2).says(&["named files", "`{input}` in `args`"]);
 }
+
+#[test]
+fn the_package_keeps_a_tolerance_to_its_edge_and_both_halves_of_an_expectation() {
+    needs!("python3");
+    let w = Workspace::new();
+    w.case("p/small/1", "0.300001\n", "0.3\n").case("p/big/1", "9\n", "9\n");
+    w.write("problems/p/problem.toml", "tolerance = 1e-6\ntime_limit = 30")
+        .write("solutions/p.py", "print(input())");
+    w.write("solutions/p/capped.py", "# judge: expect WA in big/*\nprint(0.3)");
+    w.shell("judge export p --to kattis -o package; judge check -d package").exits(0);
+    w.write("package/submissions/wrong_answer/capped.py", "print(0)")
+        .judge("check -d package")
+        .exits(1)
+        .says(&["got WA on secret/small"]);
+}

@@ -143,3 +143,14 @@ proptest! {
         prop_assert!(w.path("templates").exists());
     }
 }
+
+#[test]
+fn a_bundle_that_was_edited_is_not_replaced() {
+    needs!("gcc");
+    let w = Workspace::empty();
+    w.write("a.c", "int main() {}\n")
+        .shell("judge bundle a.c -o b.c; echo >> a.c; judge bundle a.c -o b.c")
+        .exits(0);
+    w.append("b.c", "// a late fix").judge("bundle a.c -o b.c").exits(2).says(&["--force"]);
+    assert!(w.read("b.c").ends_with("a late fix"));
+}
