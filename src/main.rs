@@ -1,3 +1,23 @@
+//! Flags to settings, commands to the layers below, and results to exit codes.
+
+mod changes;
+mod commands;
+mod common;
+mod context;
+mod debugger;
+mod dispatch;
+mod flags;
+mod judgement;
+mod keep;
+mod logging;
+mod outlets;
+mod search;
+mod select;
+mod signals;
+mod trials;
+mod watch;
+
+/// Judge starts its own executable again to supervise runs, so that comes first.
 fn main() -> std::process::ExitCode {
-    judge::main()
+    if judge_sandbox::serve_if_asked() { std::process::ExitCode::SUCCESS } else { dispatch::main() }
 }

@@ -1,4 +1,4 @@
-//! Imports run one way: down the layers, and never in a circle.
+//! Cargo keeps the crates in layers. Inside each, imports run one way too, and never in a circle.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -10,8 +10,8 @@ use syn::{ItemMod, ItemUse, UseTree};
 use crate::support::{Workspace, repository};
 
 /// Lowest first. A module may use those before it, and none beside it unless it is listed later.
-const LAYERS: &str = "error cancel model files input sandbox compare config cache build problem evaluate run \
-    stress scale harden report author cli";
+const LAYERS: &str =
+    "error cancel model files compare config cache build bundle evaluate run search";
 
 /// A module or an item, by its names from the crate's root.
 type Name = Vec<String>;
@@ -83,7 +83,8 @@ fn dependencies(source: &Path) -> BTreeMap<Name, BTreeSet<Name>> {
         if path.split('/').any(|part| ["tests", "properties", "templates"].contains(&part)) {
             continue;
         }
-        let module: Name = path.trim_end_matches("/mod").split('/').map(String::from).collect();
+        let parts = path.split('/').filter(|part| !["mod", "lib", "main"].contains(part));
+        let module: Name = parts.map(String::from).collect();
         let mut mentions = Mentions { module: module.clone(), ..Mentions::default() };
         mentions.visit_file(&syn::parse_file(&fs::read_to_string(entry.path()).unwrap()).unwrap());
         files.insert(module, mentions);
@@ -97,18 +98,20 @@ fn dependencies(source: &Path) -> BTreeMap<Name, BTreeSet<Name>> {
 
 /// The file that defines `name`, through any re-exports.
 fn home(name: &[String], files: &BTreeMap<Name, Mentions>) -> Option<Name> {
-    let length = (1..=name.len()).rev().find(|length| files.contains_key(&name[..*length]))?;
+    let length = (0..=name.len()).rev().find(|length| files.contains_key(&name[..*length]))?;
     let file = &files[&name[..length]];
     match name.get(length).and_then(|item| file.imports.get(item)) {
         Some(original) if !name.starts_with(original) => home(original, files),
-        _ => Some(file.module.clone()),
+        _ => Some(file.module.clone()).filter(|module| !module.is_empty()),
     }
 }
 
 /// Every import that goes up a layer, and every file that is part of a circle.
 fn faults(source: &Path) -> Vec<String> {
     let graph = dependencies(source);
-    let rank = |module: &Name| LAYERS.split_whitespace().position(|layer| layer == module[0]);
+    let rank = |module: &Name| {
+        LAYERS.split_whitespace().position(|layer| module.first().is_some_and(|top| top == layer))
+    };
     let mut faults = Vec::new();
     for (module, used) in &graph {
         for higher in used.iter().filter(|used| rank(module).is_some() && rank(used) > rank(module))
@@ -131,7 +134,11 @@ fn faults(source: &Path) -> Vec<String> {
 
 #[test]
 fn imports_run_one_way() {
-    assert_eq!(faults(&repository().join("src")), [""; 0]);
+    let crates =
+        fs::read_dir(repository().join("crates")).unwrap().map(|entry| entry.unwrap().path());
+    for root in crates.chain([repository()]) {
+        assert_eq!(faults(&root.join("src")), [""; 0], "in {}", root.display());
+    }
 }
 
 #[test]

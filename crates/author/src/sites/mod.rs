@@ -1,0 +1,4 @@
+//! Problems that come from contest sites.
+
+pub mod companion;
+pub mod listener;

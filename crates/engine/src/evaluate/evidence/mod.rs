@@ -1,0 +1,7 @@
+//! Gathers what explains a verdict. Start at `explain`.
+
+pub mod clues;
+pub mod crash;
+pub mod explain;
+pub mod post_mortem;
+pub mod subtest;

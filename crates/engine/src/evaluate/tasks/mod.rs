@@ -1,0 +1,7 @@
+//! The ways in which a solution is run on one case.
+
+pub mod batch;
+pub mod conversation;
+pub mod interactive;
+pub mod managed;
+pub mod two_steps;

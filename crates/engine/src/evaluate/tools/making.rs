@@ -1,0 +1,190 @@
+//! The programs that make cases: generators for inputs, and references for answers.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use judge_core::cancel::Cancel;
+use judge_core::files::{Blob, Digest, visible};
+use judge_core::model::{
+    Abort, Attempt, Breach, Fault, Limits, Reason, ToolFailure, ToolName, ToolRole, breach_of,
+};
+use judge_packages::{Generator, Invocation, Rules, Writes};
+use judge_sandbox::Worker;
+use judge_toolchain::build::{Builder, Program, Source};
+
+use super::jury::Jury;
+use super::tool::{build_tool, failed, folder_with};
+use crate::evaluate::contestant::{Contestant, Trial};
+use crate::evaluate::execution::{Decision, Delivery};
+
+pub struct BuiltGenerator {
+    pub program: Arc<Program>,
+    pub limits: Limits,
+    jury_files: Vec<(String, String)>,
+}
+
+/// What one call of a generator made.
+pub struct Generated {
+    pub input: Blob,
+    pub answer: Option<Blob>,
+}
+
+/// A solution whose output is taken as the answer, and which has the time for it.
+pub struct Reference<'a> {
+    pub name: ToolName,
+    pub contestant: Contestant<'a>,
+}
+
+impl BuiltGenerator {
+    pub fn build(
+        source: &Source,
+        rules: &Rules,
+        builder: &Builder,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Self> {
+        let program = build_tool(builder, ToolRole::Generator, source, worker, cancel)?;
+        Ok(Self { program, limits: rules.limits.for_maker(), jury_files: rules.jury_files.clone() })
+    }
+
+    /// Of all that decides what it makes, apart from its arguments and the files that it reads.
+    pub fn identity(&self) -> String {
+        Digest::of(&(&self.program.identity, self.limits, &self.jury_files))
+    }
+
+    /// The input that it makes when it is called as `generator` says.
+    pub fn generate(
+        &self,
+        generator: &Generator,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Blob> {
+        Ok(self.generate_case(generator, worker, cancel)?.input)
+    }
+
+    pub fn generate_case(
+        &self,
+        generator: &Generator,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Generated> {
+        let mut attempt = |args: &[String]| {
+            worker.warmly(|worker| self.attempt(generator, args, worker, cancel), |_| true)
+        };
+        let mut made = attempt(&generator.call.args);
+        for args in &generator.retries {
+            let Err(Abort::Fault(fault)) = &made else { break };
+            if !matches!(
+                **fault,
+                Fault::ToolFailed { failure: ToolFailure::Breach(Breach::Crash(_)), .. }
+            ) {
+                break;
+            }
+            made = attempt(args);
+        }
+        made
+    }
+
+    fn attempt(
+        &self,
+        generator: &Generator,
+        args: &[String],
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Generated> {
+        let folder = folder_with(&self.jury_files, worker)?;
+        let finished =
+            worker.run(self.program.job(args, &folder, self.limits), &Blob::default(), cancel)?;
+        let fail = |failure| {
+            let name = [&[generator.call.source.label()], args].concat().join(" ");
+            Abort::from(failed(ToolName { role: ToolRole::Generator, name }, failure, &finished))
+        };
+        if let Some(breach) = breach_of(&finished.run, &self.limits) {
+            return Err(fail(ToolFailure::Breach(breach)));
+        }
+        let written = |name: &str| Blob::open(&folder.join(name)).ok();
+        let printed = finished.stdout.clone();
+        let mut answer = None;
+        let input = match &generator.writes {
+            Writes::Stdout => printed,
+            Writes::Framed(frame) => {
+                Blob::collect(frame[0].as_bytes().chain(printed).chain(frame[1].as_bytes()))?
+            }
+            Writes::File(name) => {
+                written(name).ok_or_else(|| fail(ToolFailure::WroteNoFile(name.clone())))?
+            }
+            Writes::Case { stem } => {
+                let name = format!("{stem}.in");
+                let settings = format!("{stem}.yaml");
+                if written(&settings).is_some() {
+                    return Err(fail(ToolFailure::WroteSettings(settings)));
+                }
+                answer = written(&format!("{stem}.ans"));
+                let input = written(&name).or(Some(printed).filter(|printed| !printed.is_empty()));
+                input.ok_or_else(|| fail(ToolFailure::WroteNoFile(name)))?
+            }
+        };
+        Ok(Generated { input, answer })
+    }
+}
+
+impl<'a> Reference<'a> {
+    pub fn build(
+        call: &'a Invocation,
+        rules: &'a Rules,
+        jury: &'a Jury,
+        builder: &Builder,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Self> {
+        let program = build_tool(builder, ToolRole::Reference, &call.source, worker, cancel)?;
+        let contestant = Contestant {
+            args: &call.args,
+            ..Contestant::new(rules, jury, program, rules.limits.for_maker())
+        };
+        Ok(Self {
+            name: ToolName { role: ToolRole::Reference, name: call.source.label() },
+            contestant,
+        })
+    }
+
+    /// Its output for `trial`. Anything but a clean run is a fault.
+    pub fn answer(
+        &self,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Blob> {
+        worker.warmly(|worker| self.answer_once(trial, worker, cancel), |_| true)
+    }
+
+    fn answer_once(
+        &self,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Blob> {
+        let Contestant { jury, limits, .. } = self.contestant;
+        if jury.interactor.is_some() {
+            worker.tool_folder.fresh()?;
+        }
+        let pass =
+            self.contestant.run_pass(trial, trial.input.blob.clone(), limits, worker, cancel)?;
+        let mut said = visible::ends(&pass.stderr, 2, 6);
+        let failure = match (pass.delivery, breach_of(&pass.run, &limits)) {
+            (Delivery::Dialogue { ruling: Some(Err(fault)), .. }, _) => return Err(fault.into()),
+            (Delivery::Dialogue { ruling: Some(Ok(ruling)), .. }, _)
+                if ruling.decision == Decision::Rejected =>
+            {
+                said = visible::ends(ruling.message.unwrap_or_default().as_bytes(), 6, 4);
+                ToolFailure::Rejected
+            }
+            (_, Some(breach)) => ToolFailure::Breach(breach),
+            (Delivery::Failed(Reason::NoOutputFile(name) | Reason::OddOutputFile(name)), _) => {
+                ToolFailure::WroteNoFile(name)
+            }
+            _ => return Ok(pass.output),
+        };
+        Err(Fault::ToolFailed { tool: self.name.clone(), failure, said }.into())
+    }
+}

@@ -1,0 +1,79 @@
+//! Holds a problem's inputs to its validators.
+
+use judge_core::cancel::{Cancelled, stop_if};
+use judge_core::files::{Decoded, Digest, Part};
+use judge_core::model::{Attempt, Fault, Finding, FindingKind, Rejection};
+use judge_sandbox::{Observed, Worker};
+use judge_toolchain::cache::{Row, Table};
+use parking_lot::Mutex;
+
+use super::prepared::{CaseState, Prepared, PreparedCase};
+use crate::evaluate::Validators;
+use crate::run::schedule::shard::Shard;
+use crate::run::session::Session;
+
+/// Validates the generated inputs, and the given ones that fall in `given`. A generated input that
+/// fails breaks its case; a given one is a finding.
+pub fn validate(
+    session: &Session<'_>,
+    prepared: &mut Prepared<'_>,
+    validators: &Validators,
+    given: Option<Shard>,
+) -> Result<(), Cancelled> {
+    let cache = &session.cache;
+    let is_raw = prepared.selection.rules.is_raw;
+    let choices = (prepared.name(), validators.identity(), is_raw);
+    let table: Table<Option<Rejection>> = Table::open(cache, Part::Validations, &choices);
+    let changes = Mutex::new(Vec::new());
+    let observed = Mutex::new(Observed::default());
+    let validate_one = |case: &PreparedCase<'_>,
+                        worker: &mut Worker|
+     -> Attempt<Option<Rejection>> {
+        stop_if(session.cancel)?;
+        let extras = case.case.extras();
+        let key =
+            Digest::hash(&(case.input_key(cache), &extras.validator_args, &extras.validations));
+        if let Some(known) = table.get(case.name(), key) {
+            return Ok(known.clone());
+        }
+        let input = Decoded::open(case.input(), is_raw)?.blob;
+        let (rejection, seen) = worker
+            .observe(|worker| validators.first_rejection(&input, extras, worker, session.cancel));
+        observed.lock().add(seen);
+        let rejection = rejection?;
+        let row = case.is_unchanged(cache).then(|| Row { key, value: rejection.clone() });
+        changes.lock().push((case.name().to_owned(), row));
+        Ok(rejection)
+    };
+    let is_wanted = |index: &usize| {
+        let case = &prepared.cases[*index];
+        case.is_ready()
+            && (case.case.is_generated() || given.is_some_and(|shard| shard.holds(*index)))
+    };
+    let wanted: Vec<_> = (0..prepared.cases.len()).filter(is_wanted).collect();
+    let verdicts =
+        session.pool.map(&wanted, |index, worker| validate_one(&prepared.cases[*index], worker));
+    table.save(cache, changes.into_inner(), &observed.into_inner());
+
+    for (index, verdict) in wanted.into_iter().zip(verdicts) {
+        let objection = match verdict {
+            Ok(None) => continue,
+            Ok(Some(rejection)) => Ok(rejection),
+            Err(abort) => Err(abort.into_fault()?),
+        };
+        let case = &mut prepared.cases[index];
+        let name = case.name().to_owned();
+        if case.case.is_generated() {
+            let invalid = |rejection| Fault::InvalidInput { case: Some(name), rejection };
+            case.state = CaseState::Broken(objection.map_or_else(|fault| fault, invalid).into());
+            continue;
+        }
+        let kind = match objection {
+            Ok(rejection) => FindingKind::InvalidInput { case: name, rejection },
+            Err(fault) => FindingKind::CannotValidate { case: name, fault },
+        };
+        let file = session.workspace.name(case.input());
+        prepared.findings.push(Finding::new(prepared.name(), kind).on(file));
+    }
+    Ok(())
+}

@@ -1,0 +1,171 @@
+//! Has workers do what the dispatcher says, and brings it what they report.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, mpsc};
+
+use judge_core::cancel::Cancelled;
+use judge_core::error::Error;
+use judge_core::model::Attempt;
+use judge_sandbox::Worker;
+use parking_lot::{Mutex, RwLock};
+
+use super::dispatcher::{Dispatcher, Message, WorkItem};
+use super::entry::Entry;
+use crate::run::case::case_run::Built;
+use crate::run::event::Sink;
+use crate::run::session::Session;
+
+/// Each worker has this many tasks at hand, so that it need not wait for the dispatcher.
+const TASKS_PER_WORKER: usize = 2;
+
+struct Crew<'a> {
+    session: &'a Session<'a>,
+    entries: &'a [Entry<'a>],
+    /// For each entry, what its cases share, from its build until it is saved.
+    built: Vec<Mutex<Option<Arc<Built<'a>>>>>,
+    /// For each entry, the last slot that is needed.
+    last_needed: Vec<AtomicUsize>,
+    /// Shared by all ordinary work, and held exclusively to run a case alone.
+    machine: RwLock<()>,
+    has_panicked: AtomicBool,
+}
+
+/// Judges `entries`, and tells `sink` about each in their order.
+pub fn judge_entries<'a>(
+    session: &'a Session<'a>,
+    entries: &'a [Entry<'a>],
+    sink: &mut dyn Sink,
+) -> Attempt<()> {
+    let crew = Crew {
+        session,
+        entries,
+        built: entries.iter().map(|_| Mutex::default()).collect(),
+        last_needed: entries.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
+        machine: RwLock::new(()),
+        has_panicked: AtomicBool::new(false),
+    };
+    let tasks = entries.iter().map(|entry| entry.cases.len().max(1)).sum::<usize>();
+    let workers = session.pool.size().min(tasks).max(1);
+    let mut dispatcher = Dispatcher::new(entries, workers);
+    if workers == 1 {
+        crew.work_alone(&mut dispatcher, sink);
+    } else {
+        crew.work_in_threads(&mut dispatcher, workers, sink);
+    }
+    if crew.has_panicked.load(Relaxed) {
+        return Err(Error::judge("a bug in judge ended the run")
+            .remedy("please report the message above")
+            .into());
+    }
+    if (session.cancel)() { Err(Cancelled.into()) } else { Ok(()) }
+}
+
+impl<'a> Crew<'a> {
+    fn is_over(&self) -> bool {
+        self.has_panicked.load(Relaxed) || (self.session.cancel)()
+    }
+
+    /// With one worker, a second thread would only add waiting.
+    fn work_alone(&self, dispatcher: &mut Dispatcher<'_>, sink: &mut dyn Sink) {
+        let worker = &mut self.session.pool.first();
+        while let Some(task) = self.next_task(dispatcher, sink) {
+            let message = self.perform(task, worker);
+            self.deliver(message, dispatcher);
+        }
+    }
+
+    fn work_in_threads(
+        &self,
+        dispatcher: &mut Dispatcher<'_>,
+        workers: usize,
+        sink: &mut dyn Sink,
+    ) {
+        let (assign, tasks) = mpsc::channel();
+        let tasks = Mutex::new(tasks);
+        let (report, messages) = mpsc::channel();
+        std::thread::scope(|scope| {
+            // Moved in here, so that the workers end when this thread does, even by a panic.
+            let assign = assign;
+            for number in 0..workers {
+                let tasks = &tasks;
+                let report = report.clone();
+                scope.spawn(move || {
+                    let worker = &mut self.session.pool.worker(number);
+                    let next = || tasks.lock().recv();
+                    while let Ok(task) = next() {
+                        let _ = report.send(self.perform(task, worker));
+                    }
+                });
+            }
+            let mut in_hand = 0;
+            loop {
+                while in_hand < workers * TASKS_PER_WORKER
+                    && let Some(task) = self.next_task(dispatcher, sink)
+                {
+                    in_hand += usize::from(assign.send(task).is_ok());
+                }
+                if in_hand == 0 {
+                    break;
+                }
+                in_hand -= 1;
+                self.deliver(messages.recv().ok().flatten(), dispatcher);
+            }
+        });
+    }
+
+    /// Also tells `sink` all that there is to tell.
+    fn next_task(&self, dispatcher: &mut Dispatcher<'_>, sink: &mut dyn Sink) -> Option<WorkItem> {
+        let task = if self.is_over() { dispatcher.next_save() } else { dispatcher.next_task() };
+        for event in dispatcher.take_events() {
+            sink.event(event);
+        }
+        task
+    }
+
+    fn deliver(&self, message: Option<Message>, dispatcher: &mut Dispatcher<'_>) {
+        let Some(message) = message.filter(|_| !self.is_over()) else { return };
+        let entry = match message {
+            Message::Judged { entry, .. } => Some(entry),
+            _ => None,
+        };
+        dispatcher.handle(message);
+        if let Some(entry) = entry {
+            self.last_needed[entry].fetch_min(dispatcher.last_needed(entry), Relaxed);
+        }
+    }
+
+    /// `None` if the whole run is over. A panic ends it, since that task's entry could never finish.
+    fn perform(&self, task: WorkItem, worker: &mut Worker) -> Option<Message> {
+        let performed = catch_unwind(AssertUnwindSafe(|| self.try_to_perform(task, worker)));
+        performed.unwrap_or_else(|_| {
+            self.has_panicked.store(true, Relaxed);
+            None
+        })
+    }
+
+    fn try_to_perform(&self, task: WorkItem, worker: &mut Worker) -> Option<Message> {
+        match task {
+            WorkItem::Build { entry } => {
+                let _shared = self.machine.read();
+                let result = Built::new(self.session, &self.entries[entry], worker).ok()?;
+                let result = result.map(|(built, readiness)| {
+                    *self.built[entry].lock() = Some(Arc::new(built));
+                    readiness
+                });
+                Some(Message::Built { entry, result })
+            }
+            WorkItem::Judge { entry, slot, explains } => {
+                let built = self.built[entry].lock().clone()?;
+                let cancel = || self.is_over() || slot > self.last_needed[entry].load(Relaxed);
+                let outcome = built.judge(slot, explains, &self.machine, worker, &cancel).ok();
+                Some(Message::Judged { entry, slot, outcome })
+            }
+            WorkItem::Save { entry, outcomes } => {
+                self.built[entry].lock().take()?.save(outcomes);
+                Some(Message::Saved)
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The steps of `harden`, in order.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use judge_core::cancel::Cancel;
+use judge_core::error::Error;
+use judge_core::files::{Blob, hash_blob};
+use judge_core::model::{Attempt, Verdict};
+use judge_sandbox::Worker;
+
+use super::budget::{Budget, Stage};
+use super::checker::CheckerFlaw;
+use super::cover;
+use super::examiner::{Candidate, Dispute};
+use super::findings::Findings;
+use super::gap::{AnswerKind, Gap};
+use super::hardening::{Hardening, SMALL_BYTES};
+use super::shrinking::Shrinker;
+use super::suspects::{Fate, MutantTally, Suspect, Usefulness};
+use super::variety::Variety;
+
+pub struct NewCase {
+    pub input: Blob,
+    pub answer: Blob,
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Default)]
+pub struct Hardened {
+    pub cases: Vec<NewCase>,
+    /// How many more cases it would take to close every gap.
+    pub left_out: usize,
+    pub disputes: Vec<Dispute>,
+    pub checker_flaws: Vec<CheckerFlaw>,
+    /// The wrong solutions that pass every case, and every new input too.
+    pub never_caught: Vec<String>,
+    /// `None` if no mutant could be made.
+    pub mutants: Option<MutantTally>,
+    pub usefulness: Option<Usefulness>,
+    /// How many new inputs got an answer.
+    pub inputs: usize,
+    pub is_cut_short: bool,
+}
+
+impl<'a> Hardening<'a> {
+    pub fn run(
+        mut self,
+        started: Instant,
+        duration: Duration,
+        tick: &(dyn Fn(Stage, f64) + Sync),
+    ) -> Attempt<Hardened> {
+        let budget = &Budget::new(started, duration, self.session.cancel, tick);
+        let mut hardened = Hardened::default();
+        let too_short = || {
+            Error::usage("the time ran out before the main solution had passed the cases")
+                .remedy("raise --duration")
+        };
+        let (cases, known) = budget
+            .within(Stage::Cases, |cancel| self.run_cases(&mut hardened.checker_flaws, cancel))?
+            .ok_or_else(too_short)?;
+
+        let mut suspects = cases.uncaught(&self.wrong, &mut hardened.never_caught, budget)?;
+        let candidates = self.candidates(&known, &mut hardened.disputes, budget)?;
+        if let Some((mutants, tally)) = cases.surviving_mutants(
+            self.source,
+            &self.examiner.main.contestant,
+            self.seed,
+            budget,
+        )? {
+            suspects.extend(mutants);
+            hardened.mutants = Some(tally);
+        }
+        let witnesses = self.witnesses(&suspects, &candidates, budget)?;
+        for (suspect, witness) in suspects.iter().zip(&witnesses) {
+            if let (Gap::WrongSolution(name), None) = (&suspect.gap, witness) {
+                hardened.never_caught.push(name.clone());
+            }
+        }
+        let mut findings = Findings {
+            gaps: suspects.iter().map(|suspect| suspect.gap.clone()).collect(),
+            closes: vec![BTreeSet::new(); candidates.len()],
+        };
+        self.add_traits(&mut findings, &candidates, &known, budget)?;
+        self.add_catches(&mut findings, &suspects, &witnesses, &candidates, budget)?;
+
+        let weight =
+            |gap: usize| if matches!(findings.gaps[gap], Gap::WrongSolution(_)) { 100 } else { 1 };
+        let mut chosen = cover::choose(&findings.closes, weight);
+        hardened.left_out = chosen.drain(self.max_cases.min(chosen.len())..).count();
+        let shrunk = self.session.pool.map(&chosen, |(index, gaps), worker| {
+            let original = &candidates[*index];
+            let gaps = || gaps.iter().map(|gap| (&findings.gaps[*gap], suspects.get(*gap)));
+            let smaller = budget
+                .within(Stage::Shrinking, |cancel| {
+                    Ok(self.shrunk(original, &Vec::from_iter(gaps()), worker, cancel))
+                })?
+                .flatten();
+            let Candidate { input, answer, .. } = smaller.as_ref().unwrap_or(original);
+            Ok(NewCase {
+                input: input.clone(),
+                answer: answer.clone(),
+                gaps: gaps().map(|(gap, _)| gap.clone()).collect(),
+            })
+        });
+        hardened.cases = merged(shrunk.into_iter().collect::<Attempt<_>>()?);
+        for dispute in &mut hardened.disputes {
+            budget.within(Stage::Shrinking, |cancel| {
+                self.shrink_dispute(dispute, cancel);
+                Ok(())
+            })?;
+        }
+        budget.within(Stage::Variety, |cancel| {
+            self.add_variety(&mut hardened.cases, &candidates, cancel)
+        })?;
+        hardened.disputes.extend(self.examiner.unsound.lock().take());
+        hardened.usefulness = cases.usefulness(&self.wrong, budget)?;
+        hardened.inputs = candidates.len();
+        hardened.is_cut_short = budget.has_run_out();
+        Ok(hardened)
+    }
+
+    /// A few cases that are known to be weak will miss more than judge can name. So the room that is
+    /// left goes to the small inputs that are least like the others.
+    fn add_variety(
+        &self,
+        cases: &mut Vec<NewCase>,
+        candidates: &[Candidate],
+        cancel: Cancel<'_>,
+    ) -> Attempt<()> {
+        if cases.is_empty() || self.prepared.cases.len() >= self.max_cases {
+            return Ok(());
+        }
+        let small: Vec<_> =
+            candidates.iter().filter(|candidate| candidate.input.len() <= SMALL_BYTES).collect();
+        let texts = |input: &Blob, answer: &Blob| {
+            Attempt::Ok((
+                input.slice(0, SMALL_BYTES + 1).to_text()?,
+                answer.slice(0, SMALL_BYTES).to_text()?,
+            ))
+        };
+        let mut variety = Variety::among(
+            small
+                .iter()
+                .map(|candidate| texts(&candidate.input, &candidate.answer))
+                .collect::<Attempt<_>>()?,
+        );
+        for index in
+            (0..self.prepared.cases.len()).filter(|index| self.prepared.cases[*index].is_ready())
+        {
+            let trial = self.prepared.open(index)?;
+            variety.have(&texts(&trial.input.blob, &trial.answer.unwrap_or_default().blob)?);
+        }
+        for case in cases.iter() {
+            variety.have(&texts(&case.input, &case.answer)?);
+        }
+        while cases.len() < self.max_cases
+            && let Some(index) = variety.take_most_novel()
+        {
+            let Candidate { input, answer, .. } = small[index];
+            if self.examiner.is_sound(small[index], &mut self.session.pool.first(), cancel)? {
+                variety.have(&texts(input, answer)?);
+                cases.push(NewCase {
+                    input: input.clone(),
+                    answer: answer.clone(),
+                    gaps: vec![Gap::Variety],
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn shrinker(&self) -> Shrinker<'_> {
+        Shrinker {
+            examiner: &self.examiner,
+            inputs: self.inputs,
+            schedule: self.schedule(),
+            case_texts: self.case_texts,
+        }
+    }
+
+    /// A smaller input that closes the same gaps. One that is there for its size keeps its varied values.
+    fn shrunk(
+        &self,
+        original: &Candidate,
+        gaps: &[(&Gap, Option<&Suspect<'_>>)],
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Option<Candidate> {
+        let is_for_its_size = original.input.len() > SMALL_BYTES
+            && gaps.iter().any(|(gap, _)| matches!(gap, Gap::Bound(_)));
+        if is_for_its_size || !self.may_alter_inputs() {
+            return None;
+        }
+        self.shrinker().shrink(&original.input, worker, cancel, |examined, worker| {
+            let Some(candidate) = examined.candidate else { return Ok(None) };
+            for (gap, suspect) in gaps.iter().rev() {
+                let closes = match (gap, suspect) {
+                    (_, Some(suspect)) => {
+                        self.fate(suspect, &candidate, worker, cancel)? == Fate::Caught
+                    }
+                    (Gap::Bound(bound), _) => {
+                        self.bounds_reached(&candidate.input)?.contains(bound)
+                    }
+                    (Gap::Answer(kind), _) => {
+                        AnswerKind::of(&candidate.answer).as_ref() == Some(kind)
+                    }
+                    _ => false,
+                };
+                if !closes {
+                    return Ok(None);
+                }
+            }
+            Ok(self.examiner.is_sound(&candidate, worker, cancel)?.then_some(candidate))
+        })
+    }
+
+    fn shrink_dispute(&self, dispute: &mut Dispute, cancel: Cancel<'_>) {
+        if !matches!(dispute.outcome.verdict, Verdict::Wa | Verdict::Re) || !self.may_alter_inputs()
+        {
+            return;
+        }
+        let is_alike = |other: &Dispute| {
+            other.solution == dispute.solution && other.outcome.verdict == dispute.outcome.verdict
+        };
+        let keeps = |examined: super::examiner::Examined, _: &mut Worker| {
+            Ok(examined.disputes.into_iter().find(is_alike))
+        };
+        if let Some(smaller) =
+            self.shrinker().shrink(&dispute.input, &mut self.session.pool.first(), cancel, keeps)
+        {
+            *dispute = smaller;
+        }
+    }
+}
+
+/// Two inputs can shrink to the same one.
+fn merged(cases: Vec<NewCase>) -> Vec<NewCase> {
+    let mut merged: Vec<(_, NewCase)> = Vec::new();
+    for case in cases {
+        let hash = hash_blob(&case.input).ok();
+        match merged.iter_mut().find(|(other, _)| *other == hash) {
+            Some((_, same)) => same.gaps.extend(case.gaps),
+            None => merged.push((hash, case)),
+        }
+    }
+    merged.into_iter().map(|(_, case)| case).collect()
+}

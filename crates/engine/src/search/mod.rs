@@ -1,0 +1,5 @@
+//! The searches.
+
+pub mod harden;
+pub mod scale;
+pub mod stress;

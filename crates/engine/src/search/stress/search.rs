@@ -1,0 +1,250 @@
+//! Tries one input after another, on every worker, until the solution fails.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use judge_core::cancel::Cancel;
+use judge_core::files::{Blob, Hash, hash_blob};
+use judge_core::model::{Abort, Attempt, Fault, Verdict};
+use judge_input::Latitude;
+use judge_sandbox::Worker;
+use parking_lot::Mutex;
+
+use super::inputs::{Inputs, Made};
+use super::schedule::Schedule;
+use super::tester::{Counterexample, Disagreement, Tester, Tried};
+
+/// Validating every input of a generator would cost a fourth run each time, so only these first
+/// ones, and those that fail, are validated.
+const VALIDATED_FIRST: u64 = 16;
+/// After a find under a wide format, a narrower one gets this many more inputs.
+const SECOND_LOOK: u64 = 400;
+
+pub struct Search<'a, 't> {
+    pub tester: &'a Tester<'t>,
+    pub inputs: &'a Inputs,
+    pub schedule: Schedule,
+    /// Called for each input.
+    pub tick: &'a (dyn Fn() + Sync),
+}
+
+#[derive(Default)]
+pub struct Searched {
+    /// How many inputs passed before the search ended.
+    pub passed: u64,
+    /// How many of those no reference could answer.
+    pub uncompared: u64,
+    /// How many were set aside as invalid.
+    pub set_aside: u64,
+    pub largest_size: u64,
+    pub largest_bytes: u64,
+    pub found: Option<Counterexample>,
+    /// The generator's, for what was found.
+    pub arguments: Vec<String>,
+    pub disagreement: Option<Disagreement>,
+}
+
+/// How one input went. It is counted once all those before it are known not to end the search.
+struct Turn {
+    tried: Attempt<Tried>,
+    size: u64,
+    bytes: u64,
+    /// Of the input, unless a generator made it.
+    hash: Option<Hash>,
+    arguments: Vec<String>,
+}
+
+impl Search<'_, '_> {
+    /// Whatever the number of workers, it finds the first failure in the inputs' order.
+    pub fn run(&self) -> Attempt<Searched> {
+        let started = Instant::now();
+        let mut searched = Searched::default();
+        let mut next =
+            self.pass(0..self.schedule.iterations, Latitude::Furthest, started, &mut searched)?;
+        // The narrower the format, the likelier it is that the input is one that the problem allows.
+        while let Some(found) = &searched.found
+            && let Some(latitude) = self.inputs.latitude_of(&found.input.to_text()?)
+            && let Some(narrower) = Latitude::STEPS.into_iter().rfind(|step| *step < latitude)
+        {
+            let mut second = Searched::default();
+            next = self.pass(next..next + SECOND_LOOK, narrower, started, &mut second)?;
+            let Some(better) = second.found else { break };
+            searched.found = Some(better);
+        }
+        Ok(searched)
+    }
+
+    /// Returns the first index that it did not get to.
+    fn pass(
+        &self,
+        indices: Range<u64>,
+        widest: Latitude,
+        started: Instant,
+        searched: &mut Searched,
+    ) -> Attempt<u64> {
+        let session = self.tester.session;
+        let next = AtomicU64::new(indices.start);
+        let end = AtomicU64::new(indices.end);
+        let passed = Mutex::default();
+        let tally = Mutex::new(Tally {
+            counted: HashSet::new(),
+            searched,
+            next: indices.start,
+            early: Default::default(),
+            end: None,
+        });
+        session.pool.together(usize::MAX, |worker| {
+            while self.schedule.duration.is_none_or(|duration| started.elapsed() < duration) {
+                let index = next.fetch_add(1, Relaxed);
+                let is_unneeded = || index >= end.load(Relaxed) || (session.cancel)();
+                if is_unneeded() {
+                    break;
+                }
+                let turn = self.turn(index, widest, &passed, worker, &is_unneeded);
+                match &turn.tried {
+                    Err(Abort::Cancelled) => break,
+                    Err(_) | Ok(Tried::Failed(_)) => _ = end.fetch_min(index + 1, Relaxed),
+                    Ok(Tried::Disputed(_)) if !self.inputs.are_guessed() => {
+                        _ = end.fetch_min(index + 1, Relaxed)
+                    }
+                    Ok(_) => {}
+                }
+                tally.lock().add(index, turn, end.load(Relaxed));
+                (self.tick)();
+            }
+        });
+        tally.into_inner().finish(end.into_inner())
+    }
+
+    /// A format with few inputs makes the same ones again and again, so those that have `passed` are not run.
+    fn turn(
+        &self,
+        index: u64,
+        widest: Latitude,
+        passed: &Mutex<HashSet<Hash>>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Turn {
+        match self.inputs.make(&self.schedule, index, widest, worker, cancel) {
+            Ok(Some(Made { input, size, arguments })) => {
+                let hash = hash_blob(&input).ok().filter(|_| arguments.is_empty());
+                let is_known = hash.is_some_and(|hash| passed.lock().contains(&hash));
+                let tried = if is_known {
+                    Ok(Tried::Passed)
+                } else {
+                    self.try_made(&input, index, worker, cancel)
+                };
+                passed.lock().extend(hash.filter(|_| matches!(tried, Ok(Tried::Passed))));
+                let blame = |abort: Abort| {
+                    if arguments.is_empty() {
+                        abort
+                    } else {
+                        abort.map_fault(|fault| Fault::OnGeneratedInput(arguments.clone(), fault))
+                    }
+                };
+                Turn { tried: tried.map_err(blame), size, bytes: input.len(), hash, arguments }
+            }
+            nothing => Turn {
+                tried: nothing.map(|_| Tried::Doubtful),
+                size: 0,
+                bytes: 0,
+                hash: None,
+                arguments: Vec::new(),
+            },
+        }
+    }
+
+    fn try_made(
+        &self,
+        input: &Blob,
+        index: u64,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Tried> {
+        let tester = self.tester;
+        let is_generators = matches!(self.inputs, Inputs::Generator(..));
+        // A format may allow more than the problem's validator does.
+        if !is_generators
+            && !tester.solution.rules.validators.is_empty()
+            && !tester.is_valid(input, worker, cancel)?
+        {
+            return Ok(Tried::Doubtful);
+        }
+        let mut tried = tester.try_input(input, worker, cancel);
+        if matches!(&tried, Ok(Tried::Failed(found)) if found.outcome.is_borderline && found.outcome.verdict == Verdict::Tle)
+        {
+            tried = tester.try_input(input, worker, cancel);
+        }
+        if is_generators
+            && (index < VALIDATED_FIRST || !matches!(tried, Ok(Tried::Passed | Tried::Uncompared)))
+            && let Some(rejection) =
+                tester.validators.first_rejection(input, &tester.extras, worker, cancel)?
+        {
+            return Err(Fault::InvalidInput { case: None, rejection }.into());
+        }
+        tried
+    }
+}
+
+/// Counts turns in the inputs' order.
+struct Tally<'a> {
+    searched: &'a mut Searched,
+    next: u64,
+    /// Those that finished before one ahead of them.
+    early: BTreeMap<u64, Turn>,
+    /// The inputs so far, each of which counts once.
+    counted: HashSet<Hash>,
+    end: Option<Abort>,
+}
+
+impl Tally<'_> {
+    /// No turn from `end` on counts.
+    fn add(&mut self, index: u64, turn: Turn, end: u64) {
+        self.early.insert(index, turn);
+        while self.next < end
+            && let Some(turn) = self.early.remove(&self.next)
+        {
+            self.next += 1;
+            self.count(turn);
+        }
+    }
+
+    fn count(&mut self, Turn { tried, size, bytes, hash, arguments }: Turn) {
+        let searched = &mut *self.searched;
+        if matches!(tried, Ok(Tried::Passed | Tried::Uncompared | Tried::Failed(_))) {
+            searched.largest_size = searched.largest_size.max(size);
+            searched.largest_bytes = searched.largest_bytes.max(bytes);
+        }
+        let is_repeat = hash.is_some_and(|hash| !self.counted.insert(hash));
+        match tried {
+            Ok(Tried::Passed | Tried::Uncompared | Tried::Doubtful) if is_repeat => {}
+            Ok(Tried::Uncompared) => {
+                searched.passed += 1;
+                searched.uncompared += 1;
+            }
+            Ok(Tried::Passed) => searched.passed += 1,
+            Ok(Tried::Doubtful) => searched.set_aside += 1,
+            Ok(Tried::Disputed(disagreement)) => {
+                searched.set_aside += 1;
+                searched.disagreement.get_or_insert(*disagreement);
+            }
+            Ok(Tried::Failed(found)) => {
+                (searched.found, searched.arguments) = (Some(*found), arguments)
+            }
+            Err(abort) => self.end = Some(abort),
+        }
+    }
+
+    /// An interrupt can leave gaps, after which a failure is still worth having.
+    fn finish(mut self, end: u64) -> Attempt<u64> {
+        for (_, turn) in
+            std::mem::take(&mut self.early).into_iter().filter(|(index, _)| *index < end)
+        {
+            self.count(turn);
+        }
+        self.end.map_or(Ok(self.next), Err)
+    }
+}

@@ -1,0 +1,176 @@
+//! Tries a solution on one input.
+
+use std::sync::OnceLock;
+
+use judge_core::cancel::Cancel;
+use judge_core::files::Blob;
+use judge_core::model::{Abort, Attempt, CaseOutcome, Fault, Reason, ToolName, ToolRole, Verdict};
+use judge_packages::{Case, CaseExtras};
+use judge_sandbox::Worker;
+use judge_toolchain::build::Source;
+
+use super::oracle::{Consulted, Oracle};
+use crate::evaluate::explain;
+use crate::evaluate::{Contestant, Trial, Validators, decide};
+use crate::run::Session;
+
+/// Sanitizers are too slow for longer inputs.
+const LONGEST_SANITIZED: u64 = 64 * 1024;
+
+/// An input that the solution fails on.
+#[derive(Clone)]
+pub struct Counterexample {
+    pub input: Blob,
+    pub answer: Option<Blob>,
+    pub outcome: CaseOutcome,
+    /// Only a debug build fails on it.
+    pub needs_debug_build: bool,
+}
+
+/// An input on which `second` fails by the answer of `first`.
+pub struct Disagreement {
+    pub input: Blob,
+    pub first: ToolName,
+    pub second: ToolName,
+    pub outcome: CaseOutcome,
+}
+
+pub enum Tried {
+    Passed,
+    /// It kept the limits, but no reference could say whether its answer is right.
+    Uncompared,
+    Failed(Box<Counterexample>),
+    Disputed(Box<Disagreement>),
+    /// The input is probably invalid, so it shows nothing.
+    Doubtful,
+}
+
+pub struct Tester<'a> {
+    pub session: &'a Session<'a>,
+    pub solution: Contestant<'a>,
+    /// The solution's debug build, where no answer could show a mistake.
+    pub sanitized: Option<Contestant<'a>>,
+    pub oracle: Oracle<'a>,
+    pub validators: Validators,
+    /// What every input is judged with.
+    pub extras: CaseExtras,
+    /// Inputs may break a rule that nobody wrote down, so a reference that fails on one is not to blame.
+    pub are_inputs_guessed: bool,
+    /// The first reference's source, and the cases that it passed.
+    pub reference: Option<(&'a Source, Vec<&'a Case>)>,
+    /// That reference's debug build, once it is needed, if it passes those cases too.
+    pub sanitized_reference: OnceLock<Option<Contestant<'a>>>,
+}
+
+impl<'a> Tester<'a> {
+    pub fn is_valid(&self, input: &Blob, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<bool> {
+        Ok(self.validators.first_rejection(input, &self.extras, worker, cancel)?.is_none())
+    }
+
+    pub fn try_input(
+        &self,
+        input: &Blob,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Tried> {
+        let mut trial = Trial::of(&self.extras, input.clone());
+        let is_guessed = self.are_inputs_guessed && !self.oracle.references.is_empty();
+        let answer = match self.oracle.consult(&trial, worker, cancel) {
+            Err(Abort::Fault(fault))
+                if is_guessed
+                    && matches!(&*fault, Fault::ToolFailed { tool, .. } if tool.role == ToolRole::Reference) =>
+            {
+                return Ok(Tried::Doubtful);
+            }
+            Err(abort) => return Err(abort),
+            Ok(Consulted::Unknown) if is_guessed => return Ok(Tried::Doubtful),
+            Ok(Consulted::Unknown) => None,
+            Ok(Consulted::Answer(answer))
+                if is_guessed
+                    && self.oracle.always_answers
+                    && answer.head(16)?.trim_ascii().is_empty() =>
+            {
+                return Ok(Tried::Doubtful);
+            }
+            Ok(Consulted::Answer(answer)) => Some(answer),
+            Ok(Consulted::Dissent(second, outcome)) => {
+                let first = self.oracle.references[0].name.clone();
+                return Ok(Tried::Disputed(
+                    Disagreement { input: input.clone(), first, second, outcome: *outcome }.into(),
+                ));
+            }
+        };
+        trial.answer = answer.clone().map(Into::into);
+        // With no answer, a checker's word counts only if it was never meant to have one.
+        let trusts_checker = answer.is_some() || self.oracle.references.is_empty();
+        let sanitized = self.sanitized.as_ref().filter(|_| input.len() <= LONGEST_SANITIZED);
+        for (contestant, is_debug_build) in
+            [(&self.solution, false)].into_iter().chain(sanitized.map(|build| (build, true)))
+        {
+            let execution = contestant.execute(&trial, worker, cancel)?;
+            let mut outcome = decide(&execution);
+            let counts = match outcome.reason.as_deref() {
+                Some(Reason::Fault(Fault::WithoutAnswer(_))) if !trusts_checker => false,
+                Some(Reason::Fault(fault)) => return Err(fault.clone().into()),
+                _ if is_debug_build => outcome.verdict == Verdict::Re,
+                _ => {
+                    outcome.verdict.is_failure()
+                        && (trusts_checker || outcome.verdict != Verdict::Wa)
+                }
+            };
+            if !counts {
+                continue;
+            }
+            if is_guessed && !self.reference_is_sound_on(&trial, worker, cancel)? {
+                return Ok(Tried::Doubtful);
+            }
+            outcome.explanation =
+                Some(explain(contestant, &trial, &execution, &outcome, &[])?.into());
+            return Ok(Tried::Failed(
+                Counterexample {
+                    input: input.clone(),
+                    answer,
+                    outcome,
+                    needs_debug_build: is_debug_build,
+                }
+                .into(),
+            ));
+        }
+        Ok(if trusts_checker { Tried::Passed } else { Tried::Uncompared })
+    }
+
+    /// An input that breaks a rule often has the reference overflow or leave an array, and still answer.
+    fn reference_is_sound_on(
+        &self,
+        trial: &Trial<'_>,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<bool> {
+        let Some(sanitized) =
+            self.sanitized_reference.get_or_init(|| self.sanitize_reference(worker))
+        else {
+            return Ok(true);
+        };
+        Ok(!matches!(
+            decide(&sanitized.execute(trial, worker, cancel)?).verdict,
+            Verdict::Wa | Verdict::Re
+        ))
+    }
+
+    fn sanitize_reference(&self, worker: &mut Worker) -> Option<Contestant<'a>> {
+        let cancel = self.session.cancel;
+        let (source, cases) = self.reference.as_ref().filter(|(source, _)| source.takes_flags())?;
+        let program = self.session.debug_builder().build(source, worker, cancel).ok()?;
+        let sanitized = self.oracle.references.first()?.contestant.as_debug_build(program);
+        let passes = |case: &&Case| {
+            let trial =
+                Trial::open(case.extras(), &case.input, case.answer.as_deref(), sanitized.rules);
+            trial.is_ok_and(|trial| {
+                sanitized
+                    .execute(&trial, worker, cancel)
+                    .is_ok_and(|run| !matches!(decide(&run).verdict, Verdict::Wa | Verdict::Re))
+            })
+        };
+        cases.iter().take(3).all(passes).then_some(sanitized)
+    }
+}

@@ -1,0 +1,227 @@
+//! Chooses one field's value, among those that leave a way to finish the input.
+
+use super::arrangement::Arrangement;
+use super::dice::{Dice, Pattern, Style};
+use crate::language::format::{DECIMAL_UNIT, Expr, FieldId, Format, Kind};
+use crate::language::interval::{HUGE, Interval};
+use crate::language::scope::Scope;
+use crate::read::document::Node;
+
+/// No input is made that has more numbers and letters than this.
+pub const MOST_VALUES: usize = 10_000_000;
+/// How many of an input's values later ones may echo.
+const REMEMBERED: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Aim {
+    /// Any valid input
+    Random,
+    /// Every count and value at its lower bound
+    Min,
+    /// The largest input, with large values
+    Max,
+}
+
+/// All that decides which input is made.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    pub seed: u64,
+    /// No count or length is above this, unless its bounds force it to be.
+    pub size: u64,
+    pub aim: Aim,
+}
+
+pub struct Chooser<'a> {
+    pub scope: Scope<'a>,
+    pub dice: Dice,
+    pub aim: Aim,
+    /// How the values are to lie, in place of any style.
+    pub arrangement: Option<Arrangement>,
+    /// For the counts in the block at hand.
+    pub size: i128,
+    /// How far values go from the one in their range that is nearest to zero.
+    pub reach: i128,
+    styles: Vec<Option<Style>>,
+    earlier: Vec<i128>,
+    last_word: Vec<char>,
+    /// Spares finding the same prime for each value of a row.
+    last_prime: (Option<Interval>, i128),
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(format: &'a Format, recipe: Recipe) -> Self {
+        let mut dice = Dice::new(recipe.seed);
+        let size = i128::from(recipe.size.max(1));
+        let reach = match dice.below(10) {
+            _ if recipe.aim != Aim::Random => HUGE,
+            0..=2 => size + 1,
+            _ if size == 1 => 3,
+            3 => 10,
+            4 => 10 + dice.any_length(1000),
+            _ => HUGE,
+        };
+        let styles = vec![None; format.fields.len()];
+        Self {
+            scope: Scope::new(format),
+            dice,
+            aim: recipe.aim,
+            arrangement: None,
+            size,
+            reach,
+            styles,
+            earlier: Vec::new(),
+            last_word: Vec::new(),
+            last_prime: (None, 0),
+        }
+    }
+
+    /// Has the values of `fields` go together in a new way from now on.
+    pub fn restyle(&mut self, fields: std::ops::Range<FieldId>) {
+        self.styles[fields].fill(None);
+    }
+
+    /// Has the values of `field` spread over its whole range.
+    pub fn spread(&mut self, field: FieldId) {
+        self.reach = HUGE;
+        self.aim = Aim::Random;
+        self.arrangement = None;
+        self.styles[field] = Some(Style { pattern: Pattern::Even, ..self.dice.style(true) });
+    }
+
+    fn style(&mut self, id: FieldId) -> Style {
+        let is_alone = self.scope.format.fields[id].place.loops.is_empty();
+        *self.styles[id].get_or_insert_with(|| self.dice.style(is_alone))
+    }
+
+    /// A count or a length within `range`.
+    pub fn length(&mut self, range: Interval) -> i128 {
+        let most = range.nearest(self.size.max(range.low + self.size.min(3) - 1));
+        match self.aim {
+            Aim::Min => range.low,
+            Aim::Max => most,
+            Aim::Random if self.dice.one_in(2) => most,
+            Aim::Random => self.dice.between(range.low, most),
+        }
+    }
+
+    /// `wanted`, or the nearest value that leaves a way and is `affordable`.
+    pub fn settle(
+        &mut self,
+        id: FieldId,
+        wanted: i128,
+        affordable: &dyn Fn(&Scope<'_>) -> bool,
+    ) -> Option<i128> {
+        let range = self.range(id);
+        let scope = &mut self.scope;
+        let cheap = range.search(wanted, &mut |values| {
+            scope.supposing(id, values, |scope| scope.leaves_a_way(id) && affordable(scope))
+        });
+        cheap.or_else(|| {
+            range.search(range.low, &mut |values| {
+                scope.supposing(id, values, |scope| scope.leaves_a_way(id))
+            })
+        })
+    }
+
+    pub fn range(&self, id: FieldId) -> Interval {
+        let field = &self.scope.format.fields[id];
+        let range = self.scope.range(&field.bounds);
+        Interval { low: range.low.max(field.range.low), ..range }
+    }
+
+    /// The value of a field that is no count. `None` is a dead end.
+    pub fn value(&mut self, id: FieldId, affordable: &dyn Fn(&Scope<'_>) -> bool) -> Option<Node> {
+        let field = &self.scope.format.fields[id];
+        let range = Some(self.range(id)).filter(|range| !range.is_empty())?;
+        let style = self.style(id);
+        if let Kind::Word { first, alphabet } = &field.kind {
+            let wanted = self.length(range);
+            let length = usize::try_from(self.settle(id, wanted, affordable)?)
+                .ok()
+                .filter(|length| *length <= MOST_VALUES)?;
+            let mut word = match (self.aim, self.arrangement) {
+                (_, Some(arrangement)) => arrangement.word(alphabet, length, &mut self.dice),
+                (Aim::Min, _) => vec![alphabet[0]; length],
+                _ if self.aim == Aim::Max
+                    || style.pattern == Pattern::Even && self.dice.one_in(2) =>
+                {
+                    (0..length).map(|_| self.dice.pick(alphabet)).collect()
+                }
+                _ => self.dice.word(style, alphabet, length, &self.last_word),
+            };
+            self.last_word.clone_from(&word);
+            word.splice(
+                ..0,
+                first.as_ref().map(|first| {
+                    if self.aim == Aim::Min { first[0] } else { self.dice.pick(first) }
+                }),
+            );
+            return Some(Node::Word(word));
+        }
+        let position = self.scope.position(id);
+        if let Some(arrangement) = self.arrangement {
+            return self.arranged(id, arrangement, range, position);
+        }
+        let wanted = match (self.aim, &field.kind) {
+            (Aim::Min, _) => range.low,
+            (Aim::Max, _) if position.is_none() => range.high,
+            // Equal values are an easy input for most programs, so only the first is at the bound.
+            (Aim::Max, Kind::Integer) if position.is_some_and(|(index, _)| index == 1) => {
+                range.high
+            }
+            (Aim::Max, _) => self.dice.within(range),
+            (_, kind) => {
+                let unit = if matches!(kind, Kind::Decimal(_)) { DECIMAL_UNIT } else { 1 };
+                let is_label = matches!(kind, Kind::Choice(_))
+                    || matches!(field.bounds.high, Expr::Field(high) if self.scope.format.fields[high].is_count);
+                let window = if is_label {
+                    range
+                } else {
+                    range.within(self.reach.saturating_mul(unit).min(HUGE))
+                };
+                self.dice.number(style, window, position.unwrap_or((1, 1)), &self.earlier)
+            }
+        };
+        let wanted = range.nearest(wanted - wanted % field.grain());
+        let value =
+            if field.conditions.is_empty() { wanted } else { self.settle(id, wanted, &|_| true)? };
+        self.remember(value);
+        Some(Node::Number(value))
+    }
+
+    fn arranged(
+        &mut self,
+        id: FieldId,
+        arrangement: Arrangement,
+        range: Interval,
+        position: Option<(i128, i128)>,
+    ) -> Option<Node> {
+        let field = &self.scope.format.fields[id];
+        let depends_on_count = field
+            .bounds
+            .high
+            .fields()
+            .iter()
+            .any(|other| self.scope.format.fields[*other].is_count);
+        let wanted = match arrangement {
+            // A window of k among n is the most work when k is about half of n.
+            Arrangement::Random if position.is_none() && depends_on_count => {
+                range.low.midpoint(range.high)
+            }
+            Arrangement::Primes if self.last_prime.0 == Some(range) => self.last_prime.1,
+            _ => arrangement.number(range, position, &mut self.dice),
+        };
+        self.last_prime = (Some(range), wanted);
+        let wanted = range.nearest(wanted - wanted % field.grain());
+        if field.conditions.is_empty() { Some(wanted) } else { self.settle(id, wanted, &|_| true) }
+            .map(Node::Number)
+    }
+
+    pub fn remember(&mut self, value: i128) {
+        if self.earlier.len() < REMEMBERED {
+            self.earlier.push(value);
+        } else {
+            self.earlier[self.dice.below(REMEMBERED)] = value;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The input format: one description of an input, from which it is checked, made, shrunk and split.
+//!
+//! `syntax` and `compile` turn text into a [`Format`]. `read` checks an input against one, and gives
+//! a [`Document`], which `edit` can change. `infer` writes a format from examples. Nothing here runs a
+//! program or reads a file.
+
+mod generate;
+mod infer;
+mod language;
+#[cfg(test)]
+mod properties;
+mod read;
+mod shrink;
+
+pub use generate::arrangement::Arrangement;
+pub use generate::chooser::{Aim, Recipe};
+pub use generate::extremes::{Dimension, Extreme};
+pub use infer::{Guess, Latitude};
+pub use language::format::Format;
+pub use read::document::Document;
+pub use read::novelty::novelties;
+pub use read::reach::Bound;
+pub use read::split::Tests;
+pub use shrink::shrinker::shrink;
+pub use shrink::vary::{vary, vary_text};

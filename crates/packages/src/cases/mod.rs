@@ -1,0 +1,5 @@
+//! Finds the cases in a folder. Start at `pairing`.
+
+pub mod listing;
+pub mod matching;
+pub mod pairing;

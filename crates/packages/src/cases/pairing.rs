@@ -1,0 +1,165 @@
+//! Finds the cases in a folder: any two files whose names pair up.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use judge_core::compare::{Comparison, Spacing, compare};
+use judge_core::error::{Error, Result, shown};
+use judge_core::files::{
+    Blob, Decoded, extension_of, is_clutter, is_executable, read_text, relative,
+};
+use judge_core::model::naming::{UNCONFIRMED, is_private, order_key};
+
+use super::listing::{Listing, MAX_CASES};
+use super::matching::{Matching, Pair, pair_up};
+use crate::problem::case::{Availability, Case};
+
+/// How executables start: ELF, Mach-O for one or several architectures, Windows, and scripts.
+const PROGRAM_MARKS: [&[u8]; 5] =
+    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"#!/"];
+
+#[derive(Debug, Default)]
+pub struct Found {
+    pub cases: Vec<Case>,
+    /// Answers that have no input.
+    pub orphans: Vec<PathBuf>,
+    /// Other files that look like case data, and belong to no case.
+    pub unpaired: Vec<PathBuf>,
+    pub linked: Vec<PathBuf>,
+    /// The subfolders that hold no part of any case.
+    pub caseless: Vec<PathBuf>,
+}
+
+/// On a Windows drive every file may be executed, so the mode alone does not tell.
+fn is_program(path: &Path) -> bool {
+    is_executable(path)
+        && Blob::head_of(path, 4)
+            .is_ok_and(|head| PROGRAM_MARKS.iter().any(|mark| head.starts_with(mark)))
+}
+
+pub fn find_cases(dir: &Path) -> Result<Found> {
+    cases_in(dir, Listing::of(dir, |name| name == UNCONFIRMED || is_clutter(name))?)
+}
+
+/// As [`find_cases`], among these `files` of `dir` alone.
+pub fn find_cases_among(dir: &Path, files: Vec<PathBuf>) -> Result<Found> {
+    let folders = files
+        .iter()
+        .filter_map(|file| Some(file.parent()?.to_string_lossy().to_lowercase()))
+        .collect();
+    cases_in(dir, Listing { files, folders, ..Listing::default() })
+}
+
+fn cases_in(dir: &Path, listing: Listing) -> Result<Found> {
+    let paths: Vec<String> =
+        listing.files.iter().map(|file| file.to_string_lossy().into()).collect();
+    let Matching { pairs, unpaired } =
+        pair_up(&paths, &listing.folders, |index| is_program(&dir.join(&listing.files[index])));
+    drop(paths);
+    if pairs.len() > MAX_CASES {
+        return Err(Error::in_file(
+            dir,
+            format!("it holds {} cases, and the limit is {MAX_CASES}", pairs.len()),
+        )
+        .remedy("split the problem"));
+    }
+    let with_args: HashSet<&PathBuf> =
+        listing.files.iter().filter(|file| extension_of(file) == "args").collect();
+    let members =
+        pairs.iter().flat_map(|pair| pair.inputs.iter().chain(&pair.answers)).chain(&unpaired);
+    let members = members.map(|index| &listing.files[*index]);
+    let links: HashSet<_> = listing.links.iter().map(|(link, _)| link).collect();
+    let linked_members: HashSet<_> = members.clone().filter(|file| links.contains(file)).collect();
+    let with_cases: HashSet<_> = members.filter_map(|file| file.iter().next()).collect();
+    let caseless =
+        listing.top_folders.iter().filter(|folder| !with_cases.contains(folder.as_os_str()));
+    let linked = listing
+        .links
+        .iter()
+        .filter(|(link, target)| target.is_dir() || linked_members.contains(link));
+    let mut found = Found {
+        caseless: caseless.map(|folder| dir.join(folder)).collect(),
+        linked: linked.map(|(_, target)| target.clone()).collect(),
+        unpaired: unpaired.iter().map(|index| dir.join(&listing.files[*index])).collect(),
+        ..Found::default()
+    };
+    let mut names = HashSet::new();
+    for Pair { name, inputs, answers } in pairs {
+        let is_private = is_private(&name);
+        let one =
+            |indices: &[usize], what| the_one(dir, &listing, indices, what, &name, is_private);
+        let mut case = match (one(&inputs, "inputs")?, one(&answers, "answers")?) {
+            (Some(input), answer) => Case::new(name, input, answer),
+            (None, answer) if is_private => {
+                let mut case = Case::new(name, PathBuf::new(), answer);
+                case.availability = Availability::Absent;
+                case
+            }
+            (None, answer) => {
+                found.orphans.extend(answer);
+                continue;
+            }
+        };
+        if !with_args.is_empty() {
+            let places = [
+                PathBuf::from(format!("{}.args", case.name)),
+                Path::new(&relative(&case.input, dir)).with_extension("args"),
+            ];
+            if let Some(file) = places.iter().find(|file| with_args.contains(file)) {
+                case.extras_mut().args = read_args(&dir.join(file))?;
+            }
+        }
+        if !names.insert(case.name.clone()) {
+            case.name = relative(&case.input, dir);
+        }
+        found.cases.push(case);
+    }
+    found.cases.sort_by_cached_key(|case| order_key(&case.name));
+    Ok(found)
+}
+
+/// The one file among `indices`; several are fine if they say the same.
+fn the_one(
+    dir: &Path,
+    listing: &Listing,
+    indices: &[usize],
+    what: &str,
+    case: &str,
+    may_be_absent: bool,
+) -> Result<Option<PathBuf>> {
+    let mut paths = Vec::new();
+    for file in indices.iter().map(|index| &listing.files[*index]) {
+        match listing.unreadable.contains(file) {
+            false => paths.push(dir.join(file)),
+            true if may_be_absent => {}
+            true => {
+                return Err(Error::in_file(
+                    &dir.join(file),
+                    "it is a broken link, or not a regular file",
+                )
+                .remedy("mend or remove it"));
+            }
+        }
+    }
+    paths.sort();
+    for pair in paths.windows(2) {
+        let first = Decoded::open(&pair[0], false)?;
+        let second = Decoded::open(&pair[1], false)?;
+        let same = Comparison::by(Spacing::Strict);
+        if compare(&first.blob, &second.blob, &same)?.is_some() {
+            let cause = format!(
+                "the case `{case}` has two different {what}: {} and {}",
+                shown(&pair[0]),
+                shown(&pair[1])
+            );
+            return Err(Error::usage(cause).remedy("remove or rename one of them"));
+        }
+    }
+    Ok(paths.into_iter().next())
+}
+
+fn read_args(path: &Path) -> Result<Vec<String>> {
+    shlex::split(&read_text(path)?).ok_or_else(|| {
+        Error::in_file(path, "a quote is not closed").remedy("quote the arguments as for a shell")
+    })
+}

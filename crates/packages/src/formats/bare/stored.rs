@@ -1,0 +1,212 @@
+//! Cases that another tool keeps in one file: cph, CompetiTest and cargo-compete.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use judge_core::compare::Spacing;
+use judge_core::error::{Error, OnFile, Result};
+use judge_core::files::{Decoded, Digest, Part, Store, entries, name_of, write_atomically};
+use judge_core::model::{MIB, Seconds};
+use judge_toolchain::config::{NamedFiles, NonNegative, Settings};
+use serde::Deserialize;
+
+use super::layout::{Layout, Stock};
+use crate::cases::pairing::Found;
+use crate::problem::case::Case;
+
+const LARGEST_FILE: u64 = 256 * MIB;
+
+/// What one such file says.
+#[derive(Default)]
+pub struct Stored {
+    /// Each case's name, input and answer.
+    cases: Vec<(String, String, Option<String>)>,
+    pub settings: Settings,
+    /// What it asks for that judge does not do.
+    pub unsupported: Vec<&'static str>,
+}
+
+type Reader = fn(&Path) -> Result<Stored>;
+
+/// Each file of the source's, and what it says. The cases are copied into `store`.
+pub fn find(layout: &Layout<'_>, store: &Store) -> Result<Vec<(Stock, Stored)>> {
+    let stem = &layout.stem;
+    let mut files: Vec<(PathBuf, Reader)> =
+        Vec::from_iter(cph_file(layout.source).map(|file| (file, cph as Reader)));
+    for base in &layout.bases {
+        files.push((base.join(format!("{stem}.testcases")), competitest));
+        files.push((base.join(format!("testcases/{stem}.yml")), cargo_compete));
+    }
+    let mut all = Vec::new();
+    for (file, read) in files.into_iter().filter(|(file, _)| file.is_file()) {
+        if file.metadata().reading(&file)?.len() > LARGEST_FILE {
+            return Err(Error::in_file(&file, "it is larger than 256 MiB")
+                .remedy("keep large cases as NAME.in and NAME.out"));
+        }
+        let stored = read(&file)?;
+        let found = Found { cases: unpack(&stored, &file, store)?, ..Found::default() };
+        all.push((Stock { place: file, is_whole: true, found }, stored));
+    }
+    Ok(all)
+}
+
+fn unpack(stored: &Stored, file: &Path, store: &Store) -> Result<Vec<Case>> {
+    let folder = store.folder(Part::Packages)?.join(Digest::of(&stored.cases));
+    let write = |name: String, text: &String| {
+        let path = folder.join(name);
+        if !std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            write_atomically(&path, text.as_bytes()).writing(&path)?;
+        }
+        Ok::<_, Error>(path)
+    };
+    let mut cases = Vec::new();
+    for (index, (name, input, answer)) in stored.cases.iter().enumerate() {
+        // These tools save an answer that was never typed as an empty one.
+        let answer = answer.as_ref().filter(|answer| !answer.trim().is_empty());
+        let answer = answer.map(|text| write(format!("{index}.out"), text)).transpose()?;
+        let mut case = Case::new(name.clone(), write(format!("{index}.in"), input)?, answer);
+        case.extras_mut().kept_in = Some(file.into());
+        cases.push(case);
+    }
+    Store::touch(&folder);
+    Ok(cases)
+}
+
+fn text_of(file: &Path) -> Result<String> {
+    Decoded::open(file, false)?.blob.to_text().reading(file)
+}
+
+fn unreadable(file: &Path, tool: &str, why: impl std::fmt::Display) -> Error {
+    Error::in_file(file, format!("it is not as {tool} writes it: {why}"))
+        .remedy(format!("save the cases again in {tool}, or remove the file"))
+}
+
+/// Its name has a hash of the source's path, which is stale once the folder has moved. So the newest counts.
+fn cph_file(source: &Path) -> Option<PathBuf> {
+    let start = format!(".{}_", name_of(source));
+    let is_its = |file: &PathBuf| {
+        let name = name_of(file);
+        let hash = name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".prob"));
+        hash.is_some_and(|hash| !hash.contains('.'))
+    };
+    let files = entries(&source.with_file_name(".cph")).into_iter().filter(is_its);
+    files.max_by_key(|file| file.metadata().and_then(|meta| meta.modified()).ok())
+}
+
+#[derive(Deserialize)]
+struct Test {
+    #[serde(alias = "in")]
+    input: Option<String>,
+    #[serde(alias = "out")]
+    output: Option<String>,
+    name: Option<String>,
+    timelimit: Option<serde::de::IgnoredAny>,
+    r#match: Option<serde::de::IgnoredAny>,
+}
+
+impl Test {
+    fn into_case(self, unnamed: String) -> (String, String, Option<String>) {
+        let name = self.name.filter(|name| NamedFiles::is_plain_name(name));
+        (name.unwrap_or(unnamed), self.input.unwrap_or_default(), self.output)
+    }
+}
+
+fn cph(file: &Path) -> Result<Stored> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Prob {
+        tests: Vec<Test>,
+        time_limit: Option<f64>,
+        memory_limit: Option<f64>,
+        interactive: Option<bool>,
+        custom_checker_path: Option<String>,
+    }
+    let prob: Prob =
+        serde_json::from_str(&text_of(file)?).map_err(|why| unreadable(file, "cph", why))?;
+    let unsupported = [
+        (prob.interactive == Some(true), "`interactive`"),
+        (prob.custom_checker_path.is_some_and(|path| !path.is_empty()), "`customCheckerPath`"),
+    ];
+    Ok(Stored {
+        cases: (1..)
+            .zip(prob.tests)
+            .map(|(number, test)| test.into_case(format!("cph-{number}")))
+            .collect(),
+        settings: Settings {
+            time_limit: prob.time_limit.and_then(|ms| format!("{ms}ms").parse().ok()),
+            memory_limit: prob.memory_limit.and_then(|mib| mib.to_string().parse().ok()),
+            ..Settings::default()
+        },
+        unsupported: unsupported
+            .into_iter()
+            .filter_map(|(is_set, key)| is_set.then_some(key))
+            .collect(),
+    })
+}
+
+fn competitest(file: &Path) -> Result<Stored> {
+    let bytes = std::fs::read(file).reading(file)?;
+    // Lua has one kind of table, and writes it as a list if its keys count from 1.
+    let as_list =
+        || rmp_serde::from_slice::<Vec<Test>>(&bytes).map(|list| (1..).zip(list).collect());
+    let tests: BTreeMap<u64, Test> = rmp_serde::from_slice(&bytes)
+        .or_else(|_| as_list())
+        .map_err(|why| unreadable(file, "CompetiTest", why))?;
+    let cases =
+        tests.into_iter().map(|(number, test)| test.into_case(format!("competitest-{number}")));
+    Ok(Stored { cases: cases.collect(), ..Stored::default() })
+}
+
+fn cargo_compete(file: &Path) -> Result<Stored> {
+    #[derive(Deserialize)]
+    struct Suite {
+        r#type: String,
+        timelimit: Option<String>,
+        #[serde(default)]
+        r#match: serde_json::Value,
+        #[serde(default)]
+        cases: Vec<Test>,
+    }
+    let suite: Suite = serde_saphyr::from_str(&text_of(file)?)
+        .map_err(|why| unreadable(file, "cargo-compete", why))?;
+    let rule = &suite.r#match;
+    // A time is written in several units at once, as in `2s 500ms`.
+    let time =
+        suite.timelimit.iter().flat_map(|text| text.split_whitespace()).map(str::parse::<Seconds>);
+    let time: Vec<_> =
+        time.collect::<Result<_, _>>().map_err(|why| unreadable(file, "cargo-compete", why))?;
+    let errors = ["relative_error", "absolute_error"].map(|key| rule["Float"][key].as_f64());
+    let settings = Settings {
+        time_limit: time.into_iter().reduce(|sum, more| Seconds(sum.0 + more.0)),
+        compare: match rule.as_str() {
+            Some("Exact") => Some(Spacing::Exact),
+            Some("SplitWhitespace") => Some(Spacing::Tokens),
+            _ => None,
+        },
+        tolerance: errors
+            .into_iter()
+            .flatten()
+            .reduce(f64::min)
+            .and_then(|error| NonNegative::try_from(error).ok()),
+        ..Settings::default()
+    };
+    let unsupported = [
+        (suite.r#type != "Batch", "a `type` other than Batch"),
+        (rule.get("Checker").is_some(), "`Checker`"),
+        (
+            suite.cases.iter().any(|case| case.timelimit.is_some() || case.r#match.is_some()),
+            "a case's own `timelimit` or `match`",
+        ),
+    ];
+    Ok(Stored {
+        cases: (1..)
+            .zip(suite.cases)
+            .map(|(number, test)| test.into_case(format!("case-{number}")))
+            .collect(),
+        settings,
+        unsupported: unsupported
+            .into_iter()
+            .filter_map(|(is_set, key)| is_set.then_some(key))
+            .collect(),
+    })
+}

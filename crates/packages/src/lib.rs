@@ -1,0 +1,17 @@
+//! Every format loads into one [`Problem`], and the flags make a [`Selection`] of it.
+
+mod cases;
+mod formats;
+mod problem;
+mod workspace;
+
+pub use cases::pairing::find_cases;
+pub use problem::case::{Availability, Case, CaseExtras, Generator, Validation, Writes};
+pub use problem::invocation::{Invocation, Tool};
+pub use problem::rules::Task;
+pub use problem::rules::{Derivation, InputRules, OutputCheck, Rules, TimeLimit, Wiring};
+pub use problem::selection::Selection;
+pub use problem::solution::Solution;
+pub use problem::specification::{Format, Problem, SelfTest};
+pub use workspace::catalog::{Catalog, Loaded, package_format};
+pub use workspace::people::{HandedIn, Person};

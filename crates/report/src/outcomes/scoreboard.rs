@@ -1,0 +1,232 @@
+//! The people × problems table of `grade`, for a terminal, a page, a spreadsheet and as JSON.
+
+use std::collections::HashMap;
+
+use judge_core::error::{Error, Result};
+use judge_core::files::visible::{block, line};
+use judge_core::model::{Verdict, words};
+use judge_packages::HandedIn;
+use maud::html;
+use serde::Serialize;
+
+use crate::document::results::{Report, SolutionResult};
+use crate::files::html::{document, table_of};
+use crate::terminal::console::Paint;
+use crate::terminal::explain;
+use crate::terminal::matrix::{Cell, Matrix};
+use crate::terminal::tone::Tone;
+use crate::wording::summary;
+
+#[derive(Serialize)]
+pub struct Scoreboard {
+    problems: Vec<String>,
+    /// The best first.
+    people: Vec<Standing>,
+}
+
+#[derive(Serialize)]
+struct Standing {
+    name: String,
+    solved: usize,
+    /// The sum over the scored problems, if there are any.
+    score: Option<f64>,
+    /// One for each problem.
+    problems: Vec<Mark>,
+}
+
+#[derive(Default, Serialize)]
+struct Mark {
+    problem: String,
+    /// `judged`, or why not.
+    state: &'static str,
+    solution: Option<String>,
+    verdict: Option<Verdict>,
+    score: Option<f64>,
+    message: Option<String>,
+}
+
+impl Mark {
+    fn of(
+        problem: &str,
+        handed_in: &HandedIn,
+        results: &HashMap<(&str, &str), &SolutionResult>,
+    ) -> Self {
+        let (state, message) = match handed_in {
+            HandedIn::Missing => ("missing", None),
+            HandedIn::Ambiguous(files) => {
+                ("ambiguous", Some(format!("it could be any of {}", words::some_of(files))))
+            }
+            HandedIn::Link(file) => {
+                ("unusable", Some(format!("{file} is a link to no file in the person's folder")))
+            }
+            HandedIn::Unusable(file, why) => ("unusable", Some(format!("{file}: {why}"))),
+            HandedIn::Solution(solution) => match results.get(&(problem, &solution.name)) {
+                Some(result) => return Self::judged(result),
+                None => ("unjudged", None),
+            },
+        };
+        Self { problem: problem.into(), state, message, ..Self::default() }
+    }
+
+    fn judged(result: &SolutionResult) -> Self {
+        let case = summary::culprit(result)
+            .map(|case| format!("{} on {}: {}", case.verdict, case.name, explain::plain(case)));
+        Self {
+            problem: result.problem.clone(),
+            state: "judged",
+            solution: Some(result.solution.clone()),
+            verdict: Some(result.verdict),
+            score: result.score,
+            message: case.or(result.message.clone()),
+        }
+    }
+
+    fn text(&self) -> String {
+        match (self.verdict, self.score) {
+            (None, _) => self.state.into(),
+            (Some(Verdict::Ce), _) => Verdict::Ce.to_string(),
+            (_, Some(score)) => words::points(score),
+            (Some(verdict), None) => verdict.to_string(),
+        }
+    }
+
+    /// Whether whoever grades has to look at it.
+    fn needs_attention(&self) -> bool {
+        self.verdict.map_or(self.state != "missing", |verdict| {
+            matches!(verdict, Verdict::Ce | Verdict::Je | Verdict::Skipped | Verdict::Unchecked)
+        })
+    }
+}
+
+impl Scoreboard {
+    /// `people` has each one's name, and what they handed in for each of `problems`.
+    pub fn new(problems: Vec<String>, people: &[(String, Vec<HandedIn>)], report: &Report) -> Self {
+        let results = report
+            .results
+            .iter()
+            .map(|result| ((result.problem.as_str(), result.solution.as_str()), result))
+            .collect();
+        let is_scored = report.results.iter().any(|result| result.score.is_some());
+        let standing = |(name, handed_in): &(String, Vec<HandedIn>)| {
+            let marks: Vec<_> = problems
+                .iter()
+                .zip(handed_in)
+                .map(|(problem, file)| Mark::of(problem, file, &results))
+                .collect();
+            Standing {
+                name: name.clone(),
+                solved: marks.iter().filter(|mark| mark.verdict == Some(Verdict::Ac)).count(),
+                score: is_scored.then(|| {
+                    marks.iter().filter_map(|mark| mark.score).fold(0.0, |sum, score| sum + score)
+                }),
+                problems: marks,
+            }
+        };
+        let mut people: Vec<_> = people.iter().map(standing).collect();
+        people.sort_by(|a, b| {
+            b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)).then(b.solved.cmp(&a.solved))
+        });
+        Self { problems, people }
+    }
+
+    fn matrix(&self) -> Matrix {
+        let is_scored = self.people.iter().any(|person| person.score.is_some());
+        let totals = ["solved"].into_iter().chain(is_scored.then_some("score")).map(String::from);
+        let row = |person: &Standing| {
+            let marks = person.problems.iter().map(|mark| Cell {
+                text: mark.text(),
+                tone: Tone::of(mark.verdict.unwrap_or_default(), mark.needs_attention()),
+            });
+            let totals =
+                [person.solved.to_string()].into_iter().chain(person.score.map(words::points));
+            (
+                person.name.clone(),
+                marks.chain(totals.map(|text| Cell { text, tone: Tone::Foreseen })).collect(),
+            )
+        };
+        Matrix {
+            columns: self.problems.iter().cloned().chain(totals).collect(),
+            rows: self.people.iter().map(row).collect(),
+        }
+    }
+
+    /// Each person's name, with each of their marks that has a message.
+    fn messages(&self) -> impl Iterator<Item = (&str, &Mark, &str)> {
+        self.people.iter().flat_map(|person| {
+            person
+                .problems
+                .iter()
+                .filter_map(|mark| Some((person.name.as_str(), mark, mark.message.as_deref()?)))
+        })
+    }
+
+    /// With `explains_all`, it also says why each wrong solution failed.
+    pub fn draw(&self, explains_all: bool) -> String {
+        [self.matrix().draw(), self.explanations(explains_all)]
+            .concat()
+            .join("\n")
+            .trim_matches('\n')
+            .into()
+    }
+
+    /// What whoever grades has to look at, or with `explains_all` every failure.
+    pub fn explanations(&self, explains_all: bool) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (name, mark, message) in
+            self.messages().filter(|(_, mark, _)| explains_all || mark.needs_attention())
+        {
+            let first_error = message
+                .lines()
+                .find(|line| line.to_lowercase().contains("error"))
+                .or(message.lines().next());
+            let message =
+                if explains_all { message } else { first_error.unwrap_or_default().trim() };
+            lines.push(format!(
+                "{} {}",
+                Paint::BOLD.on(format!("{name}, {}:", mark.problem)),
+                Paint::PLAIN.lines(message, "    ")
+            ));
+        }
+        lines
+    }
+
+    pub fn page(&self) -> String {
+        let body = html! {
+            h1 { "Scoreboard" }
+            (table_of(&self.matrix(), "Person"))
+            @for (name, mark, message) in self.messages() {
+                details { summary { (line(name)) ", " (line(&mark.problem)) ": " (mark.text()) } pre { (block(message)) } }
+            }
+        };
+        document("scoreboard", body)
+    }
+
+    pub fn csv(&self) -> Result<Vec<u8>> {
+        let Matrix { columns, rows } = self.matrix();
+        let write = || -> csv::Result<Vec<u8>> {
+            let mut table = csv::Writer::from_writer(Vec::new());
+            table.write_record(
+                ["person".into()].into_iter().chain(columns.iter().map(|name| as_text(name))),
+            )?;
+            for (name, cells) in &rows {
+                table.write_record(
+                    [as_text(name)].into_iter().chain(cells.iter().map(|cell| cell.text.clone())),
+                )?;
+            }
+            Ok(table.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        };
+        write().map_err(|error| Error::judge("cannot write CSV").caused_by(error))
+    }
+}
+
+/// A spreadsheet runs what starts as a formula does, and drops a number's leading zeros.
+fn as_text(name: &str) -> String {
+    let name = line(name);
+    let is_padded_number =
+        name.len() > 1 && name.starts_with('0') && name.bytes().all(|byte| byte.is_ascii_digit());
+    if name.trim_start().starts_with(['=', '+', '-', '@']) || is_padded_number {
+        format!("'{name}")
+    } else {
+        name
+    }
+}

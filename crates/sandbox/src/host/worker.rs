@@ -1,0 +1,250 @@
+//! What one thread needs to run programs: a runner and its folders.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use judge_core::cancel::Cancel;
+use judge_core::error::{OnFile, Result};
+use judge_core::files::{Blob, remove_tree};
+use judge_core::model::{Abort, Attempt, Fault, MachineFault};
+
+use super::blame::{rule_out_lost_files, rule_out_machine};
+use super::observed::Observed;
+use super::processes::Processes;
+use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Player, Runner};
+use super::warm_starts::Warming;
+use crate::isolation::Isolation;
+use crate::protocol::{Job, Reads};
+
+/// How often work is tried under observation before it is done without.
+const OBSERVED_TRIES: usize = 2;
+
+pub struct Worker {
+    runner: Box<dyn Runner>,
+    pub isolation: Isolation,
+    pub solution_folder: Folder,
+    pub tool_folder: Folder,
+    observation: Option<Observation>,
+    /// A program that dies of this signal is taken to have sent it itself.
+    own_signal: Option<i32>,
+    pub warming: Warming,
+}
+
+/// The state of one call of [`Worker::observe`].
+struct Observation {
+    observed: Observed,
+    /// False on the last try, which must not be disturbed.
+    is_active: bool,
+    is_disturbed: bool,
+}
+
+impl Worker {
+    /// One that starts real processes. Its files are `scratch/NUMBER-…`.
+    pub fn new(isolation: Isolation, scratch: &Path, number: usize) -> Self {
+        let mut processes = Processes::new(isolation, scratch.join(format!("{number}-output")));
+        if number == 0 {
+            processes.warm_up();
+        }
+        Self::with_runner(Box::new(processes), isolation, scratch, number)
+    }
+
+    pub fn with_runner(
+        runner: Box<dyn Runner>,
+        isolation: Isolation,
+        scratch: &Path,
+        number: usize,
+    ) -> Self {
+        let folder = |name: &str| Folder(scratch.join(format!("{number}-{name}")));
+        Self {
+            runner,
+            isolation,
+            solution_folder: folder("solution"),
+            tool_folder: folder("tool"),
+            observation: None,
+            own_signal: None,
+            warming: Warming::new(isolation.can_warm().then(|| folder("warm").0)),
+        }
+    }
+
+    /// Does `work`, and returns what the programs that it ran asked about. If observing disturbs one
+    /// of them, all of `work` is done again.
+    pub fn observe<T>(&mut self, mut work: impl FnMut(&mut Self) -> T) -> (T, Observed) {
+        let outer = self.observation.take();
+        let mut tries = 0;
+        loop {
+            let is_active = tries < OBSERVED_TRIES;
+            let observed = Observed::default();
+            self.observation = Some(Observation { observed, is_active, is_disturbed: false });
+            let value = work(self);
+            if let Some(observation) = self.observation.take().filter(|done| !done.is_disturbed) {
+                self.observation = outer;
+                return (value, observation.observed);
+            }
+            tracing::debug!("observing disturbed a run, so it is repeated");
+            tries += 1;
+        }
+    }
+
+    /// Does `work`. Where nothing shows who sent a fatal signal, it is done again, and the same signal
+    /// a second time is the program's own.
+    pub fn confirming_signals<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Attempt<T>,
+    ) -> Attempt<T> {
+        let first = work(self);
+        if let Err(Abort::Fault(fault)) = &first
+            && let Fault::Machine(MachineFault::OutsideSignal(signal)) = **fault
+            && !self.isolation.has_broker()
+        {
+            self.own_signal = Some(signal);
+            let second = work(self);
+            self.own_signal = None;
+            return second;
+        }
+        first
+    }
+
+    /// Does `work`, whose runs may start warm. If one did, the result must be one that `stands`, and no
+    /// warm run may have come near a limit. Otherwise all of it is done again cold.
+    pub fn warmly<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Attempt<T>,
+        stands: impl FnOnce(&T) -> bool,
+    ) -> Attempt<T> {
+        self.coldly(|worker| {
+            worker.warming.begin();
+            let first = work(worker);
+            let is_cancelled = matches!(first, Err(Abort::Cancelled));
+            if worker.warming.end(|| is_cancelled || first.as_ref().is_ok_and(stands))
+                && !is_cancelled
+            {
+                tracing::debug!("a warm run does not stand, so the work is repeated cold");
+                return work(worker);
+            }
+            first
+        })
+    }
+
+    /// Does `work` with cold runs, apart from any warm work that is in hand.
+    pub fn coldly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.warming.suspend();
+        let value = work(self);
+        self.warming.resume(outer);
+        value
+    }
+
+    /// Runs `job` to its end.
+    pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
+        job.is_observed = self.is_observing();
+        let program = self.warming.choose(&mut job);
+        let finished = self.runner.run(&job, stdin, cancel);
+        if let (Some(program), Ok(finished)) = (program, &finished) {
+            self.warming.note(program, &job, &finished.run);
+        }
+        // A program that could not even be started may have lost its files too.
+        if matches!(finished, Err(Abort::Fault(_))) {
+            rule_out_lost_files(&job.needs, Path::new(&job.folder))?;
+        }
+        let finished = finished?;
+        self.account_for(&job, &finished)?;
+        Ok(finished)
+    }
+
+    /// Starts the two jobs in a dialogue, and ends both when `follow` returns.
+    pub fn converse<T>(
+        &mut self,
+        mut solution: Job,
+        mut interactor: Job,
+        link: Link,
+        follow: impl FnOnce(&mut dyn Dialogue) -> Attempt<T>,
+    ) -> Attempt<(T, FinishedDialogue)> {
+        solution.is_observed = self.is_observing();
+        interactor.is_observed = self.is_observing();
+        let mut dialogue = self.runner.connect(&solution, &interactor, link)?;
+        let value = follow(dialogue.as_mut())?;
+        let finished = dialogue.finish()?;
+        self.account_for(&solution, &finished.solution)?;
+        self.account_for(&interactor, &finished.interactor)?;
+        Ok((value, finished))
+    }
+
+    /// Runs a manager, which reads `input`, and the solution's processes, until all have ended.
+    pub fn run_team(
+        &mut self,
+        mut manager: Job,
+        input: &Blob,
+        mut players: Vec<Player>,
+        cancel: Cancel<'_>,
+    ) -> Attempt<FinishedTeam> {
+        for job in players.iter_mut().map(|player| &mut player.job).chain([&mut manager]) {
+            job.is_observed = self.is_observing();
+        }
+        let team = self.runner.run_team(&manager, input, &players, cancel)?;
+        let jobs = players.iter().map(|player| &player.job).chain([&manager]);
+        for (job, finished) in jobs.zip(team.processes.iter().chain([&team.manager])) {
+            if let Some(finished) = finished {
+                self.account_for(job, finished)?;
+            }
+        }
+        Ok(team)
+    }
+
+    fn is_observing(&self) -> bool {
+        self.observation.as_ref().is_some_and(|observation| observation.is_active)
+    }
+
+    fn account_for(&mut self, job: &Job, finished: &Finished) -> Attempt<()> {
+        tracing::debug!("ran {:?}: {:?}", job.argv, finished.run);
+        self.note_reads(job, finished);
+        match rule_out_machine(job, finished) {
+            Err(MachineFault::OutsideSignal(signal)) if self.own_signal == Some(signal) => Ok(()),
+            verdict => Ok(verdict?),
+        }
+    }
+
+    fn note_reads(&mut self, job: &Job, finished: &Finished) {
+        let Some(observation) = &mut self.observation else { return };
+        let observed = &mut observation.observed;
+        match &finished.reads {
+            Reads::Seen(sightings) => observed.sightings.extend(sightings.iter().cloned()),
+            Reads::Disturbed => observation.is_disturbed = true,
+            Reads::Unobserved => {
+                observed.add_unobserved(job.policy.clone());
+                observed.is_unbounded |= job.is_trusted || !self.isolation.restricts_files();
+            }
+        }
+    }
+}
+
+/// A working folder. It is emptied and not replaced, because sandbox rules are tied to the folder itself.
+#[derive(Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// One of several more, beside this one.
+    pub fn numbered(&self, number: usize) -> Self {
+        Self(self.0.with_extension(number.to_string()))
+    }
+
+    /// Leaves it existing and empty, whatever the last run did to it.
+    pub fn fresh(&self) -> Result<PathBuf> {
+        let path = &self.0;
+        let reset = || {
+            match path.symlink_metadata() {
+                Ok(meta) if meta.is_dir() && meta.permissions().mode() & 0o700 == 0o700 => {}
+                Ok(meta) if meta.is_dir() => {
+                    fs::set_permissions(path, Permissions::from_mode(0o700))?
+                }
+                _ => return remove_tree(path).and_then(|()| fs::create_dir(path)),
+            }
+            fs::read_dir(path)?.try_for_each(|entry| remove_tree(&entry?.path()))
+        };
+        reset().writing(path)?;
+        Ok(path.clone())
+    }
+}

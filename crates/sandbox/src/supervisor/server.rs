@@ -1,0 +1,185 @@
+//! The supervisor process: its start, and its loop over jobs.
+
+use std::io;
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use rustix::fs::Mode;
+use rustix::process::Resource;
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
+
+use super::capture::Capture;
+use super::interpreter::Host;
+use super::monitor::Monitor;
+use super::platform::{Platform, Spawned};
+use super::portable::Portable;
+use super::spawn::{Launch, SetupFailure, Step, lower_limit, raise_soft_limit};
+use crate::isolation::Backend;
+use crate::os;
+use crate::protocol::{Job, Reply, Request, Setup, receive, send};
+
+const MARKER: &str = "--be-supervisor";
+
+pub(crate) fn arguments(setup: &Setup) -> io::Result<[String; 2]> {
+    Ok([MARKER.into(), serde_json::to_string(setup)?])
+}
+
+/// If this process was started as a supervisor, serves until the judge goes, and returns true.
+pub fn serve_if_asked() -> bool {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let setup: Setup = match arguments.as_slice() {
+        [marker, setup] if marker == MARKER => {
+            let Ok(setup) = serde_json::from_slice(setup.as_encoded_bytes()) else { return false };
+            setup
+        }
+        _ => return false,
+    };
+    // SAFETY: the judge passes the socket as descriptor 0, and nothing else here uses stdin.
+    let socket = unsafe { UnixStream::from_raw_fd(0) };
+    match setup.isolation.backend {
+        #[cfg(target_os = "linux")]
+        Backend::Linux => serve(&socket, Server::new(&setup, super::linux::Linux::enter)),
+        Backend::Portable => serve(&socket, Server::new(&setup, |_| Ok(Portable))),
+    }
+    true
+}
+
+/// A server that could not be set up says so in reply to each job.
+fn serve<P: Platform>(socket: &UnixStream, mut server: Result<Server<P>, SetupFailure>) {
+    while let Ok((request, fds)) = receive(socket) {
+        let Request::Run(job) = request else { continue };
+        let outcome = match &mut server {
+            Ok(server) => server.run(socket, &job, fds),
+            Err(failure) => Err(*failure),
+        };
+        let reply = outcome.unwrap_or_else(|failure| Reply::Failed {
+            step: failure.step.into(),
+            errno: failure.errno,
+        });
+        if send(socket, &reply, &[]).is_err() {
+            break;
+        }
+    }
+}
+
+struct Server<P> {
+    platform: P,
+    /// Readable after a child changes state.
+    wake: UnixStream,
+    spill: PathBuf,
+    buffer: Vec<u8>,
+    /// A supervisor that has one gets only the jobs of its program.
+    host: Option<Host>,
+}
+
+impl<P: Platform> Server<P> {
+    fn new(
+        setup: &Setup,
+        enter: fn(&Setup) -> Result<P, SetupFailure>,
+    ) -> Result<Self, SetupFailure> {
+        // Out of the terminal's reach, limits hold while the judge is suspended.
+        rustix::process::setsid().step("leaving the terminal")?;
+        os::close_inherited();
+        let wake = reset_signals().step("setting up signals")?;
+        rustix::process::umask(Mode::from_raw_mode(0o022));
+        // A core limit of 1 also stops dumps that are piped to a program, which 0 does not.
+        lower_limit(Resource::Core, 1);
+        lower_limit(Resource::Nofile, crate::host::inherited::AMPLE);
+        for resource in [Resource::As, Resource::Data, Resource::Fsize, Resource::Cpu] {
+            raise_soft_limit(resource);
+        }
+        let spill = setup.spill.clone().into();
+        Ok(Self { platform: enter(setup)?, wake, spill, buffer: vec![0; 1 << 16], host: None })
+    }
+
+    fn run(
+        &mut self,
+        socket: &UnixStream,
+        job: &Job,
+        fds: Vec<OwnedFd>,
+    ) -> Result<Reply, SetupFailure> {
+        let mut fds = fds.into_iter();
+        let stdin =
+            fds.next().ok_or(io::Error::from_raw_os_error(libc::EBADF)).step("receiving stdin")?;
+        if let Some(words) = job.own_words.filter(|_| job.host.is_some()) {
+            return self.run_warm(socket, job, words, stdin);
+        }
+        let given = fds.next();
+        let announce = given.is_some();
+        let (capture, stdout, stderr) =
+            Capture::new(given, &self.spill, job.limits.output).step("making pipes")?;
+        let launch = Launch::new(job, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
+            .step("preparing the command")?;
+        let spawned = self.platform.spawn(job, &launch)?;
+        drop((stdin, stdout, stderr));
+        if announce {
+            // If the judge is gone, the monitor finds out.
+            let _ = send(socket, &Reply::Started(spawned.pid), &[]);
+        }
+        Monitor::new(&self.platform, job, &spawned, capture, &mut self.buffer)
+            .until_end(socket, &self.wake)
+    }
+
+    fn run_warm(
+        &mut self,
+        socket: &UnixStream,
+        job: &Job,
+        words: usize,
+        stdin: OwnedFd,
+    ) -> Result<Reply, SetupFailure> {
+        let started = self.host.take().map_or_else(
+            || Host::start(&mut self.platform, job, words, stdin.as_fd(), &self.spill),
+            Ok,
+        );
+        let mut host = match started {
+            Ok(host) => host,
+            Err(why) => return Ok(Reply::NotWarm(why.to_string())),
+        };
+        let forked = Capture::new(None, &self.spill, job.limits.output).and_then(
+            |(capture, stdout, stderr)| {
+                host.fork(&job.argv[words..], [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
+                    .map(|()| capture)
+            },
+        );
+        let capture = match forked {
+            Ok(capture) => capture,
+            Err(why) => {
+                host.end(&self.platform);
+                return Ok(Reply::NotWarm(why.to_string()));
+            }
+        };
+        let spawned = Spawned { pid: host.pid, at: Instant::now() };
+        let mut reply = Monitor::new(&self.platform, job, &spawned, capture, &mut self.buffer)
+            .hosted(&host)
+            .until_end(socket, &self.wake)?;
+        if let Reply::Finished { run, reads, .. } = &mut reply
+            && run.stop.is_none()
+        {
+            host.add_start(run, reads);
+            self.host = Some(host);
+        }
+        Ok(reply)
+    }
+}
+
+/// Leaves no signal ignored or blocked, since programs would inherit that, and handles instead the
+/// ones that must not kill a supervisor. It ends when the judge does.
+fn reset_signals() -> io::Result<UnixStream> {
+    for signal in 1..=64 {
+        // SAFETY: restoring a default disposition is sound in a single-threaded process. Numbers
+        // that are no signal are refused harmlessly.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    os::unblock_signals();
+    for signal in [SIGPIPE, SIGXFSZ, SIGTERM, SIGINT, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::new(AtomicBool::new(false)))?;
+    }
+    let (wake, ring) = UnixStream::pair()?;
+    wake.set_nonblocking(true)?;
+    signal_hook::low_level::pipe::register(SIGCHLD, ring)?;
+    Ok(wake)
+}

@@ -1,0 +1,94 @@
+//! Builds each source once, whoever asks.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use judge_core::cancel::Cancel;
+use judge_sandbox::Worker;
+use parking_lot::Mutex;
+
+use super::cargo::binary;
+use super::cargo::run::CargoRun;
+use super::commands::command;
+use super::commands::environment::{ProgramEnvironment, Secrets};
+use super::compiling::diagnose::BuildFailure;
+use super::compiling::{compile, staging};
+use super::context::BuildContext;
+use super::profile::Profile;
+use super::program::Program;
+use super::sources::graders;
+use super::sources::source::{Kind, Source};
+use crate::cache::Cache;
+use crate::config::Workspace;
+
+type BuildResult = Result<Arc<Program>, BuildFailure>;
+
+pub struct Builder {
+    workspace: Workspace,
+    cache: Arc<Cache>,
+    environment: ProgramEnvironment,
+    profile: Profile,
+    built: Mutex<HashMap<Source, Arc<OnceLock<BuildResult>>>>,
+}
+
+impl Builder {
+    pub fn new(
+        workspace: &Workspace,
+        cache: Arc<Cache>,
+        secrets: Secrets,
+        profile: Profile,
+    ) -> Self {
+        Self {
+            workspace: workspace.clone(),
+            environment: ProgramEnvironment::new(workspace, &cache, secrets, profile),
+            cache,
+            profile,
+            built: Mutex::default(),
+        }
+    }
+
+    /// For a program that several callers need: the first builds it, and the others wait.
+    pub fn build_shared(
+        &self,
+        source: &Source,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> BuildResult {
+        let slot = self.built.lock().entry(source.clone()).or_default().clone();
+        slot.get_or_init(|| self.make(source, worker, cancel)).clone()
+    }
+
+    /// For a program that is needed once, and so need not stay in memory.
+    pub fn build(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> BuildResult {
+        let shared = self.built.lock().get(source).and_then(|slot| slot.get().cloned());
+        shared.unwrap_or_else(|| self.make(source, worker, cancel))
+    }
+
+    fn make(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> BuildResult {
+        let context = &mut BuildContext {
+            workspace: &self.workspace,
+            cache: &self.cache,
+            environment: &self.environment,
+            profile: self.profile,
+            worker,
+            cancel,
+        };
+        let program = match &source.kind {
+            Kind::Code(code)
+                if code.overlay.as_ref().is_some_and(|overlay| !overlay.task.is_empty()) =>
+            {
+                graders::program(context, source, code)?
+            }
+            Kind::Code(code) if code.overlay.is_some() => staging::overlaid(context, source, code)?,
+            Kind::Code(code) => compile::program(context, source, code, None)?,
+            Kind::Executable => command::executable(context, &source.path),
+            Kind::Command(text) => match CargoRun::parse(text) {
+                Some(cargo_run) => cargo_run.program(context, &source.path)?,
+                None => command::program(context, text, &source.path)?,
+            },
+            Kind::Cargo { manifest, target } => binary::program(context, source, manifest, target)?,
+            Kind::Scripted(overlay) => staging::scripted(context, &source.path, overlay)?,
+        };
+        Ok(Arc::new(program.trusted_with(&source.trusted_with, &self.cache)))
+    }
+}

@@ -1,0 +1,21 @@
+//! A [`Source`] becomes a [`Program`].
+
+mod artifact;
+mod builder;
+mod cargo;
+mod commands;
+mod compiling;
+mod context;
+mod profile;
+mod program;
+mod sources;
+
+pub use builder::Builder;
+pub use cargo::targets::{cargo_source, cargo_targets};
+pub use commands::environment::Secrets;
+pub use commands::toolchain::{Toolchain, which};
+pub use compiling::diagnose::BuildFailure;
+pub use profile::Profile;
+pub use program::Program;
+pub use sources::source::{BuildLimits, Code, Kind, Overlay, Source};
+pub use sources::{outline, tokens};

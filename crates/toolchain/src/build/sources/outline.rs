@@ -1,0 +1,70 @@
+//! What a source declares, read from its tokens.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use judge_core::files::{extension_of, source_text};
+
+use super::tokens::{Class, Syntax, Token};
+
+/// Calls `look` on the tokens of `file`. A language that has no syntax of its own here is read as C.
+pub fn with_tokens<T>(file: &Path, look: impl FnOnce(&[Token<'_>]) -> T) -> T {
+    let syntax = match extension_of(file) {
+        "rb" | "sh" | "pl" => Syntax::Python,
+        other => Syntax::of(other).unwrap_or(Syntax::C),
+    };
+    look(&syntax.tokens(&source_text(file)))
+}
+
+/// Whether the code of `file` has these tokens in a row.
+pub fn has_tokens(file: &Path, wanted: &[&str]) -> bool {
+    with_tokens(file, |tokens| {
+        tokens
+            .windows(wanted.len())
+            .any(|row| row.iter().map(|token| token.text).eq(wanted.iter().copied()))
+    })
+}
+
+/// Whether `file` has a main function, or asks whether it is the main module.
+pub fn defines_main(file: &Path) -> bool {
+    with_tokens(file, |tokens| {
+        let is_function = |at: usize| {
+            let is_method_call = at > 0 && tokens[at - 1].text == ".";
+            tokens[at].text == "main"
+                && !is_method_call
+                && tokens.get(at + 1).is_some_and(|next| next.text == "(")
+        };
+        let is_guard = |token: &Token<'_>| ["'__main__'", "\"__main__\""].contains(&token.text);
+        (0..tokens.len()).any(is_function) || tokens.iter().any(is_guard)
+    })
+}
+
+/// The names in the statements of `file` that bring in other files. In Java, which needs no
+/// import for a class in the same folder, that is every name.
+pub fn imported_names(file: &Path) -> BTreeSet<String> {
+    const KEYWORDS: [&str; 7] =
+        ["import", "from", "mod", "use", "include", "require", "require_relative"];
+    let text = source_text(file);
+    let syntax = Syntax::of(extension_of(file));
+    with_tokens(file, |tokens| {
+        let mut names = BTreeSet::new();
+        let mut statement_end = 0;
+        for token in tokens {
+            let starts_import = token.class == Class::Directive || KEYWORDS.contains(&token.text);
+            if starts_import && token.span.start >= statement_end {
+                statement_end = text[token.span.start..]
+                    .find('\n')
+                    .map_or(text.len(), |end| token.span.start + end);
+            }
+            if token.span.start < statement_end
+                || (syntax == Some(Syntax::Java) && token.class == Class::Word)
+            {
+                let words = token
+                    .text
+                    .split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
+                names.extend(words.map(String::from));
+            }
+        }
+        names
+    })
+}

@@ -1,0 +1,217 @@
+//! `init`, `new`, `import`, `listen` and `clean`.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use judge_author::{
+    CompanionProblem, Listener, Named, Received, Scaffold, add_setting, check_name,
+};
+use judge_core::error::{Error, Result, exit, shown};
+use judge_core::files::{FileSet, Store, entries, name_of, resolve, stem_of};
+use judge_core::model::words::{self, shell_word};
+use judge_core::model::{Attempt, Severity};
+use judge_packages::Catalog;
+use judge_report::{Console, Paint};
+use serde_json::json;
+
+use crate::context::{Context, current_folder};
+use crate::flags::args::{Global, Import, Init, Listen, New};
+use crate::signals::{SecondSignal, catch_signals, interrupted};
+
+pub fn init(global: &Global, args: &Init) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
+    let written = Scaffold::init(&current_folder()?, args.templates, global.overwrite())?;
+    global.wrote(
+        &written,
+        if written.is_empty() { "this is a workspace already" } else { "next: judge new NAME" },
+    )
+}
+
+pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
+    let scaffold = Scaffold { workspace: &context.workspace };
+    let name = args.problem.trim_end_matches('/');
+    check_name(Named::Problem, name)?;
+    let language = scaffold.language(args.lang.as_deref())?;
+    let solution = scaffold.solution_path(name, language);
+    let dir = context.workspace.problems().join(name);
+    let roles: Vec<_> = [("checker", args.checker), ("interactor", args.interactor)]
+        .into_iter()
+        .filter_map(|(role, is_asked)| is_asked.then_some(role))
+        .collect();
+    let mut file_set = scaffold.problem(name, language, args.template.as_deref())?;
+    if !context.global.force {
+        if solution.exists() && dir.exists() && roles.is_empty() {
+            return Err(Error::usage(format!("{name} already exists, with {}", shown(&solution)))
+                .remedy("choose another name, or pass --force to replace its files")
+                .into());
+        }
+        // A problem that has its own files needs only a solution; the template's sample would be wrong for it.
+        if !entries(&dir).is_empty() {
+            file_set = FileSet::default();
+            if roles.is_empty() {
+                file_set.add(
+                    solution.clone(),
+                    scaffold.solution(name, language, args.template.as_deref())?.as_str(),
+                );
+            }
+        }
+        file_set = file_set.only_new();
+    }
+    let mut written = [file_set.write(context.global.overwrite())?, scaffold.mark_root()?].concat();
+    let mut to_edit = Vec::from_iter(written.contains(&solution).then(|| shown(&solution)));
+    for role in roles {
+        let (file, text) = scaffold.jury_program(role, name, language)?;
+        let mut file_set = FileSet::default();
+        file_set.add(dir.join(&file), text.as_str());
+        written.extend(file_set.write(context.global.overwrite())?);
+        let settings = add_setting(&dir, role, &format!("\"{file}\""))?;
+        written.retain(|path| !settings.contains(path));
+        written.extend(settings);
+        to_edit.push(shown(&dir.join(file)));
+    }
+    if to_edit.is_empty() {
+        to_edit.push(shown(&solution));
+    }
+    let word = shell_word(name);
+    let wrote = |end: &str| written.iter().any(|file| file.ends_with(end));
+    let mut next = format!("next: edit {}", to_edit.join(" and "));
+    if wrote("sample.in") {
+        next += &format!(", put the real sample in problems/{name}/");
+    }
+    next += &format!(", and `judge run {word}`");
+    if wrote("private/real.out") {
+        next += &format!(
+            "\nyour own input stays out of git as private/real.in: judge add {word} private/real --input FILE"
+        );
+    }
+    if language.is_shadowed_by(&solution) {
+        Console::warn(
+            Severity::Warning,
+            format!(
+                "{} hides the standard module `{name}` from the solutions beside it; choose another name",
+                shown(&solution)
+            ),
+        );
+    }
+    context.global.wrote(&written, &next)
+}
+
+pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
+    let source = resolve(&args.source);
+    let workspace = &context.workspace;
+    let current = workspace
+        .here
+        .strip_prefix(workspace.problems())
+        .ok()
+        .and_then(|inside| inside.iter().next());
+    let own = || if source.is_dir() { name_of(&source) } else { stem_of(&source) };
+    let name = args
+        .problem
+        .clone()
+        .or(current.map(|name| name.to_string_lossy().into()))
+        .unwrap_or_else(own);
+    check_name(Named::Problem, &name)
+        .map_err(|error| error.remedy("pass --as NAME, with letters, digits and hyphens"))?;
+    let imported = judge_author::import(
+        &args.source,
+        &workspace.problems().join(&name),
+        context.global.overwrite(),
+        &interrupted,
+    )?;
+    imported.warnings.iter().for_each(|warning| Console::warn(Severity::Warning, warning));
+    let next = format!(
+        "imported {} into problems/{name}\nnext: judge run {} -s YOUR-SOLUTION",
+        imported.what,
+        shell_word(&name)
+    );
+    let mut written = [imported.written, Scaffold { workspace }.mark_root()?].concat();
+    if let Some(io) = &args.io {
+        let [input, output] =
+            [&io.input, &io.output].map(|name| toml::Value::from(name.clone().unwrap_or_default()));
+        written.extend(add_setting(
+            &workspace.problems().join(&name),
+            "io",
+            &format!("{{ input = {input}, output = {output} }}"),
+        )?);
+    }
+    context.global.wrote(&written, &next)
+}
+
+pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
+    catch_signals(SecondSignal::Waits);
+    let global = context.global;
+    let scaffold = Scaffold { workspace: &context.workspace };
+    let language = scaffold.language(args.lang.as_deref())?;
+    let listener = Listener::bind(args.port)?;
+    global.say(format!(
+        "listening on {}; click Competitive Companion on a problem or a contest. Ctrl-C ends",
+        listener.address
+    ));
+    let mut problems = Vec::new();
+    // How many problems of each contest have come.
+    let mut counts = HashMap::<String, u8>::new();
+    let mut receive = |task: &CompanionProblem| -> Result<Received> {
+        scaffold.mark_root()?;
+        let received = task.save(&scaffold, language)?;
+        let place =
+            task.batch.as_ref().filter(|batch| (2..=26).contains(&batch.size)).map(|batch| {
+                let count = counts.entry(batch.id.clone()).or_default();
+                *count = *count % 26 + 1;
+                char::from(b'a' + *count - 1).to_string()
+            });
+        if let Some(letter) = task.letter().or(place.as_deref()) {
+            // The folder may only now have become a workspace, with a store of its own.
+            Catalog::remember_letter(
+                &Store::open(Some(&context.workspace.root))?,
+                letter,
+                &received.problem,
+            );
+        }
+        Ok(received)
+    };
+    loop {
+        let is_ending = interrupted();
+        let request = listener.next(Duration::from_millis(if is_ending { 0 } else { 50 }));
+        match request.map(|request| request.map(|task| receive(&task))) {
+            None if is_ending => {
+                return global.conclude(exit::INTERRUPTED, json!({ "problems": problems }));
+            }
+            None => {}
+            Some(Err(why)) => Console::warn(Severity::Warning, format!("refused a request: {why}")),
+            Some(Ok(Err(error))) => Console::warn(Severity::Error, error),
+            Some(Ok(Ok(received))) => {
+                let what = match received {
+                    _ if received.written.is_empty() => "is here already".into(),
+                    _ if received.is_interactive => {
+                        "is interactive, and has an interactor to fill in".into()
+                    }
+                    _ => format!("has {}", words::count(received.samples, "sample")),
+                };
+                global.say(format!(
+                    "{} {what}: judge run {}",
+                    Paint::GOOD.bold().on(&received.problem),
+                    Paint::PLAIN.on(&received.problem)
+                ));
+                problems.push(received.problem);
+            }
+        }
+    }
+}
+
+pub fn clean(context: &Context<'_>) -> Attempt<u8> {
+    let cache = context.store.root();
+    let existed = cache.exists();
+    for kept in context.store.clear()? {
+        context.global.say(
+            Paint::PLAIN.on(format!("kept {}, which holds inputs that were found", shown(&kept))),
+        );
+    }
+    context.global.say(Paint::PLAIN.on(if existed {
+        format!("removed {}", shown(cache))
+    } else {
+        "there is no cache".into()
+    }));
+    context.global.conclude(exit::OK, json!({ "removed": existed.then(|| shown(cache)) }))
+}

@@ -1,0 +1,128 @@
+//! What every command starts from.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::{Arc, Once};
+
+use judge_core::error::{OnFile, Result, exit, shown};
+use judge_core::files::{Overwrite, Store};
+use judge_core::model::{Attempt, Severity};
+use judge_engine::run::{Pool, Session, SessionOptions};
+use judge_packages::{Catalog, Problem};
+use judge_report::{Console, Paint, SCHEMA, Verbosity, to_json};
+use judge_sandbox::{Isolation, SandboxMode};
+use judge_toolchain::build::Profile;
+use judge_toolchain::cache::Reuse;
+use judge_toolchain::config::{Personal, Workspace};
+
+use crate::flags::args::Global;
+use crate::signals::{SecondSignal, catch_signals, interrupted};
+
+pub struct Context<'a> {
+    pub global: &'a Global,
+    pub workspace: Workspace,
+    pub store: Store,
+}
+
+impl Global {
+    pub fn verbosity(&self) -> Verbosity {
+        match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        }
+    }
+
+    pub fn overwrite(&self) -> Overwrite {
+        if self.force { Overwrite::Always } else { Overwrite::Never }
+    }
+
+    /// Prints painted text for a person, unless that was turned off.
+    pub fn say(&self, text: impl std::fmt::Display) {
+        if !self.json && !self.quiet {
+            Console::default().say(text);
+        }
+    }
+
+    /// Ends a command that does not judge: under `--json`, prints `fields` as its document.
+    pub fn conclude(&self, exit_code: u8, mut fields: serde_json::Value) -> Attempt<u8> {
+        if self.json {
+            fields["schema"] = SCHEMA.into();
+            fields["ok"] = (exit_code == exit::OK).into();
+            Console::emit(to_json(&fields)?.as_bytes());
+        }
+        Ok(exit_code)
+    }
+
+    pub fn list_written(&self, files: &[PathBuf]) {
+        for file in files {
+            self.say(format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(shown(file))));
+        }
+    }
+
+    /// Ends a command that wrote `files`, and suggests what to do `next`.
+    pub fn wrote(&self, files: &[PathBuf], next: &str) -> Attempt<u8> {
+        if files.len() <= 12 || self.verbose {
+            self.list_written(files);
+        }
+        if !next.is_empty() {
+            self.say(Paint::PLAIN.lines(next, ""));
+        }
+        let names: Vec<_> = files.iter().map(|file| shown(file)).collect();
+        self.conclude(exit::OK, serde_json::json!({ "written": names }))
+    }
+}
+
+pub fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().reading(".".as_ref())
+}
+
+impl<'a> Context<'a> {
+    pub fn open(global: &'a Global, personal: Personal) -> Result<Self> {
+        let workspace = Workspace::find(&current_folder()?, personal)?;
+        let store = Store::open(workspace.exists().then_some(&workspace.root))?;
+        Ok(Self { global, workspace, store })
+    }
+
+    /// Whether a person is there to answer a question.
+    pub fn is_attended(&self) -> bool {
+        !self.global.json && std::io::stdin().is_terminal()
+    }
+
+    pub fn sandbox_mode(&self) -> SandboxMode {
+        self.global.sandbox.or(self.workspace.sandbox.mode).unwrap_or_default()
+    }
+
+    /// A session for `problems` that a signal cancels.
+    pub fn session(&self, problems: &[Arc<Problem>], profile: Profile) -> Result<Session<'_>> {
+        let options = SessionOptions { profile, ..SessionOptions::default() };
+        Session::new(&self.workspace, &self.store, self.pool()?, problems, options, &interrupted)
+    }
+
+    pub fn catalog(&self) -> Result<Catalog<'_>> {
+        Catalog::open(&self.workspace, &self.store, Reuse::WhatIsUnchanged)
+    }
+
+    /// Starts the workers, and says once if the sandbox is weaker than it should be.
+    pub fn pool(&self) -> Result<Pool> {
+        static WARNED: Once = Once::new();
+        catch_signals(SecondSignal::EndsAtOnce);
+        let isolation = Isolation::choose(self.sandbox_mode())?;
+        if self.sandbox_mode() == SandboxMode::Auto
+            && let Some(missing) = isolation.shortfall()
+        {
+            WARNED.call_once(|| {
+                Console::warn(
+                    Severity::Warning,
+                    format!("the sandbox is incomplete: {missing}. See `judge doctor`"),
+                )
+            });
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, Into::into);
+        let pool = Pool::new(isolation, self.global.jobs.map_or_else(cores, Into::into))?;
+        if self.global.cold {
+            pool.keep_cold();
+        }
+        Ok(pool)
+    }
+}

@@ -1,0 +1,242 @@
+//! What `run` and `check` were asked to judge, and one judging of it.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use judge_core::cancel::Cancel;
+use judge_core::error::{Error, Result, shown};
+use judge_core::files::{Access, Sighting};
+use judge_core::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity, naming};
+use judge_engine::run::{self, Event, Options, Session, SessionOptions, Sink};
+use judge_packages::{Catalog, Loaded, Problem, Selection};
+use judge_report::{Console, Events, Recorder, Report, Rerun, SolutionResult, wording};
+use judge_toolchain::config::Personal;
+
+use crate::context::Context;
+use crate::flags::args::{Global, Judging};
+use crate::outlets::Outlets;
+use crate::select::{self, Variants};
+
+pub struct Request<'a> {
+    pub global: &'a Global,
+    pub args: &'a Judging,
+    pub variants: Variants,
+    pub options: Options,
+    pub session_options: SessionOptions,
+    pub outlets: Outlets<'a>,
+}
+
+/// One judging of everything that was asked for.
+#[derive(Default)]
+pub struct Judgement {
+    pub report: Report,
+    pub root: PathBuf,
+    /// The problems' folders, and the places that their links lead to.
+    pub problem_paths: Vec<PathBuf>,
+    /// What the programs and their builds read, if the session collected that.
+    pub dependencies: Vec<Sighting>,
+    /// The folders in which a new file could be a case.
+    pub searched: Vec<Sighting>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        global: &'a Global,
+        args: &'a Judging,
+        variants: Variants,
+        mut options: Options,
+    ) -> Result<Self> {
+        if args.events && global.json {
+            return Err(Error::usage("--events and --json would both write to standard output")
+                .remedy("for the document, pass --report FILE.json"));
+        }
+        let mut outlets = Outlets::open(global, &args.output)?;
+        outlets.streams_events = args.events;
+        options.is_cold |= global.cold;
+        options.explains_accepted = outlets.show_accepted_cases();
+        let is_watched =
+            options.mode == Mode::Run && outlets.has_terminal() && std::io::stdout().is_terminal();
+        options.locates_crashes = is_watched || args.solutions.debug;
+        let session_options =
+            SessionOptions { profile: args.solutions.profile(), ..SessionOptions::default() };
+        Ok(Self { global, args, variants, options, session_options, outlets })
+    }
+
+    /// A failure ends up in the report, so that every outlet hears of it.
+    pub fn judge(&self, cancel: Cancel<'_>) -> Judgement {
+        let mode = self.options.mode;
+        let events = self.outlets.streams_events.then(|| Events::start(mode));
+        let mut recorder =
+            Recorder::new(mode, self.outlets.terminal(mode), self.rerun()).with_events(events);
+        let mut judgement = Judgement::default();
+        let ended = self.try_to_judge(&mut judgement, &mut recorder, cancel);
+        judgement.report = recorder.finish(ended);
+        if !cancel()
+            && let Some(error) = &judgement.report.error
+        {
+            Console::warn(Severity::Error, error);
+        }
+        judgement
+    }
+
+    fn try_to_judge(
+        &self,
+        judgement: &mut Judgement,
+        recorder: &mut Recorder,
+        cancel: Cancel<'_>,
+    ) -> Attempt<()> {
+        let is_check = self.options.mode == Mode::Check;
+        let context = Context::open(
+            self.global,
+            if is_check { Personal::Ignored } else { Personal::Applied },
+        )?;
+        let workspace = &context.workspace;
+        judgement.root.clone_from(&workspace.root);
+        let pool = context.pool()?;
+        recorder.report.sandbox = pool.isolation.protection();
+        let catalog = Catalog::open(workspace, &context.store, self.session_options.reuse)?;
+        let loaded = select::problems(&catalog, &self.args.problems, &self.args.solutions)?;
+        for problem in &loaded.problems {
+            judgement.problem_paths.push(problem.origin.dir.clone());
+            judgement.problem_paths.extend_from_slice(&problem.origin.linked);
+            judgement.searched.extend(
+                problem.origin.searched.iter().map(|folder| Sighting::new(folder, Access::List)),
+            );
+        }
+        let session = Session::new(
+            workspace,
+            &context.store,
+            pool,
+            &loaded.problems,
+            self.session_options.clone(),
+            cancel,
+        )?;
+        let is_unconfirmed = |selection: &Selection| {
+            selection.cases().next().is_some_and(|case| naming::is_unconfirmed(&case.name))
+        };
+        let (unconfirmed, selections): (Vec<_>, Vec<_>) =
+            self.select(&catalog, &loaded)?.into_iter().partition(is_unconfirmed);
+        let mut findings = loaded.findings();
+        if is_check
+            && select::is_whole_workspace(&catalog, &self.args.problems, &self.args.solutions)
+        {
+            findings.extend(catalog.unowned_findings());
+        }
+        for finding in findings {
+            recorder.event(Event::Finding(finding));
+        }
+        let mut ended = run::judge(&session, &selections, &self.options, recorder);
+        if ended.is_ok() && !unconfirmed.is_empty() {
+            let mut apart = Recorder::new(Mode::Run, None, self.rerun());
+            ended = run::judge(
+                &session,
+                &unconfirmed,
+                &Options { fail_fast: false, ..self.options.clone() },
+                &mut apart,
+            );
+            let is_judged =
+                |result: &SolutionResult| !result.cases.is_empty() || selections.is_empty();
+            recorder.report.unconfirmed =
+                apart.report.results.into_iter().filter(is_judged).collect();
+        }
+        judgement.dependencies = session.cache.dependencies();
+        ended
+    }
+
+    fn select(&self, catalog: &Catalog<'_>, loaded: &Loaded) -> Result<Vec<Selection>> {
+        let args = self.args;
+
+        let is_one = loaded.problems.len() == 1 && loaded.failures.is_empty();
+        let empty_is_error =
+            self.options.mode == Mode::Run && (is_one || !args.problems.names.is_empty());
+        let mut selections = Vec::new();
+        for problem in &loaded.problems {
+            let solutions = select::solutions(catalog, problem, &args.solutions, self.variants)?;
+            if empty_is_error && problem.rules.unsupported().is_none() {
+                require_cases(problem)?;
+                if solutions.is_empty() {
+                    return Err(select::no_solution(catalog, problem));
+                }
+            }
+            selections.push(select::selection(catalog, problem, &args.overrides, solutions)?);
+        }
+        if self.options.mode == Mode::Run {
+            selections.extend(Vec::from_iter(selections.iter().filter_map(Selection::unconfirmed)));
+        }
+        select::cases(selections, &args.cases)
+    }
+
+    /// The flags that a rerun needs to get the same verdict.
+    fn rerun(&self) -> Rerun {
+        fn name(value: impl ValueEnum) -> String {
+            value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+        }
+        let size = |Bytes(bytes)| {
+            if bytes % MIB == 0 { (bytes / MIB).to_string() } else { format!("{bytes}B") }
+        };
+        let set = &self.args.overrides;
+        let valued = [
+            ("-t", set.time_limit.map(|time| time.0.as_secs_f64().to_string())),
+            ("--memory-limit", set.memory_limit.map(size)),
+            ("--output-limit", set.output_limit.map(size)),
+            ("--compare", set.compare.map(name)),
+            ("-e", set.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
+            ("--io", set.io.as_ref().and_then(|io| io.input.clone())),
+            ("--checker", set.checker.clone()),
+            ("--lang", self.args.solutions.lang.clone()),
+            ("--flags", self.args.solutions.flags.clone()),
+            ("--sandbox", self.global.sandbox.map(name)),
+        ];
+        let mut rerun = Rerun { by_folder: self.args.problems.dir.is_some(), ..Rerun::default() };
+        for dir in &self.global.directory {
+            rerun.before.extend(["-C".into(), dir.to_string_lossy().into()]);
+        }
+        for (flag, value) in valued {
+            if let Some(value) = value {
+                rerun.flags.extend([flag.into(), value]);
+            }
+        }
+        for (flag, is_set) in [
+            ("--tolerate-integers", set.tolerate_integers),
+            ("--ignore-case", set.ignore_case),
+            ("--debug", self.args.solutions.debug),
+        ] {
+            if is_set {
+                rerun.flags.push(flag.into());
+            }
+        }
+        rerun
+    }
+}
+
+fn require_cases(problem: &Problem) -> Result<()> {
+    if !problem.cases.is_empty() {
+        return Ok(());
+    }
+    let mut findings = problem.findings.iter();
+    let about_cases = findings.find(|finding| {
+        matches!(
+            finding.kind,
+            FindingKind::AnswerWithoutInput
+                | FindingKind::Unpaired(_)
+                | FindingKind::MissingCases(_)
+                | FindingKind::NotTaken { .. }
+        )
+    });
+    let (message, usual) = if problem.origin.is_bare {
+        let (name, file) = (&problem.name, problem.handle());
+        (
+            format!("there are no cases for {file}"),
+            format!(
+                "paste one with `judge add {file}`, or save {name}1.in and {name}1.out beside it"
+            ),
+        )
+    } else {
+        (
+            format!("there are no cases in {}", shown(&problem.origin.dir)),
+            "a case is two files, such as 1.in and 1.out; `judge add` makes one".into(),
+        )
+    };
+    Err(Error::usage(message).remedy(about_cases.map_or(usual, wording::finding)))
+}
