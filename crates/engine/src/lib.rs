@@ -5,3 +5,4 @@ pub mod evaluate;
 mod fake_runner;
 pub mod run;
 pub mod search;
+pub mod self_check;

@@ -5,6 +5,9 @@ mod formats;
 mod problem;
 mod workspace;
 
+pub use cases::new_cases::{
+    Named, add_setting, answer_path, check_name, free_name, free_number, keep_shared_cases,
+};
 pub use cases::pairing::find_cases;
 pub use problem::case::{Availability, Case, CaseExtras, Generator, Validation, Writes};
 pub use problem::invocation::{Invocation, Tool};

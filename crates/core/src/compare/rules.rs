@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
     /// Forgive nothing
@@ -18,7 +18,6 @@ pub enum Spacing {
     Words,
     /// As `Strict`, and blank lines at the end.
     #[serde(skip_deserializing)]
-    #[value(skip)]
     Verbatim,
 }
 

@@ -194,3 +194,13 @@ impl From<std::io::Error> for Abort {
         Error::from(error).into()
     }
 }
+
+impl std::fmt::Display for Rejection {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} rejects it", self.validator)?;
+        if let Some(group) = &self.group {
+            write!(f, " for the group {group}")?;
+        }
+        if self.said.is_empty() { Ok(()) } else { write!(f, ": {}", self.said) }
+    }
+}

@@ -20,3 +20,10 @@ pub enum ToolRole {
     Generator,
     Reference,
 }
+
+impl std::fmt::Display for ToolName {
+    /// `the checker check.py`
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the {} {}", format!("{:?}", self.role).to_lowercase(), self.name)
+    }
+}

@@ -59,3 +59,6 @@ pub fn shell_word(word: &str) -> String {
     // Only a NUL cannot be quoted, and no path or argument can hold one.
     shlex::Quoter::new().allow_nul(true).quote(word).map_or_else(|_| word.into(), String::from)
 }
+
+/// What is said in place of anything that could quote a private input.
+pub const WITHHELD: &str = "the details are withheld, since they could show a private input";

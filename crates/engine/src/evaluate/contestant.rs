@@ -7,6 +7,7 @@ use std::time::Duration;
 use judge_core::error::{OnFile, Result};
 use judge_core::files::{Blob, Decoded, copy_tree};
 use judge_core::model::Limits;
+use judge_packages::Case;
 use judge_packages::{CaseExtras, Rules};
 use judge_sandbox::{Job, Worker};
 use judge_toolchain::build::Program;
@@ -121,6 +122,10 @@ impl<'a> Trial<'a> {
             answer.blob = rules.unlabelled(answer.blob.clone())?;
         }
         Ok(Self { extras, input: open(input)?, answer, worth: None })
+    }
+
+    pub fn of_case(case: &'a Case, rules: &Rules) -> Result<Self> {
+        Self::open(case.extras(), &case.input, case.answer.as_deref(), rules)
     }
 
     /// An input that has no answer.

@@ -24,3 +24,5 @@ pub use tools::jury::Jury;
 pub use tools::making::{BuiltGenerator, Generated, Reference};
 pub use tools::probe::Damage;
 pub use tools::validators::Validators;
+mod tryout;
+pub use tryout::Tryout;

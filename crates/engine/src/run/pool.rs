@@ -1,5 +1,6 @@
 //! The workers of one command.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_core::error::Result;
@@ -12,6 +13,7 @@ pub struct Pool {
     workers: Vec<Mutex<Worker>>,
     _scratch: Scratch,
     pub isolation: Isolation,
+    is_cold: AtomicBool,
 }
 
 impl Pool {
@@ -27,12 +29,17 @@ impl Pool {
     ) -> Result<Self> {
         let scratch = Scratch::new()?;
         let workers = (0..jobs.max(1)).map(|number| Mutex::new(make(&scratch, number))).collect();
-        Ok(Self { workers, _scratch: scratch, isolation })
+        Ok(Self { workers, _scratch: scratch, isolation, is_cold: false.into() })
     }
 
     /// Has every program start afresh.
     pub fn keep_cold(&self) {
+        self.is_cold.store(true, Ordering::Relaxed);
         self.workers.iter().for_each(|worker| worker.lock().warming.forbid());
+    }
+
+    pub fn is_cold(&self) -> bool {
+        self.is_cold.load(Ordering::Relaxed)
     }
 
     pub fn size(&self) -> usize {

@@ -6,12 +6,25 @@ use std::sync::{Arc, OnceLock};
 use judge_core::cancel::Cancel;
 use judge_core::error::Result;
 use judge_core::files::{Scratch, Store};
+use judge_core::model::Attempt;
+use judge_core::model::Fault;
+use judge_packages::Invocation;
 use judge_packages::Problem;
+use judge_packages::Rules;
+use judge_packages::Solution;
+use judge_packages::TimeLimit;
+use judge_sandbox::Worker;
+use judge_toolchain::build::Program;
+use judge_toolchain::build::Source;
 use judge_toolchain::build::{Builder, Profile, Secrets};
 use judge_toolchain::cache::{Cache, Reuse};
 use judge_toolchain::config::Workspace;
 
 use super::pool::Pool;
+use crate::evaluate::Contestant;
+use crate::evaluate::Jury;
+use crate::evaluate::Reference;
+use crate::evaluate::Validators;
 
 pub struct Session<'a> {
     pub workspace: &'a Workspace,
@@ -69,6 +82,77 @@ impl<'a> Session<'a> {
             debug_builder: OnceLock::new(),
             cancel,
         })
+    }
+
+    pub fn jury(&self, rules: &Rules) -> Attempt<Jury> {
+        Jury::build(rules, &self.builder, &mut self.pool.first(), self.cancel)
+    }
+
+    pub fn validators(&self, rules: &Rules) -> Attempt<Validators> {
+        Validators::build(rules, &self.builder, &mut self.pool.first(), self.cancel)
+    }
+
+    pub fn reference<'r>(
+        &self,
+        call: &'r Invocation,
+        rules: &'r Rules,
+        jury: &'r Jury,
+    ) -> Attempt<Reference<'r>> {
+        Reference::build(call, rules, jury, &self.builder, &mut self.pool.first(), self.cancel)
+    }
+
+    /// Builds `sources` on every worker. Failures are met again later, where it is known what they mean.
+    pub fn build_ahead(&self, sources: &[&Source]) {
+        self.pool.map(sources, |source, worker| {
+            self.builder.build_shared(source, worker, self.cancel).is_ok()
+        });
+    }
+
+    /// Builds the user's solution, whose failure to build is a failed verdict.
+    pub fn program(&self, solution: &Solution) -> Attempt<Arc<Program>> {
+        self.builder.build(solution.runnable()?, &mut self.pool.first(), self.cancel).or_else(
+            |failure| {
+                Err(Fault::SolutionDoesNotBuild(
+                    solution.name.clone(),
+                    failure.into_compile_error()?,
+                )
+                .into())
+            },
+        )
+    }
+
+    pub fn contestant<'r>(
+        &self,
+        solution: &Solution,
+        rules: &'r Rules,
+        jury: &'r Jury,
+    ) -> Attempt<Contestant<'r>> {
+        let source = solution.runnable()?;
+        let time = rules
+            .limits
+            .time
+            .given()
+            .unwrap_or(TimeLimit::USUAL)
+            .mul_f64(rules.limits.time_factor(source));
+        Ok(Contestant::new(
+            rules,
+            jury,
+            self.program(solution)?,
+            rules.limits.for_solution(time, Some(source)),
+        ))
+    }
+
+    /// `contestant` with a debug build of its `source`, if there can be one.
+    pub fn sanitized<'r>(
+        &self,
+        contestant: &Contestant<'r>,
+        source: &Source,
+        worker: &mut Worker,
+    ) -> Option<Contestant<'r>> {
+        let program = source
+            .takes_flags()
+            .then(|| self.debug_builder().build(source, worker, self.cancel))?;
+        Some(contestant.as_debug_build(program.ok()?))
     }
 
     /// Builds for debugging, whatever the session's profile is.

@@ -12,7 +12,7 @@ pub const MOST_VALUES: usize = 10_000_000;
 /// How many of an input's values later ones may echo.
 const REMEMBERED: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     /// Any valid input
     Random,

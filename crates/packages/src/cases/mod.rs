@@ -2,4 +2,5 @@
 
 pub mod listing;
 pub mod matching;
+pub mod new_cases;
 pub mod pairing;

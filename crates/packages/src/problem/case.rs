@@ -163,3 +163,10 @@ impl Case {
         self.is_generated() || self.extras().answer_from.is_some()
     }
 }
+
+impl Case {
+    /// Whether both its files are there, and judge made neither.
+    pub fn has_given_answer(&self) -> bool {
+        self.is_present() && !self.is_made() && self.answer.is_some()
+    }
+}

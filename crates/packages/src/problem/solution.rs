@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use judge_core::error::Error;
 use judge_core::files::source_text;
 use judge_core::model::{BadExpectation, Expectation, Unusable};
 use judge_toolchain::build::{Kind, Source, which};
@@ -23,6 +24,13 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// Its source, or why it cannot be run.
+    pub fn runnable(&self) -> judge_core::error::Result<&Source> {
+        self.source
+            .as_ref()
+            .map_err(|why| Error::usage(format!("cannot run {}", self.name)).caused_by(why.clone()))
+    }
+
     /// One of the user's, whose expectation is in its comments.
     pub fn of(workspace: &Workspace, source: Source) -> Self {
         let text = source.main_file().map(source_text).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! A problem, whatever format it came in.
 
+use judge_core::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -154,6 +155,29 @@ impl Problem {
     /// The word that names it in a command.
     pub fn handle(&self) -> String {
         shell_word(&self.named.as_ref().map_or(self.name.clone(), |named| shown(&named.path)))
+    }
+
+    /// The words that name it in a command, even if it lies outside `workspace`.
+    pub fn target(&self, workspace: &Workspace) -> String {
+        if self.named.is_some() || self.origin.dir.parent() == Some(&workspace.problems()) {
+            return self.handle();
+        }
+        format!(
+            "-d {}",
+            shell_word(&shown(self.origin.archive.as_ref().unwrap_or(&self.origin.dir)))
+        )
+    }
+
+    /// Fails if it is another tool's package.
+    pub fn require_writable(&self, remedy: &str) -> Result<()> {
+        if self.origin.is_read_only {
+            let message = format!(
+                "{} is another tool's package, and judge writes nothing into those",
+                self.name
+            );
+            return Err(Error::usage(message).remedy(remedy));
+        }
+        Ok(())
     }
 
     pub(crate) fn report(&mut self, kind: FindingKind) {

@@ -9,5 +9,5 @@ pub use c::bundle_c;
 pub use cargo::Package;
 pub use rust::bundle_rust;
 
-/// How a bundle starts, by which judge knows that it may replace one.
+/// How a bundle starts.
 pub const MARK: &str = "// Bundled by judge.\n";

@@ -60,7 +60,7 @@ impl<'a> Built<'a> {
         };
         let mut readiness =
             Readiness { warnings: contestant.program.warnings(), ..Readiness::default() };
-        let mut results = ResultCache::open(&session.cache, entry, &contestant);
+        let mut results = ResultCache::open(session, entry, &contestant);
         if let Some(results) = &mut results {
             readiness.cached = results.recall(&session.cache, entry);
         }

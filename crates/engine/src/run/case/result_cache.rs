@@ -10,19 +10,25 @@ use judge_toolchain::build::Kind;
 use judge_toolchain::cache::{Cache, Row, Table};
 
 use crate::evaluate::Contestant;
+use crate::run::Session;
 use crate::run::schedule::entry::Entry;
 
 pub struct ResultCache(Table<CaseOutcome>);
 
 impl ResultCache {
     /// `None` if the entry's results are not to be kept. A command's are not: it is typed to be run.
-    pub fn open(cache: &Cache, entry: &Entry<'_>, contestant: &Contestant<'_>) -> Option<Self> {
+    pub fn open(
+        session: &Session<'_>,
+        entry: &Entry<'_>,
+        contestant: &Contestant<'_>,
+    ) -> Option<Self> {
+        let cache = &*session.cache;
         let source = entry.solution.source.as_ref().ok()?;
         if !entry.options.caches_results || matches!(source.kind, Kind::Command(_)) {
             return None;
         }
         let rules = contestant.rules;
-        let judging = (rules.handover(), rules.passes, rules.credit, entry.options.is_cold);
+        let judging = (rules.handover(), rules.passes, rules.credit, session.pool.is_cold());
         let limits = (
             contestant.limits,
             rules.limits.output,

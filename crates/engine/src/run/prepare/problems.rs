@@ -31,10 +31,7 @@ pub fn prepare<'a>(
     let sources: Vec<_> = sources.filter(|source| seen.insert(*source)).collect();
     if !sources.is_empty() {
         sink.event(Event::Working(Work::BuildingTools));
-        // Failures are met again below, where it is known what they mean.
-        session.pool.map(&sources, |source, worker| {
-            session.builder.build_shared(source, worker, session.cancel).is_ok()
-        });
+        session.build_ahead(&sources);
     }
 
     let mut all = Vec::new();
@@ -75,12 +72,11 @@ fn build_tools(
     selection: &Selection,
     with_validators: bool,
 ) -> Attempt<(Jury, Validators)> {
-    let worker = &mut session.pool.first();
-    let jury = Jury::build(&selection.rules, &session.builder, worker, session.cancel)?;
-    if !with_validators {
-        return Ok((jury, Validators::default()));
-    }
-    Ok((jury, Validators::build(&selection.rules, &session.builder, worker, session.cancel)?))
+    let jury = session.jury(&selection.rules)?;
+    Ok((
+        jury,
+        if with_validators { session.validators(&selection.rules)? } else { Validators::default() },
+    ))
 }
 
 fn programs(selection: &Selection, with_validators: bool) -> Vec<&Source> {

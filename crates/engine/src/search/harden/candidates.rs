@@ -6,9 +6,10 @@ use std::time::Duration;
 use judge_core::cancel::Cancel;
 use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
-use judge_core::model::{Attempt, Reason, Verdict};
+use judge_core::model::naming::is_private;
+use judge_core::model::{Attempt, Verdict};
 use judge_input::{Bound, Latitude};
-use judge_sandbox::Worker;
+use judge_packages::Case;
 
 use super::budget::{Budget, Stage};
 use super::checker::{self, CheckerFlaw};
@@ -16,7 +17,7 @@ use super::examiner::{Candidate, Dispute};
 use super::gap::AnswerKind;
 use super::hardening::{Hardening, INPUTS, SMALL_BYTES};
 use super::suspects::KnownCases;
-use crate::evaluate::decide;
+use crate::evaluate::Tryout;
 
 /// The checker, the references and the debug build are tried on this many cases.
 const PROBED_CASES: usize = 5;
@@ -28,6 +29,14 @@ const REFERENCE_PATIENCE: Duration = Duration::from_millis(500);
 pub struct Traits {
     pub bounds: BTreeSet<Bound>,
     pub answers: BTreeSet<AnswerKind>,
+}
+
+/// Where a new input comes from.
+enum Origin<'a> {
+    Lead(&'a Blob),
+    /// It is made to reach this.
+    Bound(&'a Bound),
+    Schedule(u64),
 }
 
 impl<'a> Hardening<'a> {
@@ -45,11 +54,8 @@ impl<'a> Hardening<'a> {
             self.prepared.cases.iter().enumerate().filter(|(_, case)| !case.case.is_absent())
         {
             let trial = self.prepared.open_ready(index)?;
-            let execution = main.contestant.execute(&trial, worker, cancel)?;
-            let outcome = decide(&execution);
-            if let Some(Reason::Fault(fault)) = outcome.reason.as_deref() {
-                return Err(fault.clone().into());
-            }
+            let Tryout { execution, outcome } =
+                main.contestant.try_on(&trial, worker, cancel)?.unless_fault()?;
             if outcome.verdict.is_failure() {
                 let message = format!(
                     "{} gets {} on {}, so its answers cannot be trusted",
@@ -70,26 +76,14 @@ impl<'a> Hardening<'a> {
                     worker,
                     cancel,
                 )?;
-            }
-            let is_sound = |debug: &crate::evaluate::Contestant<'_>, worker: &mut Worker| {
-                Attempt::Ok(!matches!(
-                    decide(&debug.execute(&trial, worker, cancel)?).verdict,
-                    Verdict::Wa | Verdict::Re
-                ))
-            };
-            if let Some(sanitized) = &self.examiner.sanitized
-                && times.len() < PROBED_CASES
-                && !is_sound(sanitized, worker)?
-            {
-                self.examiner.sanitized = None;
-            }
-            if times.len() < PROBED_CASES {
+                if let Some(sanitized) = &self.examiner.sanitized
+                    && sanitized.try_on(&trial, worker, cancel)?.is_wrong()
+                {
+                    self.examiner.sanitized = None;
+                }
                 for reference in std::mem::take(&mut self.examiner.references) {
-                    let execution = reference
-                        .contestant
-                        .hurried(REFERENCE_PATIENCE)
-                        .execute(&trial, worker, cancel)?;
-                    if decide(&execution).verdict == Verdict::Wa {
+                    let hurried = reference.contestant.hurried(REFERENCE_PATIENCE);
+                    if hurried.try_on(&trial, worker, cancel)?.outcome.verdict == Verdict::Wa {
                         tracing::warn!(
                             "the reference {} gets WA on {}, and is left out",
                             reference.name,
@@ -120,40 +114,40 @@ impl<'a> Hardening<'a> {
         let format = self.format();
         let unreached =
             Vec::from_iter(format.iter().flat_map(|format| &format.bounds() - &known.bounds));
-        let schedule = self.schedule();
+        let (search, schedule) = (self.search, self.schedule());
         let seen = parking_lot::Mutex::new(HashSet::new());
-        let examined = self.session.pool.map(
-            &Vec::from_iter(0..self.leads.len() + unreached.len() + INPUTS as usize),
-            |index, worker| {
-                budget.within(Stage::Inputs, |cancel| {
-                    let lead = self.leads.get(*index).filter(|_| self.may_alter_inputs());
-                    let index = index.saturating_sub(self.leads.len());
-                    let input = match (unreached.get(index), &format) {
-                        _ if lead.is_some() => lead.cloned(),
-                        (Some(bound), Some(format)) => {
-                            format.reaching(bound, self.seed).map(|text| text.into_bytes().into())
-                        }
-                        _ => self
-                            .inputs
-                            .make(
-                                &schedule,
-                                (index - unreached.len()) as u64,
-                                Latitude::Widest,
-                                worker,
-                                cancel,
-                            )?
-                            .map(|made| made.input),
-                    };
-                    let Some(input) = input else { return Ok(None) };
-                    let is_new = seen.lock().insert(hash_blob(&input)?);
-                    if is_new {
-                        self.examiner.examine(input, worker, cancel).map(Some)
-                    } else {
-                        Ok(None)
-                    }
-                })
-            },
-        );
+        let is_usable = |case: &Case| {
+            self.may_alter_inputs() && (search.examples.is_private || !is_private(&case.name))
+        };
+        let mut origins: Vec<_> = search
+            .leads
+            .iter()
+            .filter(|(case, _)| is_usable(case))
+            .map(|(_, input)| Origin::Lead(input))
+            .collect();
+        origins
+            .extend(unreached.iter().map(Origin::Bound).chain((0..INPUTS).map(Origin::Schedule)));
+        let examined = self.session.pool.map(&origins, |origin, worker| {
+            budget.within(Stage::Inputs, |cancel| {
+                let input = match *origin {
+                    Origin::Lead(input) => Some(input.clone()),
+                    Origin::Bound(bound) => format
+                        .as_ref()
+                        .and_then(|format| format.reaching(bound, schedule.seed))
+                        .map(|text| text.into_bytes().into()),
+                    Origin::Schedule(index) => search
+                        .inputs
+                        .make(&schedule, index, Latitude::Widest, worker, cancel)?
+                        .map(|made| made.input),
+                };
+                let Some(input) = input else { return Ok(None) };
+                let is_new = seen.lock().insert(hash_blob(&input)?);
+                if !is_new || !search.is_valid(&input, worker, cancel)? {
+                    return Ok(None);
+                }
+                self.examiner.examine(input, worker, cancel).map(Some)
+            })
+        });
         let mut candidates = Vec::new();
         let mut all_disputes = Vec::new();
         for examined in examined {
@@ -173,7 +167,7 @@ impl<'a> Hardening<'a> {
 
     /// Small inputs come first; of those, the ones that are likeliest to be valid; and else in no order.
     fn rank(&self, input: &Blob) -> impl Ord + use<> {
-        let latitude = input.to_text().ok().and_then(|text| self.inputs.latitude_of(&text));
+        let latitude = input.to_text().ok().and_then(|text| self.search.inputs.latitude_of(&text));
         (input.len().max(SMALL_BYTES), latitude.max(Some(Latitude::Rounded)), hash_blob(input).ok())
     }
 }

@@ -1,21 +1,20 @@
 //! Gives a new input its answer, and has the other accepted solutions confirm it.
 
-use std::collections::HashMap;
+use crate::evaluate::{Reference, Tryout};
+use crate::search::Search;
+use crate::search::inputs::PATIENCE_WITH_GUESSES;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
-use judge_core::model::{Attempt, CaseOutcome, Reason, Verdict};
-use judge_packages::CaseExtras;
+use judge_core::model::{Attempt, CaseOutcome, Verdict};
+use judge_packages::Solution;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
-use crate::evaluate::explain;
-use crate::evaluate::{Contestant, Execution, Trial, Validators, decide};
-
-/// On an input that may be invalid, a solution gets this long, or ten times what its slowest case took.
-const PATIENCE_WITH_GUESSES: Duration = Duration::from_millis(150);
+use crate::evaluate::{Contestant, Trial};
 
 pub struct Named<'a> {
     pub name: String,
@@ -47,14 +46,12 @@ pub struct Examined {
 }
 
 pub struct Examiner<'a> {
+    search: &'a Search<'a>,
     pub main: Named<'a>,
     pub accepted: Vec<Named<'a>>,
     /// The problem's references. They may be slow, so only a different answer counts against an input.
     pub references: Vec<Named<'a>>,
-    pub validators: Validators,
-    pub extras: CaseExtras,
-    /// Inputs may break a rule that nobody wrote down, so a crash on one blames nobody.
-    pub are_inputs_guessed: bool,
+
     /// The main solution's debug build.
     pub sanitized: Option<Contestant<'a>>,
     /// The shortest input that is known to be valid, and on which that build failed.
@@ -65,14 +62,66 @@ pub struct Examiner<'a> {
     pub too_heavy: Mutex<HashMap<String, u64>>,
 }
 
-impl Examiner<'_> {
-    pub fn trial(&self, candidate: &Candidate) -> Trial<'_> {
-        Trial {
-            answer: Some(candidate.answer.clone().into()),
-            ..Trial::of(&self.extras, candidate.input.clone())
+impl<'a> Named<'a> {
+    /// `None` for each that does not build, which is named in a warning.
+    pub fn build_all(search: &Search<'a>, solutions: &[&Solution]) -> Attempt<Vec<Option<Self>>> {
+        let Search { session, solution: main, .. } = search;
+        session.build_ahead(&Vec::from_iter(
+            solutions.iter().filter_map(|solution| solution.source.as_ref().ok()),
+        ));
+        let build = |solution: &&Solution| match session.contestant(solution, main.rules, main.jury)
+        {
+            Ok(contestant) => Ok(Some(Self { name: solution.name.clone(), contestant })),
+            Err(abort) => {
+                abort.into_fault()?;
+                tracing::warn!("{} cannot be built, and is left out", solution.name);
+                Ok(None)
+            }
+        };
+        solutions.iter().map(build).collect()
+    }
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(search: &'a Search<'a>) -> Attempt<Self> {
+        let Search { session, request, problem, solution: main, .. } = search;
+        let accepted = Vec::from_iter(request.other_accepted());
+        let mut seen: HashSet<_> =
+            accepted.iter().chain([&request.solution()]).map(|solution| &solution.path).collect();
+        let of_cases = problem.cases.iter().filter_map(|case| case.extras().answer_from.as_ref());
+        let calls = request
+            .references
+            .iter()
+            .chain(&problem.stress.reference)
+            .chain(&problem.stress.answer_from)
+            .chain(of_cases);
+        let mut references = Vec::new();
+        for call in calls.filter(|call| seen.insert(&call.source.path)) {
+            let Reference { name, contestant } = session.reference(call, main.rules, main.jury)?;
+            references.push(Named {
+                name: name.name,
+                contestant: Contestant { limits: main.limits, ..contestant },
+            });
         }
+        let sanitized =
+            session.sanitized(main, request.solution().runnable()?, &mut session.pool.first());
+        Ok(Self {
+            search,
+            main: Named { name: request.solution().name.clone(), contestant: main.clone() },
+            accepted: Named::build_all(search, &accepted)?.into_iter().flatten().collect(),
+            references,
+            sanitized,
+            unsound: Mutex::default(),
+            slowest: Duration::ZERO,
+            too_heavy: Mutex::default(),
+        })
     }
 
+    pub fn trial(&self, candidate: &Candidate) -> Trial<'_> {
+        self.search.trial(&candidate.input, Some(&candidate.answer))
+    }
+
+    /// `input` has passed the validators.
     pub fn examine(
         &self,
         input: Blob,
@@ -80,29 +129,22 @@ impl Examiner<'_> {
         cancel: Cancel<'_>,
     ) -> Attempt<Examined> {
         let mut examined = Examined::default();
-        if self.validators.first_rejection(&input, &self.extras, worker, cancel)?.is_some() {
-            return Ok(examined);
-        }
-        let mut trial = Trial::of(&self.extras, input.clone());
-        let Some(mut execution) = self.run(&self.main, &trial, worker, cancel)? else {
+        let mut trial = self.search.trial(&input, None);
+        let Some(tryout) = self.run(&self.main, &mut trial, worker, cancel)? else {
             return Ok(examined);
         };
-        let answer = execution.last.output.clone();
+        let answer = tryout.execution.last.output.clone();
         trial.answer = Some(answer.clone().into());
-        // A checker that needs an answer can only be asked whether the output passes as its own.
-        if matches!(decide(&execution).verdict, Verdict::Wa | Verdict::Je) {
-            execution = self.main.contestant.execute(&trial, worker, cancel)?;
-        }
-        let outcome = decide(&execution);
+        let outcome = &tryout.outcome;
         if outcome.verdict.is_failure() {
-            if !self.are_inputs_guessed {
-                examined.disputes.push(dispute(&self.main, &trial, &execution)?);
+            if !self.search.is_guessing() {
+                examined.disputes.push(dispute(&self.main, &trial, tryout)?);
             }
             return Ok(examined);
         }
         let is_silent =
             self.main.contestant.rules.needs_answers() && answer.head(16)?.trim_ascii().is_empty();
-        if self.are_inputs_guessed && is_silent {
+        if self.search.is_guessing() && is_silent {
             return Ok(examined);
         }
         let candidate = Candidate { input, answer, time: outcome.cpu(), is_sound: OnceLock::new() };
@@ -110,19 +152,19 @@ impl Examiner<'_> {
         let accepted = self.accepted.iter().map(|other| (other, true));
         for (other, must_pass) in accepted.chain(self.references.iter().map(|other| (other, false)))
         {
-            let Some(execution) = self.run(other, &trial, worker, cancel)? else { continue };
-            let verdict = decide(&execution).verdict;
+            let Some(tryout) = self.run(other, &mut trial, worker, cancel)? else { continue };
+            let verdict = tryout.outcome.verdict;
             if verdict != Verdict::Wa && !must_pass {
                 continue;
             }
             is_confirmed &= !matches!(verdict, Verdict::Wa | Verdict::Re | Verdict::Je);
-            let is_blamed = if self.are_inputs_guessed {
+            let is_blamed = if self.search.is_guessing() {
                 verdict == Verdict::Wa && self.is_sound(&candidate, worker, cancel)?
             } else {
                 verdict.is_failure()
             };
             if is_blamed {
-                examined.disputes.push(dispute(other, &trial, &execution)?);
+                examined.disputes.push(dispute(other, &trial, tryout)?);
             }
         }
         examined.candidate = is_confirmed.then_some(candidate);
@@ -133,26 +175,31 @@ impl Examiner<'_> {
     fn run(
         &self,
         solution: &Named<'_>,
-        trial: &Trial<'_>,
+        trial: &mut Trial<'_>,
         worker: &mut Worker,
         cancel: Cancel<'_>,
-    ) -> Attempt<Option<Execution>> {
+    ) -> Attempt<Option<Tryout>> {
         let bytes = trial.input.blob.len();
         if self.too_heavy.lock().get(&solution.name).is_some_and(|heavy| bytes >= *heavy) {
             return Ok(None);
         }
-        let patience = if self.are_inputs_guessed {
+        let patience = if self.search.is_guessing() {
             PATIENCE_WITH_GUESSES.max(self.slowest * 10)
         } else {
             Duration::MAX
         };
-        let execution = solution.contestant.hurried(patience).execute(trial, worker, cancel)?;
-        if matches!(decide(&execution).verdict, Verdict::Tle | Verdict::Mle)
-            && !self.are_inputs_guessed
+        let contestant = solution.contestant.hurried(patience);
+        let tryout = if trial.answer.is_some() {
+            contestant.try_on(trial, worker, cancel)?
+        } else {
+            contestant.try_answering(trial, worker, cancel)?
+        };
+        if matches!(tryout.outcome.verdict, Verdict::Tle | Verdict::Mle)
+            && !self.search.is_guessing()
         {
             self.too_heavy.lock().insert(solution.name.clone(), bytes);
         }
-        Ok(Some(execution))
+        Ok(Some(tryout))
     }
 
     /// A solution can overflow or leave an array, and still answer. Then the input breaks a rule or the
@@ -167,16 +214,16 @@ impl Examiner<'_> {
             return Ok(candidate.is_sound.get() != Some(&false));
         };
         let trial = self.trial(candidate);
-        let execution = sanitized.execute(&trial, worker, cancel)?;
-        let is_sound = !matches!(decide(&execution).verdict, Verdict::Wa | Verdict::Re);
-        if !is_sound && !self.are_inputs_guessed {
+        let tryout = sanitized.try_on(&trial, worker, cancel)?;
+        let is_sound = !tryout.is_wrong();
+        if !is_sound && !self.search.is_guessing() {
             let mut shortest = self.unsound.lock();
             if shortest.as_ref().is_none_or(|known| known.input.len() > candidate.input.len()) {
                 let solution =
                     Named { name: self.main.name.clone(), contestant: sanitized.clone() };
                 *shortest = Some(Dispute {
                     needs_debug_build: true,
-                    ..dispute(&solution, &trial, &execution)?
+                    ..dispute(&solution, &trial, tryout)?
                 });
             }
         }
@@ -184,13 +231,8 @@ impl Examiner<'_> {
     }
 }
 
-fn dispute(solution: &Named<'_>, trial: &Trial<'_>, execution: &Execution) -> Attempt<Dispute> {
-    let mut outcome = decide(execution);
-    if let Some(Reason::Fault(fault)) = outcome.reason.as_deref() {
-        return Err(fault.clone().into());
-    }
-    outcome.explanation =
-        Some(explain(&solution.contestant, trial, execution, &outcome, &[])?.into());
+fn dispute(solution: &Named<'_>, trial: &Trial<'_>, tryout: Tryout) -> Attempt<Dispute> {
+    let outcome = tryout.unless_fault()?.explained(&solution.contestant, trial)?;
     Ok(Dispute {
         input: trial.input.blob.clone(),
         solution: solution.name.clone(),

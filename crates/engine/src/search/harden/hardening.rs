@@ -1,19 +1,21 @@
 //! What every step of `harden` works with.
 
+use super::examiner::Named;
+use crate::search::Search;
+use crate::search::schedule::Schedule;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
-use judge_core::model::Attempt;
+use judge_core::model::{Attempt, Verdict};
 use judge_input::{Bound, Format};
+use judge_packages::Solution;
 use judge_sandbox::Worker;
-use judge_toolchain::build::Source;
 
 use super::examiner::{Candidate, Examiner};
 use super::suspects::{Fate, Suspect, WrongSolution};
 use crate::run::{Prepared, Session};
-use crate::search::stress::{Inputs, Schedule};
 
 /// How many inputs are made, besides those for the bounds.
 pub const INPUTS: u64 = 500;
@@ -21,28 +23,51 @@ pub const INPUTS: u64 = 500;
 pub const SMALL_BYTES: u64 = 4096;
 
 pub struct Hardening<'a> {
+    pub search: &'a Search<'a>,
     pub session: &'a Session<'a>,
     pub prepared: &'a Prepared<'a>,
     pub examiner: Examiner<'a>,
-    /// The main solution's.
-    pub source: &'a Source,
+
     pub wrong: Vec<WrongSolution<'a>>,
-    pub inputs: &'a Inputs,
-    pub case_texts: &'a [String],
-    /// Earlier finds, which are tried first.
-    pub leads: Vec<Blob>,
-    pub seed: u64,
+
     pub max_cases: usize,
 }
 
-impl Hardening<'_> {
+impl<'a> Hardening<'a> {
+    /// Also returns the declared-wrong solutions that should build, and do not.
+    pub fn new(
+        search: &'a Search<'a>,
+        prepared: &'a Prepared<'a>,
+        max_cases: usize,
+    ) -> Attempt<(Self, Vec<String>)> {
+        let is_wrong = |other: &&Solution| {
+            other.source.is_ok() && !other.expectation.verdicts().contains(Verdict::Ac)
+        };
+        let declared = Vec::from_iter(search.problem.solutions.iter().filter(is_wrong));
+        let (mut wrong, mut unbuilt) = (Vec::new(), Vec::new());
+        for (other, built) in declared.iter().zip(Named::build_all(search, &declared)?) {
+            let expected = other.expectation.verdicts();
+            match built {
+                Some(solution) => wrong.push(WrongSolution { solution, expected }),
+                None if expected.contains(Verdict::Ce) => {}
+                None => unbuilt.push(other.name.clone()),
+            }
+        }
+        let examiner = Examiner::new(search)?;
+        Ok((
+            Self { search, session: search.session, prepared, examiner, wrong, max_cases },
+            unbuilt,
+        ))
+    }
+
     pub(super) fn schedule(&self) -> Schedule {
-        let max_size = self.prepared.selection.problem.stress.max_size.map(Into::into);
-        Schedule {
-            seed: self.seed,
-            iterations: INPUTS,
-            duration: None,
-            max_size: max_size.filter(|_| matches!(self.inputs, Inputs::Generator(..))),
+        let request = self.search.request;
+        let schedule = Schedule::of(request, INPUTS);
+        // The problem's own `max_size` is meant for its generator, and must not keep a format from its bounds.
+        if request.generator.is_some() {
+            schedule
+        } else {
+            Schedule { max_size: request.max_size, ..schedule }
         }
     }
 
@@ -50,13 +75,12 @@ impl Hardening<'_> {
     pub(super) fn format(&self) -> Option<Arc<Format>> {
         let written =
             self.prepared.selection.rules.format.clone().filter(|_| self.may_alter_inputs());
-        written.or_else(|| self.inputs.inferred_format())
+        written.or_else(|| self.search.inputs.inferred_format())
     }
 
     /// A generator's inputs are valid as they are. With nothing to validate it, any other one is a guess.
     pub(super) fn may_alter_inputs(&self) -> bool {
-        !matches!(self.inputs, Inputs::Generator(..))
-            || self.prepared.selection.input_rules().confirm()
+        self.search.request.generator.is_none() || self.prepared.selection.input_rules().confirm()
     }
 
     pub(super) fn bounds_reached(&self, input: &Blob) -> Attempt<BTreeSet<Bound>> {

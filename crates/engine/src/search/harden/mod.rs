@@ -1,7 +1,7 @@
-//! Finds what a problem's cases miss, and a few inputs that make up for it.
+//! The strategy that finds what a problem's cases miss, and a few inputs that make up for it.
 //!
 //! A [`Gap`] is something that no case does, such as catching one mutant of the main solution. It is
-//! reported only with an input that closes it. `search` has the steps in order.
+//! reported only with an input that closes it. `steps` has the steps in order.
 
 mod budget;
 mod candidates;
@@ -13,15 +13,13 @@ mod findings;
 mod gap;
 mod hardening;
 mod mutate;
-mod search;
-mod shrinking;
+mod steps;
 mod suspects;
 mod variety;
 
 pub use budget::Stage;
 pub use checker::CheckerFlaw;
-pub use examiner::{Dispute, Examiner, Named};
+pub use examiner::Dispute;
 pub use gap::{AnswerKind, Gap};
-pub use hardening::Hardening;
-pub use search::{Hardened, NewCase};
-pub use suspects::{MutantTally, Usefulness, WrongSolution};
+pub use steps::{Hardened, NewCase, harden};
+pub use suspects::{MutantTally, Usefulness};

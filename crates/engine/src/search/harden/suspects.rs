@@ -13,7 +13,7 @@ use super::copies::Original;
 use super::examiner::Named;
 use super::gap::Gap;
 use super::mutate::mutants;
-use crate::evaluate::{Contestant, Trial, decide};
+use crate::evaluate::{Contestant, Trial};
 use crate::run::{Prepared, Session};
 
 const MOST_MUTANTS: usize = 200;
@@ -86,7 +86,7 @@ impl<'a> Suspect<'a> {
         } else {
             Duration::MAX
         });
-        let outcome = decide(&contestant.execute(trial, worker, cancel)?);
+        let outcome = contestant.try_on(trial, worker, cancel)?.outcome;
         Ok(match outcome.verdict {
             Verdict::Tle if is_hurried => Fate::GivenUp,
             verdict if self.expected.contains(verdict) && !outcome.is_borderline => Fate::Caught,

@@ -1,15 +1,16 @@
-//! Measures how a solution's time grows with its input, and whether the largest input fits the limits.
+//! The strategy that measures how a solution's time grows with its input, and whether the largest input fits the limits.
 //!
-//! `climb` and `survey` choose the sizes and shapes to run. They see the solution only as a `Subject`,
+//! Start at `steps`. `climb` and `survey` choose the sizes and shapes to run. They see the solution only as a `Subject`,
 //! so their tests need no clock.
 
 mod climb;
 mod fit;
 mod rig;
+mod steps;
 mod subject;
 mod survey;
 
 pub use fit::Growth;
-pub use rig::{Rig, Source};
+pub use steps::{Scaled, scale};
 pub use subject::{Ending, Point, Shape};
-pub use survey::{Scaling, survey};
+pub use survey::Scaling;

@@ -10,6 +10,11 @@ const SMALLEST_LEAD: u64 = 16;
 pub trait Subject {
     fn shapes(&self) -> Vec<Shape>;
 
+    /// Whether there is no time left for another shape.
+    fn is_out_of_time(&self) -> bool {
+        false
+    }
+
     /// Runs it for at most `cutoff` seconds. `None` if there is no valid input of those sizes.
     fn run(&mut self, shape: &Shape, sizes: &[u64], cutoff: f64) -> Attempt<Option<Point>>;
 }

@@ -39,7 +39,10 @@ pub fn survey(subject: &mut dyn Subject, limit: f64) -> Attempt<Scaling> {
             compared.push((shape, worst.as_ref().map(|curve| pivot(curve, baseline).clone())));
             continue;
         };
-        if matches!(curve.last.ending, Ending::Failed(_)) || curve.points.is_empty() {
+        if matches!(curve.last.ending, Ending::Failed(_))
+            || curve.points.is_empty()
+            || subject.is_out_of_time()
+        {
             break;
         }
         let pivot = pivot(curve, baseline);

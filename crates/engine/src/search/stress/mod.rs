@@ -1,15 +1,10 @@
-//! Searches for an input on which a solution fails, and shrinks it.
+//! The strategy that looks for an input on which a solution fails, and shrinks it. Start at `steps`.
 
-mod inputs;
 mod oracle;
-mod schedule;
-mod search;
-mod shrinking;
+mod steps;
+mod sweep;
 mod tester;
 
-pub use inputs::Inputs;
-pub use oracle::Oracle;
-pub use schedule::{Schedule, USUAL_ITERATIONS};
-pub use search::{Search, Searched};
-pub use shrinking::{Shrunk, format_to_shrink, shrink};
-pub use tester::{Counterexample, Disagreement, Tester, Tried};
+pub use steps::{Failure, Options, Progress, Stressed, stress};
+pub use sweep::Swept;
+pub use tester::Disagreement;

@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{
-    Abort, Attempt, Breach, CaseOutcome, Fault, Reason, ToolFailure, ToolName, Verdict,
+    Abort, Attempt, Breach, CaseOutcome, Fault, Reason, ToolFailure, ToolName,
 };
 use judge_packages::Case;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
-use crate::evaluate::explain;
-use crate::evaluate::{Reference, Trial, decide};
+use crate::evaluate::{Reference, Trial};
 
 /// A reference may die on an input longer than this, as one that has room only for small ones does.
 const SMALL_BYTES: u64 = 1024;
@@ -91,7 +90,7 @@ impl<'a> Oracle<'a> {
         let rules = reference.contestant.rules;
         let mut are_answers_filled = !cases.is_empty();
         for (number, case) in cases.iter().enumerate().take_while(|_| started.elapsed() < VETTING) {
-            let trial = Trial::open(case.extras(), &case.input, case.answer.as_deref(), rules)?;
+            let trial = Trial::of_case(case, rules)?;
             are_answers_filled &= trial.answer.as_ref().is_some_and(|answer| answer.blob.len() > 1);
             // The smallest case shows how long the reference takes, so for that it has all the time of a jury program.
             let is_first = number == 0 && trial.input.blob.len() <= SMALL_BYTES;
@@ -100,18 +99,15 @@ impl<'a> Oracle<'a> {
             } else {
                 reference.contestant.hurried(self.patience)
             };
-            let execution = contestant.execute(&trial, worker, cancel)?;
-            let outcome = decide(&execution);
+            let tryout = contestant.try_on(&trial, worker, cancel)?.unless_fault()?;
+            let outcome = &tryout.outcome;
             match outcome.reason.as_deref() {
-                Some(Reason::Fault(fault)) => return Err(fault.clone().into()),
                 Some(Reason::Breach(breach)) if is_out_of_room(*breach, &trial.input.blob) => {
                     self.too_heavy.lock().push(Weight::of(&trial.input.blob));
                     break;
                 }
                 _ if outcome.verdict.is_failure() => {
-                    let explanation =
-                        Some(explain(&contestant, &trial, &execution, &outcome, &[])?.into());
-                    return Ok(Some((case.name.clone(), CaseOutcome { explanation, ..outcome })));
+                    return Ok(Some((case.name.clone(), tryout.explained(&contestant, &trial)?)));
                 }
                 _ => self.bear(Weight::of(&trial.input.blob)),
             }
@@ -181,19 +177,14 @@ impl<'a> Oracle<'a> {
             Trial { answer: Some(answer.clone().into()), ..Trial::of(trial.extras, input.clone()) };
         for other in others {
             let contestant = other.contestant.hurried(self.patience);
-            let execution = contestant.execute(&answered, worker, cancel)?;
-            let outcome = decide(&execution);
-            match outcome.reason.as_deref() {
+            let tryout = contestant.try_on(&answered, worker, cancel)?;
+            match tryout.outcome.reason.as_deref() {
                 Some(Reason::Breach(breach)) if is_out_of_room(*breach, input) => {
                     self.too_heavy.lock().push(weight)
                 }
-                _ if matches!(outcome.verdict, Verdict::Wa | Verdict::Re) => {
-                    let explanation =
-                        Some(explain(&contestant, &answered, &execution, &outcome, &[])?.into());
-                    return Ok(Consulted::Dissent(
-                        other.name.clone(),
-                        CaseOutcome { explanation, ..outcome }.into(),
-                    ));
+                _ if tryout.is_wrong() => {
+                    let outcome = tryout.explained(&contestant, &answered)?;
+                    return Ok(Consulted::Dissent(other.name.clone(), outcome.into()));
                 }
                 _ => {}
             }

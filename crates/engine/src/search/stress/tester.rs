@@ -1,18 +1,17 @@
 //! Tries a solution on one input.
 
+use crate::search::Search;
 use std::sync::OnceLock;
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{Abort, Attempt, CaseOutcome, Fault, Reason, ToolName, ToolRole, Verdict};
-use judge_packages::{Case, CaseExtras};
+use judge_packages::Case;
 use judge_sandbox::Worker;
 use judge_toolchain::build::Source;
 
 use super::oracle::{Consulted, Oracle};
-use crate::evaluate::explain;
-use crate::evaluate::{Contestant, Trial, Validators, decide};
-use crate::run::Session;
+use crate::evaluate::{Contestant, Trial};
 
 /// Sanitizers are too slow for longer inputs.
 const LONGEST_SANITIZED: u64 = 64 * 1024;
@@ -46,16 +45,11 @@ pub enum Tried {
 }
 
 pub struct Tester<'a> {
-    pub session: &'a Session<'a>,
-    pub solution: Contestant<'a>,
+    pub search: &'a Search<'a>,
     /// The solution's debug build, where no answer could show a mistake.
     pub sanitized: Option<Contestant<'a>>,
     pub oracle: Oracle<'a>,
-    pub validators: Validators,
-    /// What every input is judged with.
-    pub extras: CaseExtras,
-    /// Inputs may break a rule that nobody wrote down, so a reference that fails on one is not to blame.
-    pub are_inputs_guessed: bool,
+
     /// The first reference's source, and the cases that it passed.
     pub reference: Option<(&'a Source, Vec<&'a Case>)>,
     /// That reference's debug build, once it is needed, if it passes those cases too.
@@ -63,18 +57,14 @@ pub struct Tester<'a> {
 }
 
 impl<'a> Tester<'a> {
-    pub fn is_valid(&self, input: &Blob, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<bool> {
-        Ok(self.validators.first_rejection(input, &self.extras, worker, cancel)?.is_none())
-    }
-
     pub fn try_input(
         &self,
         input: &Blob,
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Tried> {
-        let mut trial = Trial::of(&self.extras, input.clone());
-        let is_guessed = self.are_inputs_guessed && !self.oracle.references.is_empty();
+        let mut trial = self.search.trial(input, None);
+        let is_guessed = self.search.is_guessing() && !self.oracle.references.is_empty();
         let answer = match self.oracle.consult(&trial, worker, cancel) {
             Err(Abort::Fault(fault))
                 if is_guessed
@@ -105,10 +95,10 @@ impl<'a> Tester<'a> {
         let trusts_checker = answer.is_some() || self.oracle.references.is_empty();
         let sanitized = self.sanitized.as_ref().filter(|_| input.len() <= LONGEST_SANITIZED);
         for (contestant, is_debug_build) in
-            [(&self.solution, false)].into_iter().chain(sanitized.map(|build| (build, true)))
+            [(&self.search.solution, false)].into_iter().chain(sanitized.map(|build| (build, true)))
         {
-            let execution = contestant.execute(&trial, worker, cancel)?;
-            let mut outcome = decide(&execution);
+            let tryout = contestant.try_on(&trial, worker, cancel)?;
+            let outcome = &tryout.outcome;
             let counts = match outcome.reason.as_deref() {
                 Some(Reason::Fault(Fault::WithoutAnswer(_))) if !trusts_checker => false,
                 Some(Reason::Fault(fault)) => return Err(fault.clone().into()),
@@ -124,17 +114,14 @@ impl<'a> Tester<'a> {
             if is_guessed && !self.reference_is_sound_on(&trial, worker, cancel)? {
                 return Ok(Tried::Doubtful);
             }
-            outcome.explanation =
-                Some(explain(contestant, &trial, &execution, &outcome, &[])?.into());
-            return Ok(Tried::Failed(
-                Counterexample {
-                    input: input.clone(),
-                    answer,
-                    outcome,
-                    needs_debug_build: is_debug_build,
-                }
-                .into(),
-            ));
+            let outcome = tryout.explained(contestant, &trial)?;
+            let found = Counterexample {
+                input: input.clone(),
+                answer,
+                outcome,
+                needs_debug_build: is_debug_build,
+            };
+            return Ok(Tried::Failed(found.into()));
         }
         Ok(if trusts_checker { Tried::Passed } else { Tried::Uncompared })
     }
@@ -151,24 +138,18 @@ impl<'a> Tester<'a> {
         else {
             return Ok(true);
         };
-        Ok(!matches!(
-            decide(&sanitized.execute(trial, worker, cancel)?).verdict,
-            Verdict::Wa | Verdict::Re
-        ))
+        Ok(!sanitized.try_on(trial, worker, cancel)?.is_wrong())
     }
 
     fn sanitize_reference(&self, worker: &mut Worker) -> Option<Contestant<'a>> {
-        let cancel = self.session.cancel;
-        let (source, cases) = self.reference.as_ref().filter(|(source, _)| source.takes_flags())?;
-        let program = self.session.debug_builder().build(source, worker, cancel).ok()?;
-        let sanitized = self.oracle.references.first()?.contestant.as_debug_build(program);
+        let session = self.search.session;
+        let (source, cases) = self.reference.as_ref()?;
+        let sanitized =
+            session.sanitized(&self.oracle.references.first()?.contestant, source, worker)?;
         let passes = |case: &&Case| {
-            let trial =
-                Trial::open(case.extras(), &case.input, case.answer.as_deref(), sanitized.rules);
+            let trial = Trial::of_case(case, sanitized.rules);
             trial.is_ok_and(|trial| {
-                sanitized
-                    .execute(&trial, worker, cancel)
-                    .is_ok_and(|run| !matches!(decide(&run).verdict, Verdict::Wa | Verdict::Re))
+                sanitized.try_on(&trial, worker, session.cancel).is_ok_and(|run| !run.is_wrong())
             })
         };
         cases.iter().take(3).all(passes).then_some(sanitized)

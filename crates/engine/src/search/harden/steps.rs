@@ -1,7 +1,12 @@
 //! The steps of `harden`, in order.
 
+use super::examiner::Examined;
+use crate::run::prepare;
+use crate::search::examples::HARDEN_PREFIX;
+use crate::search::saver::{Find, Naming};
+use crate::search::{Kept, Search};
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use judge_core::cancel::Cancel;
 use judge_core::error::Error;
@@ -16,9 +21,12 @@ use super::examiner::{Candidate, Dispute};
 use super::findings::Findings;
 use super::gap::{AnswerKind, Gap};
 use super::hardening::{Hardening, SMALL_BYTES};
-use super::shrinking::Shrinker;
 use super::suspects::{Fate, MutantTally, Suspect, Usefulness};
 use super::variety::Variety;
+
+const USUAL_DURATION: Duration = Duration::from_secs(60);
+/// Candidates are counted, and not timed, so that a seed gives the same cases on any machine.
+const SHRINKING_TRIES: usize = 60;
 
 pub struct NewCase {
     pub input: Blob,
@@ -41,16 +49,52 @@ pub struct Hardened {
     /// How many new inputs got an answer.
     pub inputs: usize,
     pub is_cut_short: bool,
+    /// Where each of `cases` is, and the input of each of `disputes`.
+    pub kept_cases: Vec<Kept>,
+    pub kept_disputes: Vec<Kept>,
 }
 
-impl<'a> Hardening<'a> {
-    pub fn run(
-        mut self,
-        started: Instant,
-        duration: Duration,
-        tick: &(dyn Fn(Stage, f64) + Sync),
-    ) -> Attempt<Hardened> {
-        let budget = &Budget::new(started, duration, self.session.cancel, tick);
+pub fn harden(
+    search: &Search<'_>,
+    max_cases: usize,
+    tick: &(dyn Fn(Stage, f64) + Sync),
+) -> Attempt<Hardened> {
+    let Search { session, request, .. } = search;
+    let prepared =
+        prepare(session, std::slice::from_ref(&request.selection), None, &mut ())?.remove(0);
+    prepared.jury.as_ref().map_err(Clone::clone)?;
+    let (hardening, unbuilt) = Hardening::new(search, &prepared, max_cases)?;
+    let mut hardened = hardening.run(&Budget::new(
+        search.started,
+        request.duration.unwrap_or(USUAL_DURATION),
+        session.cancel,
+        tick,
+    ))?;
+    hardened.never_caught.extend(unbuilt);
+    if hardened.inputs == 0 && hardened.disputes.is_empty() && hardened.checker_flaws.is_empty() {
+        let remedy = if hardened.is_cut_short {
+            "raise --duration"
+        } else {
+            "check that the validator accepts the inputs that are made, and that the solution answers them"
+        };
+        return Err(Error::judge("not one new input could be tried").remedy(remedy).into());
+    }
+    for case in &hardened.cases {
+        let answer = Some(&case.answer)
+            .filter(|answer| search.solution.rules.interactor().is_none() || !answer.is_empty());
+        hardened.kept_cases.push(
+            search.keep(Naming::Numbered(HARDEN_PREFIX), Find::of(search, &case.input, answer))?,
+        );
+    }
+    for dispute in &hardened.disputes {
+        hardened.kept_disputes.push(search.keep_disputed(&dispute.input)?);
+    }
+    Ok(hardened)
+}
+
+impl Hardening<'_> {
+    fn run(mut self, budget: &Budget<'_>) -> Attempt<Hardened> {
+        let request = self.search.request;
         let mut hardened = Hardened::default();
         let too_short = || {
             Error::usage("the time ran out before the main solution had passed the cases")
@@ -63,9 +107,9 @@ impl<'a> Hardening<'a> {
         let mut suspects = cases.uncaught(&self.wrong, &mut hardened.never_caught, budget)?;
         let candidates = self.candidates(&known, &mut hardened.disputes, budget)?;
         if let Some((mutants, tally)) = cases.surviving_mutants(
-            self.source,
+            request.solution().runnable()?,
             &self.examiner.main.contestant,
-            self.seed,
+            request.seed,
             budget,
         )? {
             suspects.extend(mutants);
@@ -170,13 +214,18 @@ impl<'a> Hardening<'a> {
         Ok(())
     }
 
-    fn shrinker(&self) -> Shrinker<'_> {
-        Shrinker {
-            examiner: &self.examiner,
-            inputs: self.inputs,
-            schedule: self.schedule(),
-            case_texts: self.case_texts,
-        }
+    /// What `keeps` made of the smallest input that it took, if it took any.
+    fn shrink<T>(
+        &self,
+        input: &Blob,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+        keeps: impl Fn(Examined, &mut Worker) -> Attempt<Option<T>>,
+    ) -> Option<T> {
+        let examine = |smaller, worker: &mut Worker| {
+            keeps(self.examiner.examine(smaller, worker, cancel)?, worker)
+        };
+        self.search.shrink(input, SHRINKING_TRIES, worker, cancel, &examine).best
     }
 
     /// A smaller input that closes the same gaps. One that is there for its size keeps its varied values.
@@ -192,7 +241,7 @@ impl<'a> Hardening<'a> {
         if is_for_its_size || !self.may_alter_inputs() {
             return None;
         }
-        self.shrinker().shrink(&original.input, worker, cancel, |examined, worker| {
+        self.shrink(&original.input, worker, cancel, |examined, worker| {
             let Some(candidate) = examined.candidate else { return Ok(None) };
             for (gap, suspect) in gaps.iter().rev() {
                 let closes = match (gap, suspect) {
@@ -223,11 +272,10 @@ impl<'a> Hardening<'a> {
         let is_alike = |other: &Dispute| {
             other.solution == dispute.solution && other.outcome.verdict == dispute.outcome.verdict
         };
-        let keeps = |examined: super::examiner::Examined, _: &mut Worker| {
-            Ok(examined.disputes.into_iter().find(is_alike))
-        };
+        let keeps =
+            |examined: Examined, _: &mut Worker| Ok(examined.disputes.into_iter().find(is_alike));
         if let Some(smaller) =
-            self.shrinker().shrink(&dispute.input, &mut self.session.pool.first(), cancel, keeps)
+            self.shrink(&dispute.input, &mut self.session.pool.first(), cancel, keeps)
         {
             *dispute = smaller;
         }

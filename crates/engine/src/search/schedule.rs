@@ -1,6 +1,6 @@
 //! Which seed, size and latitude each input of a search gets.
 
-use std::time::Duration;
+use super::request::Request;
 
 use judge_input::Latitude;
 
@@ -21,12 +21,17 @@ pub struct Schedule {
     /// Input number i, from 0, gets `seed + i`.
     pub seed: u64,
     pub iterations: u64,
-    pub duration: Option<Duration>,
+
     /// With none, a generator's is 100, and a format's is what its bounds allow.
     pub max_size: Option<u64>,
 }
 
 impl Schedule {
+    pub fn of(request: &Request, iterations: u64) -> Self {
+        let own = request.selection.problem.stress.max_size.map(Into::into);
+        Self { seed: request.seed, iterations, max_size: request.max_size.or(own) }
+    }
+
     pub fn seed_of(&self, index: u64) -> u64 {
         self.seed.wrapping_add(index)
     }
@@ -87,8 +92,7 @@ mod tests {
     fn any_search_starts_small_and_reaches_the_largest_size_and_the_widest_step() {
         for iterations in [4, 8, 50, 255, 256, 1000] {
             for largest in [1, 7, 100, 200_000, u64::from(u32::MAX) / 4] {
-                let schedule =
-                    Schedule { seed: 0, iterations, duration: None, max_size: Some(largest) };
+                let schedule = Schedule { seed: 0, iterations, max_size: Some(largest) };
                 let sizes: Vec<_> =
                     (0..iterations).map(|index| schedule.generator_size(index)).collect();
                 assert_eq!((sizes[0], sizes.iter().max()), (1, Some(&largest)), "{iterations}");

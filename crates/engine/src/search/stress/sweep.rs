@@ -1,5 +1,6 @@
 //! Tries one input after another, on every worker, until the solution fails.
 
+use crate::search::Search;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -13,9 +14,9 @@ use judge_input::Latitude;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
-use super::inputs::{Inputs, Made};
-use super::schedule::Schedule;
 use super::tester::{Counterexample, Disagreement, Tester, Tried};
+use crate::search::inputs::{Inputs, Made};
+use crate::search::schedule::Schedule;
 
 /// Validating every input of a generator would cost a fourth run each time, so only these first
 /// ones, and those that fail, are validated.
@@ -23,16 +24,16 @@ const VALIDATED_FIRST: u64 = 16;
 /// After a find under a wide format, a narrower one gets this many more inputs.
 const SECOND_LOOK: u64 = 400;
 
-pub struct Search<'a, 't> {
+pub struct Sweep<'a, 't> {
     pub tester: &'a Tester<'t>,
-    pub inputs: &'a Inputs,
+
     pub schedule: Schedule,
     /// Called for each input.
     pub tick: &'a (dyn Fn() + Sync),
 }
 
 #[derive(Default)]
-pub struct Searched {
+pub struct Swept {
     /// How many inputs passed before the search ended.
     pub passed: u64,
     /// How many of those no reference could answer.
@@ -57,24 +58,24 @@ struct Turn {
     arguments: Vec<String>,
 }
 
-impl Search<'_, '_> {
+impl Sweep<'_, '_> {
     /// Whatever the number of workers, it finds the first failure in the inputs' order.
-    pub fn run(&self) -> Attempt<Searched> {
+    pub fn run(&self) -> Attempt<Swept> {
         let started = Instant::now();
-        let mut searched = Searched::default();
+        let mut swept = Swept::default();
         let mut next =
-            self.pass(0..self.schedule.iterations, Latitude::Furthest, started, &mut searched)?;
+            self.pass(0..self.schedule.iterations, Latitude::Furthest, started, &mut swept)?;
         // The narrower the format, the likelier it is that the input is one that the problem allows.
-        while let Some(found) = &searched.found
-            && let Some(latitude) = self.inputs.latitude_of(&found.input.to_text()?)
+        while let Some(found) = &swept.found
+            && let Some(latitude) = self.tester.search.inputs.latitude_of(&found.input.to_text()?)
             && let Some(narrower) = Latitude::STEPS.into_iter().rfind(|step| *step < latitude)
         {
-            let mut second = Searched::default();
+            let mut second = Swept::default();
             next = self.pass(next..next + SECOND_LOOK, narrower, started, &mut second)?;
             let Some(better) = second.found else { break };
-            searched.found = Some(better);
+            swept.found = Some(better);
         }
-        Ok(searched)
+        Ok(swept)
     }
 
     /// Returns the first index that it did not get to.
@@ -83,21 +84,21 @@ impl Search<'_, '_> {
         indices: Range<u64>,
         widest: Latitude,
         started: Instant,
-        searched: &mut Searched,
+        swept: &mut Swept,
     ) -> Attempt<u64> {
-        let session = self.tester.session;
+        let Search { session, request, inputs, .. } = self.tester.search;
         let next = AtomicU64::new(indices.start);
         let end = AtomicU64::new(indices.end);
         let passed = Mutex::default();
         let tally = Mutex::new(Tally {
             counted: HashSet::new(),
-            searched,
+            swept,
             next: indices.start,
             early: Default::default(),
             end: None,
         });
         session.pool.together(usize::MAX, |worker| {
-            while self.schedule.duration.is_none_or(|duration| started.elapsed() < duration) {
+            while request.duration.is_none_or(|duration| started.elapsed() < duration) {
                 let index = next.fetch_add(1, Relaxed);
                 let is_unneeded = || index >= end.load(Relaxed) || (session.cancel)();
                 if is_unneeded() {
@@ -107,7 +108,7 @@ impl Search<'_, '_> {
                 match &turn.tried {
                     Err(Abort::Cancelled) => break,
                     Err(_) | Ok(Tried::Failed(_)) => _ = end.fetch_min(index + 1, Relaxed),
-                    Ok(Tried::Disputed(_)) if !self.inputs.are_guessed() => {
+                    Ok(Tried::Disputed(_)) if !inputs.are_guessed() => {
                         _ = end.fetch_min(index + 1, Relaxed)
                     }
                     Ok(_) => {}
@@ -128,7 +129,7 @@ impl Search<'_, '_> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Turn {
-        match self.inputs.make(&self.schedule, index, widest, worker, cancel) {
+        match self.tester.search.inputs.make(&self.schedule, index, widest, worker, cancel) {
             Ok(Some(Made { input, size, arguments })) => {
                 let hash = hash_blob(&input).ok().filter(|_| arguments.is_empty());
                 let is_known = hash.is_some_and(|hash| passed.lock().contains(&hash));
@@ -164,12 +165,12 @@ impl Search<'_, '_> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Tried> {
-        let tester = self.tester;
-        let is_generators = matches!(self.inputs, Inputs::Generator(..));
+        let (tester, search) = (self.tester, self.tester.search);
+        let is_generators = matches!(search.inputs, Inputs::Generator(..));
         // A format may allow more than the problem's validator does.
         if !is_generators
-            && !tester.solution.rules.validators.is_empty()
-            && !tester.is_valid(input, worker, cancel)?
+            && !search.solution.rules.validators.is_empty()
+            && !search.is_valid(input, worker, cancel)?
         {
             return Ok(Tried::Doubtful);
         }
@@ -181,7 +182,7 @@ impl Search<'_, '_> {
         if is_generators
             && (index < VALIDATED_FIRST || !matches!(tried, Ok(Tried::Passed | Tried::Uncompared)))
             && let Some(rejection) =
-                tester.validators.first_rejection(input, &tester.extras, worker, cancel)?
+                search.validators.first_rejection(input, &search.extras, worker, cancel)?
         {
             return Err(Fault::InvalidInput { case: None, rejection }.into());
         }
@@ -191,7 +192,7 @@ impl Search<'_, '_> {
 
 /// Counts turns in the inputs' order.
 struct Tally<'a> {
-    searched: &'a mut Searched,
+    swept: &'a mut Swept,
     next: u64,
     /// Those that finished before one ahead of them.
     early: BTreeMap<u64, Turn>,
@@ -213,27 +214,25 @@ impl Tally<'_> {
     }
 
     fn count(&mut self, Turn { tried, size, bytes, hash, arguments }: Turn) {
-        let searched = &mut *self.searched;
+        let swept = &mut *self.swept;
         if matches!(tried, Ok(Tried::Passed | Tried::Uncompared | Tried::Failed(_))) {
-            searched.largest_size = searched.largest_size.max(size);
-            searched.largest_bytes = searched.largest_bytes.max(bytes);
+            swept.largest_size = swept.largest_size.max(size);
+            swept.largest_bytes = swept.largest_bytes.max(bytes);
         }
         let is_repeat = hash.is_some_and(|hash| !self.counted.insert(hash));
         match tried {
             Ok(Tried::Passed | Tried::Uncompared | Tried::Doubtful) if is_repeat => {}
             Ok(Tried::Uncompared) => {
-                searched.passed += 1;
-                searched.uncompared += 1;
+                swept.passed += 1;
+                swept.uncompared += 1;
             }
-            Ok(Tried::Passed) => searched.passed += 1,
-            Ok(Tried::Doubtful) => searched.set_aside += 1,
+            Ok(Tried::Passed) => swept.passed += 1,
+            Ok(Tried::Doubtful) => swept.set_aside += 1,
             Ok(Tried::Disputed(disagreement)) => {
-                searched.set_aside += 1;
-                searched.disagreement.get_or_insert(*disagreement);
+                swept.set_aside += 1;
+                swept.disagreement.get_or_insert(*disagreement);
             }
-            Ok(Tried::Failed(found)) => {
-                (searched.found, searched.arguments) = (Some(*found), arguments)
-            }
+            Ok(Tried::Failed(found)) => (swept.found, swept.arguments) = (Some(*found), arguments),
             Err(abort) => self.end = Some(abort),
         }
     }

@@ -1,6 +1,7 @@
 //! Where a search gets its inputs from.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
@@ -15,6 +16,9 @@ use crate::evaluate::BuiltGenerator;
 
 /// A larger case is not varied.
 const LARGEST_VARIED: usize = 4096;
+
+/// The least that a program gets on an input that may be invalid, and so may make it loop for ever.
+pub const PATIENCE_WITH_GUESSES: Duration = Duration::from_millis(150);
 
 pub enum Inputs {
     Generator(BuiltGenerator, Box<Invocation>),
@@ -85,6 +89,16 @@ impl Inputs {
     pub fn inferred_format(&self) -> Option<Arc<Format>> {
         let Self::Inferred { shown, .. } = self else { return None };
         Some(shown.clone())
+    }
+
+    /// What the JSON calls them.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Generator(..) => "generator",
+            Self::Written(_) => "format",
+            Self::Inferred { .. } => "inferred",
+            Self::Varied(_) => "varied",
+        }
     }
 
     /// Whether an input may break a rule that nobody wrote down.

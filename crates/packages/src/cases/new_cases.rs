@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_core::compare::known_parts;
+use crate::{Case, Problem};
 use judge_core::error::{Error, OnFile, Result, shown};
-use judge_core::files::{Blob, FileSet, Overwrite, entries, extension_of, is_clutter, name_of};
+use judge_core::files::{FileSet, Overwrite, entries, extension_of, is_clutter, name_of};
 use judge_core::model::naming::{Role, Scheme, UNCONFIRMED, classify, folder_role, role_of};
-use judge_packages::{Case, Problem};
 use judge_toolchain::config::read_toml;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -120,16 +119,4 @@ pub fn answer_path(case: &Case, problem_dir: &Path) -> PathBuf {
             Some(beside.or(fresh)?.join(input.strip_prefix(folder).ok()?))
         });
     partner.as_deref().unwrap_or(input).with_file_name(file)
-}
-
-/// `answer` with its unknown parts taken from `output`.
-pub fn completed_answer(answer: &Blob, output: &Blob, parts: usize) -> Result<Blob> {
-    let mut text = Vec::new();
-    for (known, given) in known_parts(answer, parts)?.into_iter().zip(known_parts(output, parts)?) {
-        text.extend(known.or(given).unwrap_or_else(|| "?".into()).to_vec()?);
-        if !text.ends_with(b"\n") {
-            text.push(b'\n');
-        }
-    }
-    Ok(text.into())
 }

@@ -1,0 +1,217 @@
+//! What every strategy works with.
+
+use std::time::Instant;
+
+use judge_core::cancel::Cancel;
+use judge_core::error::{Error, ErrorKind, shown};
+use judge_core::files::{Blob, Decoded};
+use judge_core::model::naming::is_private;
+use judge_core::model::words::{WITHHELD, shell_word};
+use judge_core::model::{Abort, Attempt, Fault, FindingKind};
+use judge_packages::{Case, CaseExtras, InputRules, Problem, Rules};
+use judge_sandbox::Worker;
+use parking_lot::Mutex;
+
+use super::examples::{Examples, is_find};
+use super::inputs::Inputs;
+use super::request::Request;
+use super::summary::{Kept, Summary};
+use crate::evaluate::{BuiltGenerator, Contestant, Jury, Trial, Validators};
+use crate::run::{Prepared, Session, Shard, validate};
+
+pub struct Search<'a> {
+    pub session: &'a Session<'a>,
+    pub request: &'a Request,
+    pub problem: &'a Problem,
+    pub started: Instant,
+    pub solution: Contestant<'a>,
+    pub validators: Validators,
+    pub(super) inputs: Inputs,
+    /// What vouches for an input as it is made.
+    pub rules: InputRules,
+    pub examples: Examples,
+    /// What every input is judged with.
+    pub extras: CaseExtras,
+    /// The unconfirmed cases that the rules allow, with their inputs. They are tried first.
+    pub leads: Vec<(&'a Case, Blob)>,
+    pub(super) kept: Mutex<Vec<Kept>>,
+}
+
+pub struct Searched<T> {
+    pub summary: Summary,
+    pub result: T,
+}
+
+impl Search<'_> {
+    pub fn run<T>(
+        session: &Session<'_>,
+        request: &Request,
+        strategy: impl FnOnce(&Search<'_>) -> Attempt<T>,
+    ) -> Attempt<Searched<T>> {
+        let problem = &request.selection.problem;
+        let searched = || {
+            let rules = &request.selection.rules;
+            let tools = rules.validators.iter().chain(rules.checkers()).map(|tool| &tool.call);
+            let calls = request.generator.iter().chain(&request.references).chain(tools);
+            session.build_ahead(&Vec::from_iter(
+                [request.solution().runnable()?].into_iter().chain(calls.map(|call| &call.source)),
+            ));
+            let jury = session.jury(rules)?;
+            let search = Search::new(session, request, &jury)?;
+            let result = strategy(&search)?;
+            Ok(Searched { summary: search.summary(), result })
+        };
+        // A failure of the jury may quote any input of the problem.
+        let has_private = problem
+            .cases
+            .iter()
+            .chain(&problem.unconfirmed)
+            .any(|case| case.is_present() && is_private(&case.name));
+        searched().map_err(|abort: Abort| match &abort {
+            Abort::Fault(fault) if has_private && fault.kind() == ErrorKind::Judge => {
+                abort.map_fault(Fault::Private)
+            }
+            _ => abort,
+        })
+    }
+}
+
+impl<'a> Search<'a> {
+    fn new(session: &'a Session<'a>, request: &'a Request, jury: &'a Jury) -> Attempt<Self> {
+        let (problem, rules) = (&*request.selection.problem, &request.selection.rules);
+        let mut examples = Examples::of(problem)?;
+        if examples.is_private && (request.generator.is_some() || rules.format.is_some()) {
+            examples = Examples::default();
+        }
+        let inputs = match (&request.generator, &rules.format) {
+            (Some(call), _) => {
+                let built = BuiltGenerator::build(
+                    &call.source,
+                    rules,
+                    &session.builder,
+                    &mut session.pool.first(),
+                    session.cancel,
+                )?;
+                Inputs::Generator(built, call.clone().into())
+            }
+            (None, Some(format)) => Inputs::Written(format.clone()),
+            (None, None) if examples.texts.is_empty() => return Err(no_inputs(problem).into()),
+            (None, None) => Inputs::like(&examples.texts),
+        };
+        let model = request.case.as_ref().or(request.selection.cases().last());
+        let args = request.case.iter().flat_map(|case| case.extras().args.clone()).collect();
+        let mut search = Self {
+            session,
+            request,
+            problem,
+            started: Instant::now(),
+            validators: session.validators(rules)?,
+            solution: session.contestant(request.solution(), rules, jury)?,
+            inputs,
+            rules: if request.generator.is_some() {
+                InputRules::Validator
+            } else {
+                request.selection.input_rules()
+            },
+            examples,
+            extras: CaseExtras { args, ..CaseExtras::like(model) },
+            leads: Vec::new(),
+            kept: Mutex::default(),
+        };
+        // Even a guess has to allow the cases, or its inputs are those of another problem.
+        let judges = search.validators.clone().or_format(rules.format.clone());
+        search.hold_to_cases(&judges)?;
+        for case in &problem.unconfirmed {
+            let input = Decoded::open(&case.input, rules.is_raw)?.blob;
+            if judges
+                .first_rejection(&input, case.extras(), &mut session.pool.first(), session.cancel)?
+                .is_none()
+            {
+                search.leads.push((case, input));
+            }
+        }
+        Ok(search)
+    }
+
+    /// Fails if `validators` reject one of the problem's own cases.
+    fn hold_to_cases(&self, validators: &Validators) -> Attempt<()> {
+        if validators.is_empty() {
+            return Ok(());
+        }
+        let given = self.request.selection.with_every_case().only(|case| !case.is_generated());
+        let mut prepared = Prepared::new(&given, Ok(Jury::default()));
+        validate(self.session, &mut prepared, validators, Some(Shard::WHOLE))?;
+        match prepared.findings.into_iter().next().map(|finding| finding.kind) {
+            Some(FindingKind::InvalidInput { case, rejection }) => {
+                let why = if is_private(&case) { WITHHELD.into() } else { rejection.to_string() };
+                let remove = format!(
+                    "`judge remove {} {}`",
+                    self.problem.target(self.session.workspace),
+                    shell_word(&case)
+                );
+                let remedy = if is_find(&case) {
+                    format!("an earlier search saved that case; delete it with {remove}")
+                } else {
+                    "correct the rules, or the case".into()
+                };
+                Err(Error::usage(format!("the input's rules do not allow the case {case}: {why}"))
+                    .remedy(remedy)
+                    .into())
+            }
+            Some(FindingKind::CannotValidate { fault, .. }) => Err(fault.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether an input may break a rule that nobody wrote down, so that a program is not to blame for failing on it.
+    pub fn is_guessing(&self) -> bool {
+        !self.rules.confirm()
+    }
+
+    pub fn is_valid(&self, input: &Blob, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<bool> {
+        Ok(self.validators.first_rejection(input, &self.extras, worker, cancel)?.is_none())
+    }
+
+    pub fn trial(&self, input: &Blob, answer: Option<&Blob>) -> Trial<'_> {
+        Trial { answer: answer.cloned().map(Into::into), ..Trial::of(&self.extras, input.clone()) }
+    }
+
+    pub fn remedy_for_guess(&self) -> String {
+        match &self.problem.rules.format {
+            Some(format) => format!(
+                "put the statement's rules into {}, and delete any line `guessed`",
+                format.name
+            ),
+            None if self.problem.origin.is_read_only => {
+                "write the statement's rules as a format, and name it with --format".into()
+            }
+            None => format!(
+                "run `judge format {} --write`, and put in the statement's rules",
+                self.problem.target(self.session.workspace)
+            ),
+        }
+    }
+
+    fn summary(&self) -> Summary {
+        let kept = self.kept.lock().clone();
+        let best = kept.iter().find(|kept| kept.is_confirmed).or(kept.first());
+        Summary {
+            problem: self.request.selection.problem.clone(),
+            target: self.problem.target(self.session.workspace),
+            solution: self.request.solution().name.clone(),
+            seed: self.request.seed,
+            sandbox: self.session.pool.isolation.protection(),
+            rules: best.map_or(self.rules, |kept| kept.rules),
+            remedy_for_guess: self.remedy_for_guess(),
+            kept,
+        }
+    }
+}
+
+fn no_inputs(problem: &Problem) -> Error {
+    let format = shown(&problem.origin.dir.join(Rules::FORMAT_FILE));
+    let remedy = format!(
+        "add a case, describe the input in {format}, or pass --generator 'gen.py {{seed}} {{size}}'"
+    );
+    Error::usage(format!("{} has nothing to make inputs from", problem.name)).remedy(remedy)
+}

@@ -1,7 +1,0 @@
-//! `stress`.
-
-mod command;
-mod plan;
-mod result;
-
-pub use command::stress;
