@@ -2,9 +2,9 @@
 
 use judge_core::model::Verdict;
 use judge_core::model::naming::is_private;
+use judge_core::model::words::WITHHELD;
 
 use super::results::{CaseResult, Finding, Report};
-use crate::wording::WITHHELD;
 
 impl CaseResult {
     pub fn withhold_private_input(&mut self) {

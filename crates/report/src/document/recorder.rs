@@ -1,9 +1,10 @@
 //! Hears a run's events, writes them into its report, and shows them as they come.
 
+use super::events::Streamed;
+use crate::publish::SCHEMA;
 use judge_core::model::{self, Attempt, FindingKind, Mode, Severity};
 use judge_engine::run::{Event, Header, Sink, Work};
 
-use super::events::Events;
 use super::merge;
 use super::rerun::Rerun;
 use super::results::{CaseResult, Finding, Report, ShardResult, SolutionResult};
@@ -13,7 +14,7 @@ use crate::wording::is_log_public;
 pub struct Recorder {
     pub report: Report,
     terminal: Option<Terminal>,
-    events: Option<Events>,
+    streams_events: bool,
     rerun: Rerun,
     /// The solution that is being reported.
     current: Option<(Box<Header>, SolutionResult)>,
@@ -25,7 +26,7 @@ impl Recorder {
         Self {
             report: Report::new(mode),
             terminal,
-            events: None,
+            streams_events: false,
             rerun,
             current: None,
             has_every_case: true,
@@ -33,12 +34,19 @@ impl Recorder {
     }
 
     /// Also streams the run as JSON lines.
-    pub fn with_events(self, events: Option<Events>) -> Self {
-        Self { events, ..self }
+    pub fn stream_events(&mut self) {
+        self.streams_events = true;
+        Streamed::Start { schema: SCHEMA, command: self.report.command }.send();
+    }
+
+    fn stream<'a>(&self, event: impl FnOnce() -> Streamed<'a>) {
+        if self.streams_events {
+            event().send();
+        }
     }
 
     fn show_finding(&mut self, finding: &Finding) {
-        self.events.iter().for_each(|events| events.finding(finding));
+        self.stream(|| Streamed::Finding { finding: finding.clone() });
         self.show(|terminal| terminal.finding(finding));
     }
 
@@ -86,17 +94,20 @@ impl Sink for Recorder {
                     Some(ShardResult { index: shard.index + 1, count: shard.count, plan });
             }
             Event::Planned { cases } => {
-                self.events.iter().for_each(|events| events.planned(cases));
+                self.stream(|| Streamed::Plan { cases });
                 self.show(|terminal| terminal.planned(cases));
             }
             Event::Progress(verdict) => {
-                self.events.iter().for_each(|events| events.progress(verdict));
+                self.stream(|| Streamed::Progress { verdict });
                 self.show(|terminal| terminal.progress(verdict));
             }
             Event::Finding(finding) => self.finding(&finding),
             Event::Begin(header) => {
                 let result = SolutionResult::begun(&header);
-                self.events.iter().for_each(|events| events.begin(&result));
+                self.stream(|| Streamed::Solution {
+                    problem: &result.problem,
+                    solution: &result.solution,
+                });
                 self.show(|terminal| {
                     terminal.begin(&result, header.solutions_of_problem, header.name_width)
                 });
@@ -115,13 +126,20 @@ impl Sink for Recorder {
                 if let Some(terminal) = &mut self.terminal {
                     terminal.case(&case);
                 }
-                self.events.iter().for_each(|events| events.case(result, &case));
+                if self.streams_events {
+                    Streamed::Case {
+                        problem: &result.problem,
+                        solution: &result.solution,
+                        case: case.clone(),
+                    }
+                    .send();
+                }
                 result.cases.push(case);
             }
             Event::End(conclusion) => {
                 let Some((header, mut result)) = self.current.take() else { return };
                 result.conclude(&header, conclusion);
-                self.events.iter().for_each(|events| events.end(&result));
+                self.stream(|| Streamed::Result { result: result.without_cases() });
                 self.show(|terminal| terminal.end(&result));
                 self.report.results.push(result);
             }

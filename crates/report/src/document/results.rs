@@ -10,19 +10,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::wording;
 
-pub const SCHEMA: u32 = 1;
+/// The fields that it does not write itself are those that every outcome is published with.
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
-    pub schema: u32,
+    #[serde(skip_serializing)]
     pub ok: bool,
     pub sandbox: Protection,
-    #[serde(default)]
+    #[serde(default, skip_serializing)]
     pub command: Mode,
-    #[serde(default)]
+    #[serde(default, skip_serializing)]
     pub exit_code: u8,
     /// Why the command could not finish.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing)]
     pub error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<ShardResult>,
@@ -296,7 +296,7 @@ fn out_of(score: f64, max: Option<f64>) -> String {
 
 impl Report {
     pub fn new(command: Mode) -> Self {
-        Self { schema: SCHEMA, command, ..Self::default() }
+        Self { command, ..Self::default() }
     }
 
     /// Fills in what a document that an earlier version stored did not say.

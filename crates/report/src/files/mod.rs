@@ -1,6 +1,5 @@
 //! The files that `--report` writes, and what GitHub Actions shows.
 
-pub mod destination;
 pub mod github;
 pub mod html;
 pub mod junit;

@@ -6,8 +6,8 @@ use judge_engine::search::scale::{Point, Scaling};
 use maud::{Markup, html};
 
 use super::html::document;
-use crate::outcomes::scaling::{cells, headings, rows};
 use crate::wording;
+use crate::wording::scaling_table::{cells, headings, rows};
 
 const LEFT: f64 = 70.0;
 const WIDTH: f64 = 440.0;

@@ -1,65 +1,96 @@
-//! `list`.
+//! What `list` shows.
 
-use std::sync::Arc;
+use crate::document::results::Finding;
+use crate::publish::Outcome;
+use crate::terminal::console::{Paint, Verbosity, label, pad};
 
-use judge_core::error::{Result, exit, shown};
+use judge_core::compare::Spacing;
+use judge_core::error::shown;
 use judge_core::files::name_of;
-use judge_core::model::{Attempt, FindingKind, Mode, Severity, words};
+use judge_core::model::{FindingKind, Mode, Verdict, words};
 use judge_engine::run::audit;
-use judge_packages::{
-    Availability, Case, CaseExtras, Format, Loaded, Problem, Rules, Selection, Solution,
-};
-use judge_report::{Console, Finding, Paint, Verbosity, label, pad, wording};
+use judge_packages::{Availability, Case, CaseExtras, Format, Rules, Selection, Solution};
 use judge_toolchain::build::Source;
 use judge_toolchain::config::Workspace;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::context::Context;
-use crate::flags::args::{List, Solutions};
-use crate::select;
+#[derive(Serialize)]
+pub struct Listing<'a> {
+    problems: Vec<ProblemFields<'a>>,
+    unused: Vec<Unused>,
+}
 
-pub fn list(context: &Context<'_>, args: &List) -> Attempt<u8> {
-    let workspace = &context.workspace;
-    let catalog = context.catalog()?;
-    let is_all = select::is_whole_workspace(&catalog, &args.problems, &Solutions::default());
-    let loaded = if is_all && catalog.names.is_empty() && workspace.exists() {
-        Loaded::default()
+/// A file among the solutions that is not judged.
+#[derive(Serialize)]
+pub struct Unused {
+    pub path: String,
+    pub reason: String,
+}
+
+#[derive(Serialize)]
+struct ProblemFields<'a> {
+    name: &'a str,
+    title: Option<&'a str>,
+    format: Format,
+    time_limit_ms: Option<f64>,
+    memory_limit_kib: u64,
+    compare: Spacing,
+    cases: Vec<CaseFields<'a>>,
+    unconfirmed: Vec<CaseFields<'a>>,
+    solutions: Vec<SolutionFields<'a>>,
+    findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct CaseFields<'a> {
+    name: &'a str,
+    state: &'static str,
+    input: Option<String>,
+    answer: Option<String>,
+}
+
+#[derive(Serialize)]
+struct SolutionFields<'a> {
+    solution: &'a str,
+    main: bool,
+    language: Option<&'a str>,
+    skipped: Option<String>,
+    expected: Vec<Verdict>,
+    expectation: &'a str,
+}
+
+/// `is_all` if no problem was named.
+pub fn listed<'a>(
+    selections: &'a [Selection],
+    unused: Vec<Unused>,
+    is_all: bool,
+    workspace: &Workspace,
+    verbosity: Verbosity,
+) -> Outcome<'a, Listing<'a>> {
+    let cases = if verbosity == Verbosity::Verbose || !is_all {
+        Cases::OneToALine
     } else {
-        select::problems(&catalog, &args.problems, &Solutions::default())?
+        Cases::FirstFew
     };
-    let select = |problem: &Arc<Problem>| {
-        select::selection(&catalog, problem, &args.overrides, problem.solutions.clone())
-    };
-    let selections: Vec<_> = loaded.problems.iter().map(select).collect::<Result<_>>()?;
-    let strays = if is_all { catalog.solutions.all_strays(workspace) } else { Vec::new() };
-    let mut code = exit::OK;
-    for failure in &loaded.failures {
-        Console::warn(Severity::Error, format!("{}: {}", failure.name, failure.error));
-        code = code.max(failure.error.kind.exit_code());
-    }
-
-    if context.global.json {
-        let unused = strays.iter().map(|stray| json!({ "path": workspace.name(&stray.path), "reason": wording::stray(&stray.why) }));
-        let problems: Vec<_> =
-            selections.iter().map(|selection| describe(selection, workspace)).collect();
-        return context
-            .global
-            .conclude(code, json!({ "problems": problems, "unused": unused.collect::<Vec<_>>() }));
-    }
-    let cases = if context.global.verbose || !is_all { Cases::OneToALine } else { Cases::FirstFew };
+    let problems: Vec<_> =
+        selections.iter().map(|selection| describe(selection, workspace)).collect();
     let mut lines: Vec<_> = selections
         .iter()
-        .flat_map(|selection| show(selection, workspace, cases, context.global.verbosity()))
+        .zip(&problems)
+        .flat_map(|(selection, fields)| show(selection, &fields.findings, cases, verbosity))
         .collect();
-    if catalog.names.is_empty() && is_all {
+    if selections.is_empty() && is_all {
         lines.push("there are no problems yet; make one with `judge new NAME`".into());
     }
-    for stray in &strays {
-        let text = format!("{}: {}", workspace.name(&stray.path), wording::stray(&stray.why));
-        lines.push(format!("{} {}", Paint::CALM.on("not judged:"), Paint::PLAIN.on(text)));
+    for Unused { path, reason } in &unused {
+        lines.push(format!(
+            "{} {}",
+            Paint::CALM.on("not judged:"),
+            Paint::PLAIN.on(format!("{path}: {reason}"))
+        ));
     }
-    Console::default().say(lines.join("\n").trim_end());
-    Ok(code)
+    Outcome::new(Listing { problems, unused })
+        .lines(Verbosity::Quiet, [lines.join("\n").trim_end().into()])
 }
 
 #[derive(Clone, Copy)]
@@ -133,7 +164,7 @@ fn summarise_rules(selection: &Selection) -> String {
 
 fn show(
     selection: &Selection,
-    workspace: &Workspace,
+    findings: &[Finding],
     cases: Cases,
     verbosity: Verbosity,
 ) -> Vec<String> {
@@ -184,7 +215,7 @@ fn show(
             }
         }
     }
-    for finding in findings(selection, workspace) {
+    for finding in findings {
         let severity =
             Paint::severity(finding.severity).on(format!("{}:", label(finding.severity)));
         lines.push(format!("  {severity} {}", Paint::PLAIN.on(&finding.message)));
@@ -207,36 +238,32 @@ fn commands(source: &Source) -> Vec<(&'static str, String)> {
         .collect()
 }
 
-fn describe(selection: &Selection, workspace: &Workspace) -> Value {
+fn describe<'a>(selection: &'a Selection, workspace: &Workspace) -> ProblemFields<'a> {
     let Selection { problem, rules, .. } = selection;
-    let case = |case: &Case| {
-        json!({
-            "name": case.name,
-            "state": state(case, rules),
-            "input": Some(workspace.name(&case.input)).filter(|input| !input.is_empty()),
-            "answer": case.answer.as_ref().map(|path| workspace.name(path)),
-        })
+    let case = |case: &'a Case| CaseFields {
+        name: &case.name,
+        state: state(case, rules),
+        input: Some(workspace.name(&case.input)).filter(|input| !input.is_empty()),
+        answer: case.answer.as_ref().map(|path| workspace.name(path)),
     };
-    let solution = |solution: &Solution| {
-        json!({
-            "solution": solution.name,
-            "main": solution.is_main,
-            "language": solution.source.as_ref().ok().map(|source| source.language_name()),
-            "skipped": solution.source.as_ref().err().map(ToString::to_string),
-            "expected": solution.expectation.verdicts().iter().collect::<Vec<_>>(),
-            "expectation": solution.expectation.text,
-        })
+    let solution = |solution: &'a Solution| SolutionFields {
+        solution: &solution.name,
+        main: solution.is_main,
+        language: solution.source.as_ref().ok().map(|source| source.language_name()),
+        skipped: solution.source.as_ref().err().map(ToString::to_string),
+        expected: solution.expectation.verdicts().iter().collect(),
+        expectation: &solution.expectation.text,
     };
-    json!({
-        "name": problem.name,
-        "title": problem.title,
-        "format": problem.origin.format,
-        "time_limit_ms": rules.limits.time.given().map(|time| time.as_micros() as f64 / 1000.0),
-        "memory_limit_kib": rules.limits.memory / 1024,
-        "compare": rules.comparison(CaseExtras::none()).unwrap_or_default().spacing,
-        "cases": selection.cases().map(case).collect::<Vec<_>>(),
-        "unconfirmed": problem.unconfirmed.iter().map(case).collect::<Vec<_>>(),
-        "solutions": problem.solutions.iter().map(solution).collect::<Vec<_>>(),
-        "findings": findings(selection, workspace),
-    })
+    ProblemFields {
+        name: &problem.name,
+        title: problem.title.as_deref(),
+        format: problem.origin.format,
+        time_limit_ms: rules.limits.time.given().map(|time| time.as_micros() as f64 / 1000.0),
+        memory_limit_kib: rules.limits.memory / 1024,
+        compare: rules.comparison(CaseExtras::none()).unwrap_or_default().spacing,
+        cases: selection.cases().map(case).collect(),
+        unconfirmed: problem.unconfirmed.iter().map(case).collect(),
+        solutions: problem.solutions.iter().map(solution).collect(),
+        findings: findings(selection, workspace),
+    }
 }

@@ -1,38 +1,25 @@
-//! What `scale` measured, as a table, a plot and a sentence; and as JSON.
+//! What `scale` ends with: a table, a plot and a sentence.
 
-use judge_core::model::words;
-use judge_engine::search::scale::{Ending, Point, Scaling};
-use serde_json::{Value, json};
+use super::search::{SearchFields, doubts, whereabouts};
+use crate::files::scaling_page;
+use crate::publish::Outcome;
+use crate::terminal::console::Verbosity;
+use crate::wording::scaling_table::{cells, headings, rows};
+use judge_core::error::exit;
+use judge_engine::search::Searched;
+use judge_engine::search::scale::{Ending, Growth, Point, Scaled, Scaling};
+use judge_input::Arrangement;
+use serde::Serialize;
+use std::collections::BTreeMap;
 
 use crate::terminal::console::{Paint, pad};
 use crate::wording;
 
 /// The columns of a bar that stands for the time limit.
 const BAR: f64 = 24.0;
-/// Of the runs that show only start-up time, the table has the last few.
-const FLAT_ROWS: usize = 2;
-
-/// The runs to show, smallest first.
-pub(crate) fn rows(scaling: &Scaling) -> Vec<&Point> {
-    let Scaling { curve, baseline, .. } = scaling;
-    let flat =
-        curve.points.iter().take_while(|point| baseline.net(point) < baseline.noise()).count();
-    let unfinished = Some(&curve.last).filter(|last| last.ending != Ending::Finished);
-    curve.points.iter().skip(flat.saturating_sub(FLAT_ROWS)).chain(unfinished).collect()
-}
-
-pub(crate) fn headings(scaling: &Scaling) -> Vec<String> {
-    let names = scaling.curve.shape.dimensions.iter().map(|dimension| dimension.name.as_str());
-    names.chain(["time", "memory"]).map(String::from).collect()
-}
-
-pub(crate) fn cells(point: &Point) -> Vec<String> {
-    let sizes = point.sizes.iter().map(|size| words::number(*size));
-    sizes.chain([wording::run_time(point), words::size(point.memory)]).collect()
-}
 
 /// The painted lines for a terminal.
-pub fn draw(scaling: &Scaling) -> Vec<String> {
+fn draw(scaling: &Scaling) -> Vec<String> {
     let rows = rows(scaling);
     let table: Vec<_> =
         [headings(scaling)].into_iter().chain(rows.iter().map(|point| cells(point))).collect();
@@ -62,42 +49,113 @@ pub fn draw(scaling: &Scaling) -> Vec<String> {
     lines
 }
 
-pub fn fields(scaling: &Scaling) -> Value {
-    let Scaling { curve, baseline, fit, .. } = scaling;
-    let milliseconds = |seconds: f64| (seconds * 1e6).round() / 1e3;
-    let dimensions = &curve.shape.dimensions;
-    let named = |sizes: &[u64]| -> Value {
-        dimensions
-            .iter()
-            .zip(sizes)
-            .map(|(dimension, size)| (dimension.name.clone(), json!(size)))
-            .collect()
-    };
-    let point = |point: &Point| {
-        json!({
-            "size": curve.shape.size_of(point),
-            "sizes": named(&point.sizes),
-            "cpu_ms": milliseconds(point.seconds),
-            "memory_kib": point.memory / 1024,
-            "finished": point.ending == Ending::Finished,
+type Sizes<'a> = BTreeMap<&'a str, u64>;
+
+#[derive(Serialize)]
+pub struct ScaleFields<'a> {
+    growth: Growth,
+    exponent: Option<f64>,
+    shape: Option<Arrangement>,
+    drivers: Vec<&'a str>,
+    time_limit_ms: f64,
+    startup_ms: f64,
+    points: Vec<PointFields<'a>>,
+    largest: PointFields<'a>,
+    predicted_ms: Option<f64>,
+    tenfold_ms: Option<f64>,
+    passes_limit_near: Option<Sizes<'a>>,
+    beyond: &'a [String],
+    message: String,
+}
+
+#[derive(Serialize)]
+struct PointFields<'a> {
+    size: u64,
+    sizes: Sizes<'a>,
+    cpu_ms: f64,
+    memory_kib: u64,
+    finished: bool,
+}
+
+pub fn scaled(searched: &Searched<Scaled>) -> Outcome<'_, SearchFields<'_, ScaleFields<'_>>> {
+    let Searched { summary, result } = searched;
+    let has_found = result.kept.is_some() || !result.scaling.fits();
+    let mut headline = wording::scaling(&result.scaling);
+    if let Some((case, verdict)) = &result.failing_lead {
+        headline += &format!("; but it gets {verdict} on {case}");
+    }
+    if has_found && !result.kept.as_ref().map_or(summary.rules.confirm(), |kept| kept.is_confirmed)
+    {
+        headline = format!("it may fail, if the statement allows this input: {headline}");
+    }
+    let mut lines = vec![format!(
+        "{}  {}",
+        Paint::BOLD.on(&summary.problem.name),
+        Paint::PLAIN.on(&summary.solution)
+    )];
+    lines.extend(draw(&result.scaling));
+    if result.is_inferred {
+        let remedy = &summary.remedy_for_guess;
+        lines.push(Paint::WARY.on(format!("the format was inferred, and was stretched to fit --max-size; for the real limits, {remedy}")));
+    }
+    if let Some(kept) = &result.kept {
+        lines.extend([whereabouts(kept), doubts(summary, kept)].concat());
+        if kept.is_confirmed && kept.input.starts_with(&summary.problem.origin.dir) {
+            lines.push(
+                Paint::DIM.on(format!(
+                    "`judge run` with `--case {}` shows what happens on it",
+                    kept.name
+                )),
+            );
+        }
+    }
+    let (exit_code, paint) =
+        if has_found { (exit::FAILED, Paint::BAD) } else { (exit::OK, Paint::GOOD) };
+    Outcome::new(SearchFields::new(summary, fields(result, headline.clone())))
+        .exit_code(exit_code)
+        .lines(Verbosity::Normal, lines)
+        .lines(Verbosity::Quiet, [paint.bold().on(&headline)])
+        .file("html", move || {
+            Ok(scaling_page::render(
+                &result.scaling,
+                &headline,
+                &summary.solution,
+                result.memory_limit,
+            )
+            .into_bytes())
         })
+}
+
+fn fields(result: &Scaled, message: String) -> ScaleFields<'_> {
+    let scaling @ Scaling { curve, baseline, fit, .. } = &result.scaling;
+    let milliseconds = |seconds: f64| (seconds * 1e6).round() / 1e3;
+    let names: Vec<_> =
+        curve.shape.dimensions.iter().map(|dimension| dimension.name.as_str()).collect();
+    let named = |sizes: &[u64]| names.iter().copied().zip(sizes.iter().copied()).collect();
+    let point = |point: &Point| PointFields {
+        size: curve.shape.size_of(point),
+        sizes: named(&point.sizes),
+        cpu_ms: milliseconds(point.seconds),
+        memory_kib: point.memory / 1024,
+        finished: point.ending == Ending::Finished,
     };
     let tenfold = curve
         .points
         .last()
         .and_then(|last| scaling.predict(curve.shape.size_of(last).checked_mul(10)?));
-    json!({
-        "growth": fit.growth,
-        "exponent": fit.exponent.map(|exponent| (exponent * 100.0).round() / 100.0),
-        "shape": curve.shape.arrangement,
-        "drivers": scaling.drivers.iter().map(|driver| &dimensions[*driver].name).collect::<Vec<_>>(),
-        "time_limit_ms": milliseconds(baseline.limit),
-        "startup_ms": milliseconds(baseline.startup),
-        "points": curve.points.iter().map(point).collect::<Vec<_>>(),
-        "largest": point(&curve.last),
-        "predicted_ms": scaling.predicted().map(milliseconds),
-        "tenfold_ms": tenfold.map(milliseconds),
-        "passes_limit_near": scaling.crossing().map(|sizes| named(&sizes)),
-        "message": wording::scaling(scaling),
-    })
+    ScaleFields {
+        growth: fit.growth,
+        exponent: fit.exponent.map(|exponent| (exponent * 100.0).round() / 100.0),
+        shape: curve.shape.arrangement,
+        drivers: scaling.drivers.iter().map(|driver| names[*driver]).collect(),
+        time_limit_ms: milliseconds(baseline.limit),
+        startup_ms: milliseconds(baseline.startup),
+        points: curve.points.iter().map(point).collect(),
+        largest: point(&curve.last),
+        predicted_ms: scaling.predicted().map(milliseconds),
+        tenfold_ms: tenfold.map(milliseconds),
+        passes_limit_near: scaling.crossing().map(|sizes| named(&sizes)),
+        beyond: result.kept.as_ref().map_or(&[], |kept| &kept.beyond),
+        message,
+    }
 }

@@ -1,7 +1,11 @@
 //! The people × problems table of `grade`, for a terminal, a page, a spreadsheet and as JSON.
 
+use crate::document::results::Finding;
+use crate::publish::Outcome;
+use crate::terminal::console::Verbosity;
 use std::collections::HashMap;
 
+use judge_core::error::exit;
 use judge_core::error::{Error, Result};
 use judge_core::files::visible::{block, line};
 use judge_core::model::{Verdict, words};
@@ -22,6 +26,10 @@ pub struct Scoreboard {
     problems: Vec<String>,
     /// The best first.
     people: Vec<Standing>,
+    results: Vec<SolutionResult>,
+    findings: Vec<Finding>,
+    #[serde(skip)]
+    exit_code: u8,
 }
 
 #[derive(Serialize)]
@@ -100,7 +108,7 @@ impl Mark {
 
 impl Scoreboard {
     /// `people` has each one's name, and what they handed in for each of `problems`.
-    pub fn new(problems: Vec<String>, people: &[(String, Vec<HandedIn>)], report: &Report) -> Self {
+    pub fn new(problems: Vec<String>, people: &[(String, Vec<HandedIn>)], report: Report) -> Self {
         let results = report
             .results
             .iter()
@@ -126,7 +134,30 @@ impl Scoreboard {
         people.sort_by(|a, b| {
             b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)).then(b.solved.cmp(&a.solved))
         });
-        Self { problems, people }
+        // A wrong solution is no failure of the command, but one that could not be judged is.
+        let is_unjudged = |result: &SolutionResult| {
+            matches!(result.verdict, Verdict::Skipped | Verdict::Unchecked)
+        };
+        let exit_code = match report.exit_code {
+            exit::JUDGE_ERROR => exit::JUDGE_ERROR,
+            _ if report.results.iter().any(is_unjudged) => exit::FAILED,
+            _ => exit::OK,
+        };
+        Self { problems, people, results: report.results, findings: report.findings, exit_code }
+    }
+
+    pub fn outcome(&self, verbosity: Verbosity) -> Outcome<'_, &Self> {
+        let table = self.matrix().draw().join("\n").trim_matches('\n').to_owned();
+        let explanations = self.explanations(verbosity == Verbosity::Verbose);
+        Outcome::new(self)
+            .exit_code(self.exit_code)
+            .lines(
+                Verbosity::Normal,
+                [table].into_iter().chain((!explanations.is_empty()).then(String::new)),
+            )
+            .lines(Verbosity::Quiet, explanations)
+            .file("csv", || self.csv())
+            .file("html", || Ok(self.page().into_bytes()))
     }
 
     fn matrix(&self) -> Matrix {
@@ -160,17 +191,8 @@ impl Scoreboard {
         })
     }
 
-    /// With `explains_all`, it also says why each wrong solution failed.
-    pub fn draw(&self, explains_all: bool) -> String {
-        [self.matrix().draw(), self.explanations(explains_all)]
-            .concat()
-            .join("\n")
-            .trim_matches('\n')
-            .into()
-    }
-
     /// What whoever grades has to look at, or with `explains_all` every failure.
-    pub fn explanations(&self, explains_all: bool) -> Vec<String> {
+    fn explanations(&self, explains_all: bool) -> Vec<String> {
         let mut lines = Vec::new();
         for (name, mark, message) in
             self.messages().filter(|(_, mark, _)| explains_all || mark.needs_attention())
@@ -190,7 +212,7 @@ impl Scoreboard {
         lines
     }
 
-    pub fn page(&self) -> String {
+    fn page(&self) -> String {
         let body = html! {
             h1 { "Scoreboard" }
             (table_of(&self.matrix(), "Person"))
@@ -201,7 +223,7 @@ impl Scoreboard {
         document("scoreboard", body)
     }
 
-    pub fn csv(&self) -> Result<Vec<u8>> {
+    fn csv(&self) -> Result<Vec<u8>> {
         let Matrix { columns, rows } = self.matrix();
         let write = || -> csv::Result<Vec<u8>> {
             let mut table = csv::Writer::from_writer(Vec::new());

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use judge_core::error::Error;
 use judge_core::files::visible;
 use judge_core::model::{Severity, Verdict};
 use parking_lot::Mutex;
@@ -15,6 +16,13 @@ use unicode_width::UnicodeWidthStr;
 use super::wrap;
 
 static WRITE_FAILURE: OnceLock<std::io::ErrorKind> = OnceLock::new();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
 
 /// The only way that text gets a style. It also makes the text harmless.
 #[derive(Clone, Copy)]
@@ -184,13 +192,27 @@ impl Console {
         if let Some(kept) = &self.kept {
             return kept.lock().push_str(&text);
         }
-        let write = || Self::write(anstream::stdout().lock(), text.as_bytes());
-        self.bar.as_ref().map_or_else(write, |bar| bar.suspend(write));
+        self.suspend(|| Self::write(anstream::stdout().lock(), text.as_bytes()));
+    }
+
+    /// Does `work` with the progress bar out of the way.
+    pub fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(work),
+            None => work(),
+        }
     }
 
     /// Prints on standard output exactly what is given.
     pub fn emit(bytes: &[u8]) {
         Self::write(std::io::stdout().lock(), bytes);
+    }
+
+    pub(crate) fn emit_json(value: &impl serde::Serialize) {
+        match to_json(value) {
+            Ok(json) => Self::emit(json.as_bytes()),
+            Err(error) => Self::warn(Severity::Error, error),
+        }
     }
 
     fn write(mut stream: impl Write, bytes: &[u8]) {
@@ -223,6 +245,13 @@ fn fitted(text: String, size: Option<(usize, usize)>, hang: Option<usize>) -> St
         Some((columns, _)) => wrap::fit(&text, columns, hang),
         None => text,
     }
+}
+
+pub(crate) fn to_json(value: &impl serde::Serialize) -> judge_core::error::Result<String> {
+    let json = serde_json::to_string(value)
+        .map_err(|error| Error::judge(format!("cannot write JSON: {error}")))?;
+    // CI runners obey `##[` anywhere in a log. It can only be inside a string, where this means the same.
+    Ok(json.replace("##[", "#\\u0023[") + "\n")
 }
 
 /// CI runners obey lines that start with `::`, and `##[` anywhere. Each line gets its line feed.

@@ -3,6 +3,7 @@
 //! A problem with one solution gets a row for each case, as they finish. One with several, and any
 //! in `check`, gets a line for each solution.
 
+use super::console::Verbosity;
 use std::collections::HashSet;
 
 use judge_core::model::naming::is_private;
@@ -21,13 +22,6 @@ const ACCEPTED_SHOWN: usize = 16;
 /// Failures of one solution that get their evidence, and that get a row at all.
 const FAILURES_EXPLAINED: usize = 3;
 const FAILURES_SHOWN: usize = 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verbosity {
-    Quiet,
-    Normal,
-    Verbose,
-}
 
 pub struct Terminal {
     console: Console,

@@ -2,13 +2,12 @@
 
 use judge_core::error::FULL_DISK_REMEDY;
 use judge_core::files::visible;
-use judge_core::model::{
-    Breach, CompileError, Fault, MachineFault, Rejection, ToolFailure, Ulimit, words,
-};
+use judge_core::model::words::{self, WITHHELD};
+use judge_core::model::{Breach, CompileError, Fault, MachineFault, ToolFailure, Ulimit};
 
 use super::hint::hint;
-use super::run::{breach, signal, tool};
-use super::withheld::{WITHHELD, is_log_public};
+use super::run::{breach, signal};
+use super::withheld::is_log_public;
 
 pub fn fault(what: &Fault) -> String {
     match what {
@@ -17,7 +16,7 @@ pub fn fault(what: &Fault) -> String {
         Fault::Private(cause) => fault(cause),
         Fault::Machine(cause) => machine(cause),
         Fault::ToolFailed { tool: name, failure, said } => {
-            let mut text = format!("{} {}", tool(name), tool_failure(failure));
+            let mut text = format!("{} {}", name, tool_failure(failure));
             if !said.is_empty() {
                 text += &format!(": {said}");
             }
@@ -26,9 +25,9 @@ pub fn fault(what: &Fault) -> String {
                 .unwrap_or_default()
         }
         Fault::ToolDoesNotBuild(name, error) => {
-            format!("{} does not build:\n{}", tool(name), compile_error(error))
+            format!("{} does not build:\n{}", name, compile_error(error))
         }
-        Fault::ToolUnavailable(name, cause) => format!("{}: {}", tool(name), fault(cause)),
+        Fault::ToolUnavailable(name, cause) => format!("{}: {}", name, fault(cause)),
         Fault::WithoutAnswer(cause) => format!(
             "the case has no answer, and the checker may need one; {}\nhelp: {ANSWER_REMEDY}",
             fault(cause)
@@ -37,10 +36,10 @@ pub fn fault(what: &Fault) -> String {
             format!("the jury asked for more than the {most} passes allowed")
         }
         Fault::InvalidInput { case: Some(case), rejection: why } => {
-            format!("the input of {case} is invalid: {}", rejection(why))
+            format!("the input of {case} is invalid: {}", why)
         }
         Fault::InvalidInput { case: None, rejection: why } => {
-            format!("the generator made an invalid input: {}", rejection(why))
+            format!("the generator made an invalid input: {}", why)
         }
         Fault::OnGeneratedInput(arguments, cause) => {
             format!(
@@ -57,14 +56,6 @@ pub fn fault(what: &Fault) -> String {
 
 const ANSWER_REMEDY: &str =
     "record one with `judge accept`, or for a generated case set `answer_from`";
-
-pub fn rejection(rejection: &Rejection) -> String {
-    let mut text = format!("{} rejects it", tool(&rejection.validator));
-    if let Some(group) = &rejection.group {
-        text += &format!(" for the group {group}");
-    }
-    if rejection.said.is_empty() { text } else { format!("{text}: {}", rejection.said) }
-}
 
 pub fn compile_error(error: &CompileError) -> String {
     let mut lines = Vec::new();

@@ -2,8 +2,7 @@
 
 use judge_core::model::{Claim, Finding, FindingKind, Stray, Unsupported, words};
 
-use super::fault::{fault, rejection};
-use super::run::tool;
+use super::fault::fault;
 
 const SET_POINTS_ARE: &str =
     "set `points_are` in problem.toml to \"share\", \"points\" or \"percent\"";
@@ -43,7 +42,7 @@ pub fn finding(finding: &Finding) -> String {
             "these are not taken for its cases: {}; name them like {stem}1.in, or move them to {home}/",
             words::some_of(files)
         ),
-        Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", rejection(why)),
+        Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", why),
         Kind::CannotValidate { case, fault: why } => format!("cannot validate {case}: {}", fault(why)),
         Kind::SelfTestFailed { name, why: Some(why), .. } => format!("cannot try the jury on {name}: {}", fault(why)),
         Kind::SelfTestFailed { name, claim, why: None } => match claim {
@@ -111,7 +110,7 @@ pub fn unsupported(why: &Unsupported) -> String {
         Unsupported::LinkedGrader => {
             "graders that are compiled into the solution are not supported".into()
         }
-        Unsupported::Tool(name, why) => format!("{} cannot be run: {why}", tool(name)),
+        Unsupported::Tool(name, why) => format!("{} cannot be run: {why}", name),
     }
 }
 

@@ -7,15 +7,16 @@ mod hint;
 mod outcome;
 mod run;
 mod scaling;
+pub mod scaling_table;
 pub mod summary;
 pub mod totals;
 mod withheld;
 
-pub use fault::{compile_error, fault, rejection};
+pub use fault::{compile_error, fault};
 pub use finding::{finding, stray, unsupported};
 pub use hardening::{checker_flaw, dispute, gap, hardening_notes, stage};
 pub use hint::hint;
 pub use outcome::{case_message, difference, note, objection, obstacle, transcript};
-pub use run::tool;
+
 pub use scaling::{run_time, scaling, scaling_notes, shape};
-pub use withheld::{WITHHELD, is_log_public};
+pub use withheld::is_log_public;

@@ -9,7 +9,7 @@ use judge_core::model::{
 use super::fault::{compile_error, fault};
 use super::finding::unsupported;
 use super::hint::role;
-use super::run::{breach, tool};
+use super::run::breach;
 
 pub fn case_message(outcome: &CaseOutcome) -> Option<String> {
     let mut message = outcome.reason.as_deref().and_then(|why| reason(why, outcome));
@@ -40,7 +40,7 @@ fn reason(reason: &Reason, outcome: &CaseOutcome) -> Option<String> {
         },
         Reason::Ruling { message: Some(message), .. } => visible::ends(message.as_bytes(), 12, 8),
         Reason::Ruling { .. } if outcome.verdict == Verdict::Ac => return None,
-        Reason::Ruling { tool: name, .. } => format!("{} rejects it", tool(name)),
+        Reason::Ruling { tool: name, .. } => format!("{} rejects it", name),
         Reason::NoAnswer => "there is no answer to compare with".into(),
         Reason::UnknownPart(part) => format!("the answer to part {part} is not known yet"),
         Reason::NoOutputFile(name) => {

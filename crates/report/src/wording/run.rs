@@ -1,22 +1,9 @@
 //! How a program ended.
 
-use judge_core::model::{Breach, Exit, MemoryUse, ToolName, ToolRole, words};
+use judge_core::model::{Breach, Exit, MemoryUse, words};
 use judge_sandbox::{MAX_PROCESSES, MAX_THREADS};
 
 /// "the checker check.cpp"
-pub fn tool(tool: &ToolName) -> String {
-    let role = match tool.role {
-        ToolRole::Checker => "checker",
-        ToolRole::Interactor => "interactor",
-        ToolRole::Manager => "manager",
-        ToolRole::Grader => "grader",
-        ToolRole::Validator => "validator",
-        ToolRole::Format => "format",
-        ToolRole::Generator => "generator",
-        ToolRole::Reference => "reference",
-    };
-    format!("the {role} {}", tool.name)
-}
 
 /// What the program did, to follow its name.
 pub fn breach(breach: Breach) -> String {

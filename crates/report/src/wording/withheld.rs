@@ -1,6 +1,4 @@
-//! What is said in place of a private input, and when.
-
-pub const WITHHELD: &str = "the details are withheld, since they could show a private input";
+//! When a private input is withheld from the terminal too.
 
 /// Whether what the terminal shows is a CI job's log, which other people can read.
 pub fn is_log_public() -> bool {
