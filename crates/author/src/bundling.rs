@@ -1,30 +1,41 @@
-//! `bundle`.
+//! Makes one file of a solution, and hands it over only if it builds on its own.
 
-use std::path::Path;
+use judge_core::error::Result;
+use judge_packages::Solution;
+use std::path::{Path, PathBuf};
 
-use judge_core::error::{Error, OnFile, exit, shown};
+use judge_core::error::{Error, OnFile, shown};
 use judge_core::files::{
     Digest, FileSet, Overwrite, Part, extension_of, resolve, write_atomically,
 };
-use judge_core::model::{Attempt, Severity, words};
+use judge_core::model::Attempt;
 use judge_engine::run::Session;
-use judge_report::{Console, wording};
+use judge_report::wording;
 use judge_toolchain::build::{Kind, Source};
 use judge_toolchain::bundle::{MARK, Package, bundle_c, bundle_rust};
-use serde_json::json;
 
-use crate::common::{built, source_of};
-use crate::context::Context;
-use crate::flags::args::Bundle;
-use crate::select;
+pub struct Bundle {
+    pub text: String,
+    /// Those that the site must offer.
+    pub crates: Vec<String>,
+    /// The files that it was made from.
+    sources: Vec<PathBuf>,
+}
 
-pub fn bundle(context: &Context<'_>, args: &Bundle) -> Attempt<u8> {
-    let global = context.global;
-    let (problem, solution) =
-        select::one_solution(&context.catalog()?, args.problem.as_ref(), &args.solutions)?;
-    let source = source_of(&solution)?;
-    let session = context.session(&[problem], args.solutions.profile())?;
-    let sources = built(&session, &solution, &mut session.pool.first())?.own_sources();
+impl Bundle {
+    pub fn write(&self, path: &Path, overwrite: Overwrite) -> Result<Vec<PathBuf>> {
+        if path.canonicalize().is_ok_and(|real| self.sources.contains(&real)) {
+            return Err(
+                Error::in_file(path, "the bundle is made from it").remedy("give -o another name")
+            );
+        }
+        FileSet::of(path, self.text.as_str()).write(overwrite)
+    }
+}
+
+pub fn bundle(session: &Session<'_>, solution: &Solution) -> Attempt<Bundle> {
+    let source = solution.runnable()?;
+    let sources = session.program(solution)?.own_sources();
     let mut package = None;
     let body = match &source.kind {
         Kind::Cargo { manifest, .. } => {
@@ -45,33 +56,10 @@ pub fn bundle(context: &Context<'_>, args: &Bundle) -> Attempt<u8> {
         }
     };
     let text = format!("{MARK}{body}");
-    build_alone(&session, source, &text, package.as_ref())?;
+    build_alone(session, source, &text, package.as_ref())?;
     let crates = package.map(|package| package.crates_in(&text)).unwrap_or_default();
-    if !crates.is_empty() && !global.quiet {
-        Console::warn(
-            Severity::Note,
-            format!("the site must offer these crates: {}", words::some_of(&crates)),
-        );
-    }
-
-    let Some(path) = args.output.as_deref().map(resolve) else {
-        if !global.json {
-            Console::emit(text.as_bytes());
-        }
-        return global.conclude(exit::OK, json!({ "source": text }));
-    };
-    if path.canonicalize().is_ok_and(|real| {
-        sources.contains(&real) || source.path.canonicalize().is_ok_and(|main| main == real)
-    }) {
-        return Err(Error::in_file(&path, "the bundle is made from it")
-            .remedy("give -o another name")
-            .into());
-    }
-    let written = FileSet::of(&path, text.as_str()).write(Overwrite::output(global.force))?;
-    global.wrote(
-        &written,
-        &format!("{} is {}, and builds on its own", shown(&path), words::size(text.len() as u64)),
-    )
+    let sources = sources.into_iter().chain(source.path.canonicalize()).collect();
+    Ok(Bundle { text, crates, sources })
 }
 
 /// Builds `text` as `original` is built, in a folder that holds none of the user's other code.

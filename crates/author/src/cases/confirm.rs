@@ -1,100 +1,64 @@
-//! Saves the inputs that searches find, makes them ordinary cases, and deletes cases.
+//! Makes unconfirmed cases ordinary ones, and deletes cases.
 
-use std::fs::File;
 use std::path::PathBuf;
 
-use judge_core::error::{Error, Result, shown};
-use judge_core::files::{Blob, FileSet, Overwrite, hash_blob};
-use judge_core::model::naming::UNCONFIRMED;
-use judge_packages::{Case, Problem, find_cases};
+use judge_core::error::{Error, Result, did_you_mean, shown};
+use judge_core::files::{Decoded, FileSet, Overwrite};
+use judge_core::model::Attempt;
+use judge_core::model::naming::{UNCONFIRMED, is_private};
+use judge_core::model::words::{self, WITHHELD};
+use judge_engine::run::Session;
+use judge_engine::search::Kept;
+use judge_packages::{Case, Problem, find_cases, free_name, keep_shared_cases};
 
-use super::answers::{free_name, free_number, keep_shared_cases};
-
-/// An input that is worth keeping.
-pub struct Find<'a> {
-    pub input: &'a Blob,
-    pub answer: Option<&'a Blob>,
-    pub args: &'a [String],
-    /// It is known to be valid.
-    pub is_confirmed: bool,
-}
-
-pub struct Saved {
-    pub name: String,
-    pub input: PathBuf,
-    /// None, if it was there already.
-    pub written: Vec<PathBuf>,
-}
-
-/// While it lives, no other judge takes a name among the problem's finds.
-pub struct Saver<'a> {
-    problem: &'a Problem,
-    /// The finds that are kept for a package.
-    kept: Vec<Case>,
-    /// Where the finds go that were made from a private input, or else nothing.
-    folder: &'static str,
-    _lock: File,
-}
-
-impl<'a> Saver<'a> {
-    pub fn open(problem: &'a Problem, is_private: bool) -> Result<Self> {
-        let finds = &problem.origin.finds;
-        let lock = FileSet::lock(finds)?;
-        let kept = if *finds == problem.origin.dir { Vec::new() } else { find_cases(finds)?.cases };
-        Ok(Self {
-            problem,
-            kept,
-            folder: if is_private { "private/found/" } else { "" },
-            _lock: lock,
-        })
+/// Confirms the cases with these `names`, or with none all of them. Returns how many, and their files.
+pub fn confirm(
+    session: &Session<'_>,
+    problem: &Problem,
+    names: &[String],
+) -> Attempt<(usize, Vec<PathBuf>)> {
+    if problem.unconfirmed.is_empty() {
+        let remedy =
+            "`stress`, `scale` and `harden` save them when they have to guess the input's rules";
+        return Err(Error::usage(format!("{} has no unconfirmed case", problem.name))
+            .remedy(remedy)
+            .into());
     }
-
-    /// The names that start with `prefix` and are still free, in order.
-    pub fn free_names(&self, prefix: &str) -> impl Iterator<Item = String> + use<> {
-        let prefix = format!("{}{prefix}", self.folder);
-        (free_number(self.problem, &prefix)..).map(move |number| format!("{prefix}{number}"))
+    let all = Vec::from_iter(&problem.unconfirmed);
+    let cases = if names.is_empty() { all } else { named(&all, names)? };
+    let validators = session.validators(&problem.rules)?;
+    for case in &cases {
+        let input = Decoded::open(&case.input, problem.rules.is_raw)?.blob;
+        if let Some(rejection) = validators.first_rejection(
+            &input,
+            case.extras(),
+            &mut session.pool.first(),
+            session.cancel,
+        )? {
+            let why = if is_private(&case.name) { WITHHELD.into() } else { rejection.to_string() };
+            let message = format!("{} is invalid, and nothing was confirmed: {why}", case.name);
+            return Err(Error::failed(message).remedy("delete it with `judge remove`").into());
+        }
     }
-
-    /// Saves `find` as `name`, or under `unconfirmed/`, unless there is such a case already.
-    pub fn save(&self, name: &str, find: &Find<'_>) -> Result<Saved> {
-        let Problem { origin, cases, unconfirmed, .. } = self.problem;
-        let lead = same_case(unconfirmed, find);
-        let known = same_case(cases, find)
-            .or(same_case(&self.kept, find))
-            .or(lead.filter(|_| !find.is_confirmed));
-        if let Some(case) = known {
-            return Ok(Saved {
-                name: case.name.clone(),
-                input: case.input.clone(),
-                written: Vec::new(),
-            });
-        }
-        let name = if find.is_confirmed { name.into() } else { format!("{UNCONFIRMED}/{name}") };
-        let mut files = FileSet::default();
-        files.add_args(&origin.finds, &name, find.args);
-        files.add_case(&origin.finds, &name, find.input, find.answer);
-        if let Some(lead) = lead {
-            files.remove(&lead.input);
-        }
-        let mut written = files.write(Overwrite::Never)?;
-        if find.is_confirmed && origin.finds == origin.dir {
-            written.extend(keep_shared_cases(self.problem)?);
-        }
-        Ok(Saved { input: origin.finds.join(format!("{name}.in")), name, written })
-    }
+    let written =
+        cases.iter().map(|case| make_ordinary(problem, case)).collect::<Result<Vec<_>>>()?;
+    Ok((cases.len(), written.concat()))
 }
 
-/// The case that has the input of `find`, and an answer too if the find has one.
-fn same_case<'a>(cases: &'a [Case], find: &Find<'_>) -> Option<&'a Case> {
-    let hash = hash_blob(find.input).ok()?;
-    let is_same =
-        |old: Blob| old.len() == find.input.len() && hash_blob(&old).is_ok_and(|old| old == hash);
-    let mut answered = cases.iter().filter(|case| case.answer.is_some() || find.answer.is_none());
-    answered.find(|case| Blob::open(&case.input).is_ok_and(is_same))
+/// Confirms finds that were saved after `problem` was loaded.
+pub fn confirm_finds(problem: &Problem, finds: &[&Kept]) -> Result<Vec<PathBuf>> {
+    let mut written = Vec::new();
+    for mut case in find_cases(&problem.origin.finds.join(UNCONFIRMED))?.cases {
+        case.name = format!("{UNCONFIRMED}/{}", case.name);
+        if finds.iter().any(|find| find.name == case.name) {
+            written.extend(make_ordinary(problem, &case)?);
+        }
+    }
+    Ok(written)
 }
 
-/// Makes an unconfirmed case an ordinary one, under a new number if its name is taken.
-pub fn confirm(problem: &Problem, case: &Case) -> Result<Saved> {
+/// It gets a new number if its name is taken.
+fn make_ordinary(problem: &Problem, case: &Case) -> Result<Vec<PathBuf>> {
     let dir = &problem.origin.dir;
     if problem.origin.finds != *dir {
         let message = format!("judge adds no case to {}", problem.name);
@@ -109,24 +73,24 @@ pub fn confirm(problem: &Problem, case: &Case) -> Result<Saved> {
     {
         name = free_name(problem, name.trim_end_matches(|last: char| last.is_ascii_digit()));
     }
-
     let mut files = FileSet::default();
     files.keep_private(dir, &name);
     files.add_args(dir, &name, &case.extras().args);
     if let Some(answer) = &case.answer {
         files.copy(answer, dir.join(format!("{name}.out")));
     }
-    let input = dir.join(format!("{name}.in"));
-    files.copy(&case.input, input.clone());
-    remove_files_of(case, &mut files);
-    let written = [files.write(Overwrite::Never)?, keep_shared_cases(problem)?].concat();
-    Ok(Saved { name, input, written })
+    files.copy(&case.input, dir.join(format!("{name}.in")));
+    case.files().for_each(|file| files.remove(file));
+    Ok([files.write(Overwrite::Never)?, keep_shared_cases(problem)?].concat())
 }
 
-/// Deletes `cases`, or none of them. Returns their inputs and answers.
-pub fn remove(problem: &Problem, cases: &[&Case]) -> Result<Vec<PathBuf>> {
-    let mut files = FileSet::default();
-    for case in cases {
+/// Deletes the cases with these `names`, or none of them. Returns their inputs and answers.
+pub fn remove(problem: &Problem, names: &[String]) -> Result<Vec<PathBuf>> {
+    if names.is_empty() {
+        return Err(Error::usage("no case is named").remedy("`judge list` shows the names"));
+    }
+    let cases = named(&Vec::from_iter(problem.cases.iter().chain(&problem.unconfirmed)), names)?;
+    for case in &cases {
         let (why, remedy) = match &case.extras().kept_in {
             Some(file) => {
                 (format!("is kept in {}", shown(file)), "delete it in the tool that keeps it")
@@ -139,17 +103,34 @@ pub fn remove(problem: &Problem, cases: &[&Case]) -> Result<Vec<PathBuf>> {
             None if case.is_generated() => {
                 ("is generated".into(), "take its command out of problem.toml")
             }
-            None => {
-                remove_files_of(case, &mut files);
-                continue;
-            }
+            None => continue,
         };
         return Err(Error::usage(format!("the case {} {why}", case.name)).remedy(remedy));
     }
+    let removed: Vec<_> = cases.iter().flat_map(|case| case.files()).cloned().collect();
+    let mut files = FileSet::default();
+    removed.iter().for_each(|file| files.remove(file));
     files.write(Overwrite::Never)?;
-    Ok(cases.iter().flat_map(|case| case.files()).cloned().collect())
+    Ok(removed)
 }
 
-fn remove_files_of(case: &Case, files: &mut FileSet) {
-    case.files().for_each(|file| files.remove(file));
+/// An unconfirmed case may be named without its folder, if no other case has that name.
+fn named<'a>(cases: &[&'a Case], names: &[String]) -> Result<Vec<&'a Case>> {
+    let mut found: Vec<&Case> = Vec::new();
+    for name in names {
+        let spellings = [name.clone(), format!("{UNCONFIRMED}/{name}")];
+        let case = spellings
+            .iter()
+            .find_map(|name| cases.iter().find(|case| case.name == *name))
+            .ok_or_else(|| {
+            let known: Vec<_> = cases.iter().map(|case| case.name.as_str()).collect();
+            let remedy = did_you_mean(name, known.iter().copied())
+                .unwrap_or(format!("name one of {}", words::some_of(&known)));
+            Error::usage(format!("there is no such case as `{name}`")).remedy(remedy)
+        })?;
+        if !found.iter().any(|other| other.name == case.name) {
+            found.push(case);
+        }
+    }
+    Ok(found)
 }

@@ -1,7 +1,16 @@
-//! Adds cases and answers to a problem.
+//! Adds cases and answers to a problem, and takes them away.
 
-pub mod answers;
-pub mod case_guard;
-pub mod finds;
-pub mod import;
-pub mod plain_case;
+mod accept;
+mod add;
+mod case_guard;
+mod confirm;
+mod generate;
+mod import;
+pub(crate) mod plain_case;
+
+pub use accept::NewAnswers;
+pub use add::{Added, NewCase, add, case_name, generated_input};
+pub use case_guard::CaseGuard;
+pub use confirm::{confirm, confirm_finds, remove};
+pub use generate::generate;
+pub use import::import;

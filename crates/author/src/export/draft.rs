@@ -6,7 +6,7 @@ use judge_engine::run::{Prepared, Session};
 use judge_packages::{Problem, Rules};
 use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Destination {
     /// The problem package format, version 2025-09
     Kattis,

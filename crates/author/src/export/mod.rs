@@ -12,3 +12,5 @@ mod submissions;
 
 pub use draft::Destination;
 pub use package::Package;
+mod steps;
+pub use steps::export;

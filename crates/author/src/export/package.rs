@@ -17,6 +17,7 @@ pub struct Package {
     files: FileSet,
     /// What whoever gets the package should know.
     pub notes: Vec<String>,
+    pub cases: usize,
 }
 
 impl Package {
@@ -57,7 +58,7 @@ impl Package {
                 )
                 .into());
         }
-        Ok(Self { files: draft.files, notes: draft.notes })
+        Ok(Self { files: draft.files, notes: draft.notes, cases: prepared.cases.len() })
     }
 
     /// To a zip if `path` ends so, and else to a folder.

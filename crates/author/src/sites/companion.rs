@@ -184,7 +184,7 @@ mod tests {
 
         #[test]
         fn any_task_gives_a_safe_name_and_readable_settings(title in "(\\.\\./|readme|\"|\\\\|\n|\\PC){0,70}", limit: f64) {
-            prop_assert!(crate::check_name(crate::Named::Problem, &slug(&title)).is_ok());
+            prop_assert!(judge_packages::check_name(judge_packages::Named::Problem, &slug(&title)).is_ok());
             let task = CompanionProblem { time_limit: Some(limit), memory_limit: Some(limit), input: Some(Stream { file_name: Some(title.clone()) }), ..CompanionProblem::default() };
             let settings: Settings = toml::from_str(&task.settings(&title, Some(&title))).unwrap();
             prop_assert_eq!(settings.title, Some(title));
