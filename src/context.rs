@@ -1,15 +1,16 @@
 //! What every command starts from.
 
+use judge_report::outcomes::file_lines;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 
-use judge_core::error::{OnFile, Result, exit, shown};
+use judge_core::error::{OnFile, Result};
 use judge_core::files::{Overwrite, Store};
-use judge_core::model::{Attempt, Severity};
+use judge_core::model::Severity;
 use judge_engine::run::{Pool, Session, SessionOptions};
 use judge_packages::{Catalog, Problem};
-use judge_report::{Console, Paint, SCHEMA, Verbosity, to_json};
+use judge_report::{Console, Verbosity};
 use judge_sandbox::{Isolation, SandboxMode};
 use judge_toolchain::build::Profile;
 use judge_toolchain::cache::Reuse;
@@ -44,32 +45,20 @@ impl Global {
         }
     }
 
-    /// Ends a command that does not judge: under `--json`, prints `fields` as its document.
-    pub fn conclude(&self, exit_code: u8, mut fields: serde_json::Value) -> Attempt<u8> {
-        if self.json {
-            fields["schema"] = SCHEMA.into();
-            fields["ok"] = (exit_code == exit::OK).into();
-            Console::emit(to_json(&fields)?.as_bytes());
+    pub fn note(&self, text: impl std::fmt::Display) {
+        if !self.quiet {
+            Console::warn(Severity::Note, text);
         }
-        Ok(exit_code)
     }
 
+    /// For files that are written before the command ends.
     pub fn list_written(&self, files: &[PathBuf]) {
-        for file in files {
-            self.say(format!("{} {}", Paint::GOOD.on("wrote"), Paint::PLAIN.on(shown(file))));
-        }
+        file_lines("wrote", files).iter().for_each(|line| self.say(line));
     }
 
-    /// Ends a command that wrote `files`, and suggests what to do `next`.
-    pub fn wrote(&self, files: &[PathBuf], next: &str) -> Attempt<u8> {
-        if files.len() <= 12 || self.verbose {
-            self.list_written(files);
-        }
-        if !next.is_empty() {
-            self.say(Paint::PLAIN.lines(next, ""));
-        }
-        let names: Vec<_> = files.iter().map(|file| shown(file)).collect();
-        self.conclude(exit::OK, serde_json::json!({ "written": names }))
+    /// It has a progress bar, if a person is watching.
+    pub fn progress(&self) -> Console {
+        if self.json || self.quiet { Console::default() } else { Console::with_progress() }
     }
 }
 
@@ -97,6 +86,10 @@ impl<'a> Context<'a> {
     pub fn session(&self, problems: &[Arc<Problem>], profile: Profile) -> Result<Session<'_>> {
         let options = SessionOptions { profile, ..SessionOptions::default() };
         Session::new(&self.workspace, &self.store, self.pool()?, problems, options, &interrupted)
+    }
+
+    pub fn session_for(&self, problem: &Arc<Problem>) -> Result<Session<'_>> {
+        self.session(std::slice::from_ref(problem), Profile::Release)
     }
 
     pub fn catalog(&self) -> Result<Catalog<'_>> {

@@ -1,21 +1,20 @@
 //! From the command line to a command, and from its outcome to an exit code.
 
+use crate::commands::{cases, exec, handing_over, inspect, judging, search, setup};
+use clap::FromArgMatches;
+use judge_core::files::Overwrite;
+use judge_report::{Outlets, Stdout, Verbosity};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use judge_core::error::{Error, OnFile, exit};
 use judge_core::model::naming::is_source;
-use judge_core::model::{Abort, Attempt, Mode, Severity};
-use judge_report::{Console, Report, to_json};
+use judge_core::model::{Attempt, Severity};
+use judge_report::{Console, Report};
 use judge_toolchain::config::Personal;
-use serde_json::json;
 
-use crate::commands::{
-    accept, add, bundle, confirm, doctor, exec, export, format, generate, grade, harden, list,
-    report, run_and_check, scale, setup, stress,
-};
 use crate::context::Context;
 use crate::flags::commands::{Cli, Command};
 use crate::logging;
@@ -27,21 +26,13 @@ pub fn main() -> ExitCode {
         let _ = tempfile::env::override_temp_dir("/tmp".as_ref());
     }
     let code = match parse() {
-        Ok(cli) => dispatch(&cli).unwrap_or_else(|abort| {
-            let report = failure(&abort, cli.global.json);
-            Console::warn(Severity::Error, report.error.unwrap_or_default());
-            report.exit_code
+        Ok((cli, command)) => dispatch(&cli, &command).unwrap_or_else(|abort| {
+            let mut report = Report::default();
+            report.fail(&abort);
+            Console::warn(Severity::Error, report.error.as_deref().unwrap_or_default());
+            publish_failure(report, command, cli.global.json)
         }),
-        Err(error) => {
-            // If this fails, there is nowhere to say so.
-            let _ = error.print();
-            let wants_json = std::env::args_os().any(|word| word == "--json");
-            if error.use_stderr() {
-                failure(&Error::usage(error.to_string()).into(), wants_json).exit_code
-            } else {
-                exit::OK
-            }
-        }
+        Err(error) => refuse(&error),
     };
     ExitCode::from(match Console::write_failure() {
         Some(std::io::ErrorKind::BrokenPipe) if code == exit::INTERRUPTED => exit::READER_GONE,
@@ -53,11 +44,11 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// A source file in place of a command stands for `run` and that file.
-fn parse() -> Result<Cli, clap::Error> {
+/// The command line, and the command's name. A source file in place of a command stands for `run` and that file.
+fn parse() -> Result<(Cli, String), clap::Error> {
     let mut words: Vec<_> = std::env::args_os().collect();
-    Cli::try_parse_from(&words).or_else(|error| {
-        let commands = Cli::command();
+    let matches = Cli::definition().try_get_matches_from(&words).or_else(|error| {
+        let commands = Cli::definition();
         let is_command = |word: &OsString| commands.find_subcommand(word).is_some();
         let is_file =
             |word: &OsString| is_source(&word.to_string_lossy()) || Path::new(word).is_file();
@@ -65,31 +56,35 @@ fn parse() -> Result<Cli, clap::Error> {
             return Err(error);
         }
         words.insert(1, "run".into());
-        Cli::try_parse_from(&words)
-    })
+        commands.try_get_matches_from(&words)
+    })?;
+    Ok((Cli::from_arg_matches(&matches)?, matches.subcommand_name().unwrap_or_default().into()))
 }
 
-/// The report of a command that could not finish, which is also printed if JSON is wanted.
-fn failure(abort: &Abort, wants_json: bool) -> Report {
-    let mut report = Report::new(Mode::Run);
-    report.fail(abort);
-    let mut public = report.clone();
-    public.withhold_private_inputs();
-    let mut document = json!(public);
-    document["command"] = json!(command_name());
-    if wants_json && let Ok(json) = to_json(&document) {
-        Console::emit(json.as_bytes());
+/// Prints the help, or what is wrong with the command line.
+fn refuse(error: &clap::Error) -> u8 {
+    // If this fails, there is nowhere to say so.
+    let _ = error.print();
+    if !error.use_stderr() {
+        return exit::OK;
     }
-    report
+    let mut report = Report::default();
+    report.fail(&Error::usage(error.to_string()).into());
+    let matches = Cli::definition().ignore_errors(true).try_get_matches().unwrap_or_default();
+    publish_failure(
+        report,
+        matches.subcommand_name().unwrap_or("run").into(),
+        std::env::args_os().any(|word| word == "--json"),
+    )
 }
 
-/// The command that was asked for, even if its flags are wrong.
-fn command_name() -> String {
-    let matches = Cli::command().ignore_errors(true).try_get_matches().unwrap_or_default();
-    matches.subcommand_name().unwrap_or("run").into()
+fn publish_failure(mut report: Report, command: String, wants_json: bool) -> u8 {
+    let stdout = if wants_json { Stdout::Json } else { Stdout::Person(Verbosity::Quiet) };
+    Outlets { command, stdout, files: Vec::new(), overwrite: Overwrite::Never }
+        .publish(report.outcome())
 }
 
-fn dispatch(cli: &Cli) -> Attempt<u8> {
+fn dispatch(cli: &Cli, command: &str) -> Attempt<u8> {
     let global = &cli.global;
     match global.color {
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -97,31 +92,42 @@ fn dispatch(cli: &Cli) -> Attempt<u8> {
         clap::ColorChoice::Auto => {}
     }
     global.directory.iter().try_for_each(|dir| std::env::set_current_dir(dir).reading(dir))?;
+    let (files, extensions) = cli.command.reports();
+    let stdout = if global.json { Stdout::Json } else { Stdout::Person(global.verbosity()) };
+    let outlets = &Outlets {
+        command: command.into(),
+        stdout,
+        files: files.into(),
+        overwrite: Overwrite::output(global.force),
+    };
+    outlets.check(extensions)?;
     let context = || Context::open(global, Personal::Applied);
     match &cli.command {
-        Command::Run(args) => run_and_check::run(global, args),
+        Command::Run(args) => judging::run(global, args, outlets),
+        Command::Check(args) => judging::check(global, args, outlets),
+        Command::Report(args) => judging::report(args, outlets),
         Command::Exec(args) => exec::exec(&context()?, args),
-        Command::Bundle(args) => bundle::bundle(&context()?, args),
-        Command::Check(args) => run_and_check::check(global, args),
-        Command::List(args) => list::list(&context()?, args),
-        Command::Init(args) => setup::init(global, args),
-        Command::New(args) => setup::new(&context()?, args),
-        Command::Add(args) => add::add(&context()?, args),
-        Command::Accept(args) => accept::accept(&context()?, args),
-        Command::Confirm(args) => confirm::confirm(&context()?, args),
-        Command::Remove(args) => confirm::remove(&context()?, args),
-        Command::Generate(args) => generate::generate(&context()?, args),
-        Command::Stress(args) => stress::stress(&context()?, args),
-        Command::Scale(args) => scale::scale(&context()?, args),
-        Command::Harden(args) => harden::harden(&context()?, args),
-        Command::Format(args) => format::format(&context()?, args),
-        Command::Export(args) => export::export(&context()?, args),
-        Command::Grade(args) => grade::grade(&Context::open(global, Personal::Ignored)?, args),
-        Command::Import(args) => setup::import(&context()?, args),
-        Command::Listen(args) => setup::listen(&context()?, args),
-        Command::Report(args) => report::report(global, args),
-        Command::Doctor => doctor::doctor(&context()?),
-        Command::Clean => setup::clean(&context()?),
+        Command::Stress(args) => search::stress(&context()?, args, outlets),
+        Command::Scale(args) => search::scale(&context()?, args, outlets),
+        Command::Harden(args) => search::harden(&context()?, args, outlets),
+        Command::Add(args) => Ok(outlets.publish(cases::add(&context()?, args)?)),
+        Command::Accept(args) => Ok(outlets.publish(cases::accept(&context()?, args)?)),
+        Command::Confirm(args) => Ok(outlets.publish(cases::confirm(&context()?, args)?)),
+        Command::Remove(args) => Ok(outlets.publish(cases::remove(&context()?, args)?)),
+        Command::Generate(args) => Ok(outlets.publish(cases::generate(&context()?, args)?)),
+        Command::List(args) => inspect::list(&context()?, args, outlets),
+        Command::Format(args) => Ok(outlets.publish(inspect::format(&context()?, args)?)),
+        Command::Doctor => inspect::doctor(&context()?, outlets),
+        Command::Bundle(args) => Ok(outlets.publish(handing_over::bundle(&context()?, args)?)),
+        Command::Export(args) => Ok(outlets.publish(handing_over::export(&context()?, args)?)),
+        Command::Grade(args) => {
+            handing_over::grade(&Context::open(global, Personal::Ignored)?, args, outlets)
+        }
+        Command::Init(args) => Ok(outlets.publish(setup::init(global, args)?)),
+        Command::New(args) => Ok(outlets.publish(setup::new(&context()?, args)?)),
+        Command::Import(args) => Ok(outlets.publish(setup::import(&context()?, args)?)),
+        Command::Listen(args) => Ok(outlets.publish(setup::listen(&context()?, args)?)),
+        Command::Clean => Ok(outlets.publish(setup::clean(&context()?)?)),
         Command::Completions { shell } => print(|text| {
             clap_complete::generate(*shell, &mut Cli::command(), "judge", text);
             Ok(())
@@ -159,8 +165,11 @@ fn man_page(page: &mut Vec<u8>) -> std::io::Result<()> {
         page,
     )?;
     for sub in command.get_subcommands() {
-        let help =
-            sub.clone().bin_name(format!("judge {}", sub.get_name())).term_width(72).render_help();
+        let help = sub
+            .clone()
+            .bin_name(format!("judge {}", sub.get_name()))
+            .term_width(72)
+            .render_long_help();
         verbatim(&format!("JUDGE {}", sub.get_name().to_uppercase()), help.to_string(), page)?;
     }
     Ok(())

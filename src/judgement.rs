@@ -1,21 +1,21 @@
 //! What `run` and `check` were asked to judge, and one judging of it.
 
+use crate::flags::choices::{SANDBOX_MODES, SPACINGS};
+use judge_report::{Outlets, Stdout, Terminal};
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use judge_core::cancel::Cancel;
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::{Access, Sighting};
 use judge_core::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity, naming};
 use judge_engine::run::{self, Event, Options, Session, SessionOptions, Sink};
 use judge_packages::{Catalog, Loaded, Problem, Selection};
-use judge_report::{Console, Events, Recorder, Report, Rerun, SolutionResult, wording};
+use judge_report::{Console, Recorder, Report, Rerun, SolutionResult, wording};
 use judge_toolchain::config::Personal;
 
 use crate::context::Context;
 use crate::flags::args::{Global, Judging};
-use crate::outlets::Outlets;
 use crate::select::{self, Variants};
 
 pub struct Request<'a> {
@@ -24,7 +24,7 @@ pub struct Request<'a> {
     pub variants: Variants,
     pub options: Options,
     pub session_options: SessionOptions,
-    pub outlets: Outlets<'a>,
+    pub outlets: Outlets,
 }
 
 /// One judging of everything that was asked for.
@@ -46,17 +46,19 @@ impl<'a> Request<'a> {
         args: &'a Judging,
         variants: Variants,
         mut options: Options,
+        outlets: &Outlets,
     ) -> Result<Self> {
         if args.events && global.json {
             return Err(Error::usage("--events and --json would both write to standard output")
                 .remedy("for the document, pass --report FILE.json"));
         }
-        let mut outlets = Outlets::open(global, &args.output)?;
-        outlets.streams_events = args.events;
-        options.is_cold |= global.cold;
-        options.explains_accepted = outlets.show_accepted_cases();
+        let outlets = Outlets {
+            stdout: if args.events { Stdout::Events } else { outlets.stdout },
+            ..outlets.clone()
+        };
+        options.explains_accepted = global.verbose || outlets.has_page();
         let is_watched =
-            options.mode == Mode::Run && outlets.has_terminal() && std::io::stdout().is_terminal();
+            options.mode == Mode::Run && outlets.is_for_person() && std::io::stdout().is_terminal();
         options.locates_crashes = is_watched || args.solutions.debug;
         let session_options =
             SessionOptions { profile: args.solutions.profile(), ..SessionOptions::default() };
@@ -66,9 +68,12 @@ impl<'a> Request<'a> {
     /// A failure ends up in the report, so that every outlet hears of it.
     pub fn judge(&self, cancel: Cancel<'_>) -> Judgement {
         let mode = self.options.mode;
-        let events = self.outlets.streams_events.then(|| Events::start(mode));
-        let mut recorder =
-            Recorder::new(mode, self.outlets.terminal(mode), self.rerun()).with_events(events);
+        let terminal =
+            self.outlets.is_for_person().then(|| Terminal::new(mode, self.global.verbosity()));
+        let mut recorder = Recorder::new(mode, terminal, self.rerun());
+        if self.args.events {
+            recorder.stream_events();
+        }
         let mut judgement = Judgement::default();
         let ended = self.try_to_judge(&mut judgement, &mut recorder, cancel);
         judgement.report = recorder.finish(ended);
@@ -169,9 +174,6 @@ impl<'a> Request<'a> {
 
     /// The flags that a rerun needs to get the same verdict.
     fn rerun(&self) -> Rerun {
-        fn name(value: impl ValueEnum) -> String {
-            value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
-        }
         let size = |Bytes(bytes)| {
             if bytes % MIB == 0 { (bytes / MIB).to_string() } else { format!("{bytes}B") }
         };
@@ -180,13 +182,13 @@ impl<'a> Request<'a> {
             ("-t", set.time_limit.map(|time| time.0.as_secs_f64().to_string())),
             ("--memory-limit", set.memory_limit.map(size)),
             ("--output-limit", set.output_limit.map(size)),
-            ("--compare", set.compare.map(name)),
+            ("--compare", set.compare.map(|spacing| SPACINGS.name_of(spacing))),
             ("-e", set.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
             ("--io", set.io.as_ref().and_then(|io| io.input.clone())),
             ("--checker", set.checker.clone()),
             ("--lang", self.args.solutions.lang.clone()),
             ("--flags", self.args.solutions.flags.clone()),
-            ("--sandbox", self.global.sandbox.map(name)),
+            ("--sandbox", self.global.sandbox.map(|mode| SANDBOX_MODES.name_of(mode))),
         ];
         let mut rerun = Rerun { by_folder: self.args.problems.dir.is_some(), ..Rerun::default() };
         for dir in &self.global.directory {

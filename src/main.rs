@@ -2,19 +2,15 @@
 
 mod changes;
 mod commands;
-mod common;
 mod context;
 mod debugger;
 mod dispatch;
 mod flags;
 mod judgement;
-mod keep;
 mod logging;
-mod outlets;
-mod search;
+mod prompt;
 mod select;
 mod signals;
-mod trials;
 mod watch;
 
 /// Judge starts its own executable again to supervise runs, so that comes first.

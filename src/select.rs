@@ -2,13 +2,18 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use judge_core::error::exit;
 use judge_core::error::{Error, Result, did_you_mean, shown};
 use judge_core::files::{name_of, resolve, stem_of};
+use judge_core::model::Severity;
+use judge_core::model::naming::is_source;
 use judge_core::model::naming::{self, order_key};
 use judge_core::model::{Pattern, words};
 use judge_packages::{Case, Catalog, Loaded, Problem, Selection, Solution};
+use judge_report::Console;
 use judge_report::wording;
 use judge_toolchain::build::{Kind, Source};
 
@@ -299,4 +304,32 @@ pub fn one_case(selection: Selection, name: &String) -> Result<Selection> {
             .remedy(format!("name one of {}", words::some_of(&names))));
     }
     Ok(selection)
+}
+
+/// The problem that the first word names, and the words after it. Inside a problem's folder, a first
+/// word that names no problem is one of those words.
+pub fn problem_and_rest<'a>(
+    catalog: &Catalog<'_>,
+    dir: Option<PathBuf>,
+    words: impl Iterator<Item = &'a String>,
+) -> Result<(Arc<Problem>, Vec<String>)> {
+    let words: Vec<_> = words.cloned().collect();
+    let is_target = |word: &String| {
+        catalog.names.contains(word) || (is_source(word) && catalog.file(word).is_some())
+    };
+    let is_implied = dir.is_some()
+        || (catalog.current().is_some() && words.first().is_none_or(|first| !is_target(first)));
+    let (names, rest) = words.split_at(if is_implied { 0 } else { words.len().min(1) });
+    Ok((
+        one_problem(catalog, &Problems { names: names.into(), dir }, &Solutions::default())?,
+        rest.into(),
+    ))
+}
+
+/// Names the problems that could not be loaded, and returns the exit code that this calls for.
+pub fn report_failures(loaded: &Loaded) -> u8 {
+    for failure in &loaded.failures {
+        Console::warn(Severity::Error, format!("{}: {}", failure.name, failure.error));
+    }
+    loaded.failures.iter().map(|failure| failure.error.kind.exit_code()).max().unwrap_or(exit::OK)
 }

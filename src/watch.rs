@@ -45,7 +45,7 @@ pub fn watch(mut request: Request<'_>) -> Attempt<u8> {
         known.extend(dependencies.iter().map(|seen| Sighting::new(seen.path(), seen.access)));
         changes.follow_trees(&folders);
         changes.follow_paths(known.clone());
-        if std::io::stdout().is_terminal() && request.outlets.has_terminal() {
+        if std::io::stdout().is_terminal() && request.outlets.is_for_person() {
             Console::emit(screen::CLEAR);
         }
         let judgement = request.judge(&|| interrupted() || changes.has_any());
@@ -58,12 +58,12 @@ pub fn watch(mut request: Request<'_>) -> Attempt<u8> {
             if let Some(failures) = failed_cases(&judgement.report) {
                 request.options.first = failures;
             }
-            if request.outlets.has_terminal() {
+            if request.outlets.is_for_person() {
                 screen::fit_to_screen(&judgement.report, request.global.verbosity());
             }
             let last_line = screen::last_line(&judgement.report);
-            request.outlets.publish(judgement.report, &judgement.root);
-            if request.outlets.has_terminal() {
+            judgement.report.publish(&request.outlets, &judgement.root);
+            if request.outlets.is_for_person() {
                 request.global.say(last_line);
             }
         }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 
-use judge_author::CaseGuard;
+use judge_author::cases::CaseGuard;
 use judge_core::cancel::stop_if;
 use judge_core::error::{Error, OnFile, Result, shown};
 use judge_core::files::{Digest, Part, remove_tree, visible};
@@ -23,7 +23,6 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, se
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::common::{contestant, source_of};
 use crate::context::Context;
 use crate::debugger::Debugger;
 use crate::flags::args::{Exec, Overrides};
@@ -93,7 +92,7 @@ fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64, Arc<Pro
     let profile = if debugger.is_some() { Profile::Debug } else { args.solutions.profile() };
     let session = context.session(std::slice::from_ref(&problem), profile)?;
     let (rules, jury) = (selection.rules.clone(), Jury::default());
-    let mut contestant = contestant(&session, &rules, &jury, &solution, &mut session.pool.first())?;
+    let mut contestant = session.contestant(&solution, &rules, &jury)?;
     contestant.args = &args.args;
     if let Some(warnings) = contestant.program.warnings().filter(|_| context.global.verbose) {
         Console::warn(Severity::Warning, warnings);
@@ -135,7 +134,7 @@ fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64, Arc<Pro
 
 /// Adds the flags that keep its variables in sight, and returns where the debugger is to stop.
 fn ready_for_debugger(solution: &mut Solution, context: &Context<'_>) -> Result<Option<String>> {
-    let mut source = source_of(solution)?.clone();
+    let mut source = solution.runnable()?.clone();
     let language = match &source.kind {
         Kind::Code(code) if !code.language.is_native() => {
             let message = format!("gdb and lldb cannot debug {}", code.language.name);

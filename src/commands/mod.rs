@@ -1,19 +1,9 @@
-//! One file for each command.
+//! Each command reads its flags, calls a lower crate, and returns what is to be published.
 
-pub mod accept;
-pub mod add;
-pub mod bundle;
-pub mod confirm;
-pub mod doctor;
+pub mod cases;
 pub mod exec;
-pub mod export;
-pub mod format;
-pub mod generate;
-pub mod grade;
-pub mod harden;
-pub mod list;
-pub mod report;
-pub mod run_and_check;
-pub mod scale;
+pub mod handing_over;
+pub mod inspect;
+pub mod judging;
+pub mod search;
 pub mod setup;
-pub mod stress;

@@ -1,32 +1,144 @@
-//! Steps that `stress`, `scale` and `harden` share.
+//! `stress`, `scale` and `harden`.
+
+use std::io::IsTerminal;
 
 use judge_author::Scaffold;
-use judge_core::error::{Error, ErrorKind, Result, shown};
-use judge_core::files::{Blob, Decoded};
-use judge_core::model::naming::is_private;
-use judge_core::model::words::shell_word;
-use judge_core::model::{Abort, Attempt, Fault, FindingKind};
-use judge_engine::evaluate::{BuiltGenerator, Jury, Validators};
-use judge_engine::run::{Prepared, Session, Shard, validate};
-use judge_engine::search::stress::Inputs;
-use judge_packages::{Case, Invocation, Problem, Rules, Selection, Solution};
-use judge_report::{Console, WITHHELD, wording};
+use judge_author::cases::confirm_finds;
+use judge_core::error::{Error, Result, exit};
+use judge_core::model::words::{self, shell_word};
+use judge_core::model::{Attempt, Count};
+use judge_engine::search::scale::Shape;
+use judge_engine::search::stress::{Options, Progress};
+use judge_engine::search::{Examples, Request, Search, Searched, Summary, harden, scale, stress};
+use judge_input::Format;
+use judge_packages::{Invocation, Selection};
+use judge_report::{Console, Outlets, Paint, outcomes, wording};
 
-use crate::common::is_found;
 use crate::context::Context;
-use crate::flags::args::{Global, Overrides, Solutions, Target};
+use crate::flags::search::{Harden, Searching, Stress};
+use crate::prompt::{agrees, ask};
 use crate::select::{self, Variants};
 use crate::signals::interrupted;
 
-/// One problem, with at least one solution, of which the first is meant.
-pub fn selection(
+pub fn stress(context: &Context<'_>, args: &Stress, outlets: &Outlets) -> Attempt<u8> {
+    let mut request = request(context, &args.searching)?;
+    request.seed = args.searching.seed.unwrap_or_else(|| fastrand::u64(1..1_000_000));
+    if let Some(name) = &args.case {
+        request.case =
+            select::one_case(request.selection.with_every_case(), name)?.cases().next().cloned();
+    }
+    let options = Options {
+        iterations: args.iterations.map(|Count(count)| count),
+        shrink_time: args.shrink_time.0,
+    };
+    let searched = search(context, &args.searching, &request, |search, console| {
+        stress::stress(search, &options, &|progress| match progress {
+            Progress::Sweeping => {
+                console.set_counter(format!("inputs tried, from seed {}", request.seed))
+            }
+            Progress::TriedOne => console.advance(),
+            Progress::Shrinking(verdict, bytes) => console.set_status(format!(
+                "inputs passed, then {verdict}; shrinking it, now {}",
+                words::size(bytes)
+            )),
+        })
+    })?;
+    let mut outcome = outcomes::stressed(&searched, &with_seed(request.seed))?;
+    if interrupted() {
+        outcome = outcome.exit_code(exit::INTERRUPTED);
+    }
+    offer_to_confirm(context, &searched.summary, outlets.publish(outcome))
+}
+
+pub fn scale(context: &Context<'_>, args: &Searching, outlets: &Outlets) -> Attempt<u8> {
+    let mut request = request(context, args)?;
+    // A written format has shapes, and knows its largest input, so it comes before the problem's generator.
+    let has_format = request.selection.rules.format.is_some();
+    request.generator.take_if(|call| args.generator.is_none() && (has_format || !call.has("size")));
+    let searched = search(context, args, &request, |search, console| {
+        let tick = |shape: &Shape, sizes: &[u64]| {
+            let size = shape.lead().map_or(1, |lead| sizes[lead]);
+            console.set_status(format!(
+                "{}, at size {}",
+                wording::shape(shape),
+                words::number(size)
+            ));
+        };
+        scale::scale(search, &|guess| console.suspend(|| ask_for_size(context, guess)), &tick)
+    })?;
+    offer_to_confirm(context, &searched.summary, outlets.publish(outcomes::scaled(&searched)))
+}
+
+pub fn harden(context: &Context<'_>, args: &Harden, outlets: &Outlets) -> Attempt<u8> {
+    let searched = search(
+        context,
+        &args.searching,
+        &request(context, &args.searching)?,
+        |search, console| {
+            harden::harden(search, args.max_cases.0 as usize, &|stage, share| {
+                console.set_share(share, wording::stage(stage))
+            })
+        },
+    )?;
+    let outcome = outcomes::hardened(&searched, context.global.verbosity())?;
+    offer_to_confirm(context, &searched.summary, outlets.publish(outcome))
+}
+
+fn search<T>(
     context: &Context<'_>,
-    target: &Target,
-    asked: &Solutions,
-    overrides: &Overrides,
-) -> Result<Selection> {
-    let catalog = context.catalog()?;
-    let problem = select::one_problem(&catalog, &target.problems(), asked)?;
+    args: &Searching,
+    request: &Request,
+    strategy: impl FnOnce(&Search<'_>, &Console) -> Attempt<T>,
+) -> Attempt<Searched<T>> {
+    let session = context
+        .session(std::slice::from_ref(&request.selection.problem), args.solutions.profile())?;
+    let console = context.global.progress();
+    console.set_status("building");
+    Search::run(&session, request, |search| strategy(search, &console))
+}
+
+fn request(context: &Context<'_>, args: &Searching) -> Result<Request> {
+    let selection = selection(context, args)?;
+    let problem = &selection.problem;
+    // A path on the command line starts from here; one that is not there may mean the problem's folder.
+    let program = |text: &String| {
+        let parse = |base| Invocation::parse(text, base, &context.workspace.languages);
+        parse(&context.workspace.here)
+            .or_else(|error| parse(&problem.origin.dir).map_err(|_| error))
+    };
+    let mut generator = args.generator.as_ref().map(program).transpose()?;
+    if let (None, None, Some(own)) = (&generator, &args.overrides.format, &problem.stress.generator)
+    {
+        // What `judge new` wrote knows nothing of this problem.
+        let is_last_resort = Scaffold::is_unedited(&own.source.path, &problem.name);
+        if !is_last_resort
+            || (selection.rules.format.is_none() && Examples::of(problem)?.texts.is_empty())
+        {
+            generator = Some(own.clone());
+        }
+    }
+    if let Some(call) = generator.as_mut().filter(|call| !call.has("seed")) {
+        call.args.push("{seed}".into());
+    }
+    Ok(Request {
+        generator,
+        references: args
+            .references
+            .iter()
+            .map(|text| Ok(problem.as_reference(program(text)?)))
+            .collect::<Result<_>>()?,
+        case: None,
+        seed: args.seed.unwrap_or(1),
+        duration: args.duration.map(|duration| duration.0),
+        max_size: args.max_size.map(|Count(most)| most),
+        saves: !args.dry_run,
+        selection,
+    })
+}
+
+fn selection(context: &Context<'_>, args: &Searching) -> Result<Selection> {
+    let (catalog, asked) = (context.catalog()?, &args.solutions);
+    let problem = select::one_problem(&catalog, &args.target.problems(), asked)?;
     if let Some(why) = problem.rules.unsupported() {
         return Err(Error::usage(format!(
             "{} cannot be judged: {}",
@@ -43,188 +155,52 @@ pub fn selection(
             Error::usage("this command takes one solution at a time").remedy("give -s once")
         );
     }
-    select::selection(&catalog, &problem, overrides, solutions)
+    select::selection(&catalog, &problem, &args.overrides, solutions)
 }
 
-/// The problem's accepted solutions, apart from the one that is meant.
-pub fn other_accepted(selection: &Selection) -> impl Iterator<Item = &Solution> {
-    let is_other =
-        |other: &&Solution| other.path != selection.solutions[0].path && other.source.is_ok();
-    selection.problem.solutions.iter().filter(is_other).filter(|other| other.is_expected_to_pass())
-}
-
-/// A path on the command line starts from here; one that is not there may mean the problem's folder.
-pub fn typed_program(context: &Context<'_>, problem: &Problem, text: &str) -> Result<Invocation> {
-    let parse = |base| Invocation::parse(text, base, &context.workspace.languages);
-    parse(&context.workspace.here).or_else(|error| parse(&problem.origin.dir).map_err(|_| error))
-}
-
-/// The generator that is `typed`, or else the problem's own. It fails if there is no source of inputs at all.
-pub fn generator(
-    context: &Context<'_>,
-    selection: &Selection,
-    typed: Option<&String>,
-    overrides: &Overrides,
-    case_texts: &[String],
-) -> Result<Option<Invocation>> {
-    let problem = &selection.problem;
-    let has_other_source = selection.rules.format.is_some() || !case_texts.is_empty();
-    // What `judge new` wrote knows nothing of this problem.
-    let is_wanted = |call: &Invocation| {
-        overrides.format.is_none()
-            && !(has_other_source && Scaffold::is_unedited(&call.source.path, &problem.name))
-    };
-    let typed = typed.map(|text| typed_program(context, problem, text)).transpose()?;
-    let mut generator = typed.or(problem.stress.generator.clone().filter(is_wanted));
-    match &mut generator {
-        Some(call) if !call.has("seed") => call.args.push("{seed}".into()),
-        None if !has_other_source => {
-            let format = shown(&problem.origin.dir.join(Rules::FORMAT_FILE));
-            let remedy = format!(
-                "add a case, describe the input in {format}, or pass --generator 'gen.py {{seed}} {{size}}'"
-            );
-            return Err(Error::usage(format!("{} has nothing to make inputs from", problem.name))
-                .remedy(remedy));
-        }
-        _ => {}
+/// This command again, with its seed.
+fn with_seed(seed: u64) -> String {
+    let mut words: Vec<_> =
+        std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy())).collect();
+    if !words.iter().any(|word| word.starts_with("--seed")) {
+        words.push(format!("--seed {seed}"));
     }
-    Ok(generator)
+    format!("judge {}", words.join(" "))
 }
 
-pub fn built_generator(
-    session: &Session<'_>,
-    rules: &Rules,
-    call: &Invocation,
-) -> Attempt<BuiltGenerator> {
-    BuiltGenerator::build(
-        &call.source,
-        rules,
-        &session.builder,
-        &mut session.pool.first(),
-        &interrupted,
-    )
-}
-
-/// From the generator, or else the written format, or else the cases.
-pub fn inputs(
-    session: &Session<'_>,
-    rules: &Rules,
-    generator: Option<&Invocation>,
-    case_texts: &[String],
-) -> Attempt<Inputs> {
-    Ok(match (generator, &rules.format) {
-        (Some(call), _) => {
-            Inputs::Generator(built_generator(session, rules, call)?, call.clone().into())
-        }
-        (None, Some(format)) => Inputs::Written(format.clone()),
-        (None, None) => Inputs::like(case_texts),
-    })
-}
-
-/// Fails if the rules that inputs are held to reject one of the problem's own cases.
-pub fn hold_rules_to_cases(
-    context: &Context<'_>,
-    session: &Session<'_>,
-    selection: &Selection,
-) -> Attempt<()> {
-    let rules = &selection.rules;
-    let validators =
-        Validators::build(rules, &session.builder, &mut session.pool.first(), &interrupted)?
-            .or_format(rules.format.clone());
-    if validators.is_empty() {
-        return Ok(());
+fn ask_for_size(context: &Context<'_>, guess: Option<&Format>) -> Result<u64> {
+    let what = if guess.is_some() { "the input's main size" } else { "the generator's {size}" };
+    let mut reply = None;
+    if context.is_attended() {
+        guess.inspect(|format| eprintln!("{}", Paint::PLAIN.lines(&format.text, "")));
+        reply = ask(&format!("How large can {what} be?"));
     }
-    let given = selection.with_every_case().only(|case| !case.is_generated());
-    let mut prepared = Prepared::new(&given, Ok(Jury::default()));
-    validate(session, &mut prepared, &validators, Some(Shard::WHOLE))?;
-    match prepared.findings.into_iter().next().map(|finding| finding.kind) {
-        Some(FindingKind::InvalidInput { case, rejection }) => {
-            let why =
-                if is_private(&case) { WITHHELD.into() } else { wording::rejection(&rejection) };
-            let remove = format!(
-                "`judge remove {} {}`",
-                target(context, &selection.problem),
-                shell_word(&case)
-            );
-            let remedy = if is_found(&case) {
-                format!("an earlier search saved that case; delete it with {remove}")
-            } else {
-                "correct the rules, or the case".into()
-            };
-            Err(Error::usage(format!("the input's rules do not allow the case {case}: {why}"))
-                .remedy(remedy)
-                .into())
-        }
-        Some(FindingKind::CannotValidate { fault, .. }) => Err(fault.into()),
-        _ => Ok(()),
-    }
+    let reply = reply.ok_or_else(|| {
+        Error::usage(format!("nothing says how large {what} can be"))
+            .remedy("pass --max-size, as in --max-size 2e5; or give the bounds in input.format")
+    })?;
+    reply.parse().map(|Count(most)| most).map_err(Error::usage)
 }
 
-/// The unconfirmed cases that the rules allow, with their inputs.
-pub fn leads<'a>(
-    session: &Session<'_>,
-    selection: &'a Selection,
-    validators: &Validators,
-) -> Attempt<Vec<(&'a Case, Blob)>> {
-    let mut leads = Vec::new();
-    for case in &selection.problem.unconfirmed {
-        let input = Decoded::open(&case.input, selection.rules.is_raw)?.blob;
-        let validators = validators.clone().or_format(selection.rules.format.clone());
-        if validators
-            .first_rejection(&input, case.extras(), &mut session.pool.first(), &interrupted)?
-            .is_none()
-        {
-            leads.push((case, input));
-        }
-    }
-    Ok(leads)
-}
-
-/// A failure of the jury may quote any input of the problem.
-pub fn guarding_privacy(problem: &Problem, search: impl FnOnce() -> Attempt<u8>) -> Attempt<u8> {
-    let has_private = problem
-        .cases
+/// At a terminal, offers to make ordinary cases of the unconfirmed finds. It then ends with `exit_code`.
+fn offer_to_confirm(context: &Context<'_>, summary: &Summary, exit_code: u8) -> Attempt<u8> {
+    let origin = &summary.problem.origin;
+    let leads: Vec<_> = summary
+        .kept
         .iter()
-        .chain(&problem.unconfirmed)
-        .any(|case| case.is_present() && is_private(&case.name));
-    search().map_err(|abort| match &abort {
-        Abort::Fault(fault) if has_private && fault.kind() == ErrorKind::Judge => {
-            abort.map_fault(Fault::Private)
-        }
-        _ => abort,
-    })
-}
-
-pub fn console(global: &Global) -> Console {
-    let console =
-        if global.json || global.quiet { Console::default() } else { Console::with_progress() };
-    console.set_status("building");
-    console
-}
-
-/// The words that name `problem` in a command.
-pub fn target(context: &Context<'_>, problem: &Problem) -> String {
-    if problem.named.is_some() || problem.origin.dir.parent() == Some(&context.workspace.problems())
-    {
-        return problem.handle();
+        .filter(|kept| !kept.is_confirmed && !kept.is_disputed && kept.input.exists())
+        .collect();
+    let can_ask = context.is_attended()
+        && std::io::stdout().is_terminal()
+        && !interrupted()
+        && origin.finds == origin.dir;
+    let question = if leads.len() == 1 {
+        "Does the statement allow this input?"
+    } else {
+        "Does the statement allow these inputs?"
+    };
+    if can_ask && !leads.is_empty() && agrees(question) {
+        context.global.list_written(&confirm_finds(&summary.problem, &leads)?);
     }
-    format!(
-        "-d {}",
-        shell_word(&shown(problem.origin.archive.as_ref().unwrap_or(&problem.origin.dir)))
-    )
-}
-
-pub fn how_to_write_a_format(context: &Context<'_>, problem: &Problem) -> String {
-    match &problem.rules.format {
-        Some(format) => {
-            format!("put the statement's rules into {}, and delete any line `guessed`", format.name)
-        }
-        None if problem.origin.is_read_only => {
-            "write the statement's rules as a format, and name it with --format".into()
-        }
-        None => format!(
-            "run `judge format {} --write`, and put in the statement's rules",
-            target(context, problem)
-        ),
-    }
+    Ok(exit_code)
 }

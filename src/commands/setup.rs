@@ -1,33 +1,33 @@
 //! `init`, `new`, `import`, `listen` and `clean`.
 
+use judge_packages::Named;
+use judge_report::Outcome;
+use judge_report::outcomes::{self, Listened, Removed, Written};
 use std::collections::HashMap;
 use std::time::Duration;
 
-use judge_author::{
-    CompanionProblem, Listener, Named, Received, Scaffold, add_setting, check_name,
-};
-use judge_core::error::{Error, Result, exit, shown};
+use judge_author::{CompanionProblem, Listener, Received, Scaffold};
+use judge_core::error::{Error, Result, shown};
 use judge_core::files::{FileSet, Store, entries, name_of, resolve, stem_of};
 use judge_core::model::words::{self, shell_word};
 use judge_core::model::{Attempt, Severity};
-use judge_packages::Catalog;
+use judge_packages::{Catalog, add_setting, check_name};
 use judge_report::{Console, Paint};
-use serde_json::json;
 
 use crate::context::{Context, current_folder};
 use crate::flags::args::{Global, Import, Init, Listen, New};
 use crate::signals::{SecondSignal, catch_signals, interrupted};
 
-pub fn init(global: &Global, args: &Init) -> Attempt<u8> {
+pub fn init(global: &Global, args: &Init) -> Attempt<Outcome<'static, Written>> {
     catch_signals(SecondSignal::Waits);
     let written = Scaffold::init(&current_folder()?, args.templates, global.overwrite())?;
-    global.wrote(
+    Ok(Written::files(
         &written,
         if written.is_empty() { "this is a workspace already" } else { "next: judge new NAME" },
-    )
+    ))
 }
 
-pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
+pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Written>> {
     catch_signals(SecondSignal::Waits);
     let scaffold = Scaffold { workspace: &context.workspace };
     let name = args.problem.trim_end_matches('/');
@@ -62,9 +62,9 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
     let mut to_edit = Vec::from_iter(written.contains(&solution).then(|| shown(&solution)));
     for role in roles {
         let (file, text) = scaffold.jury_program(role, name, language)?;
-        let mut file_set = FileSet::default();
-        file_set.add(dir.join(&file), text.as_str());
-        written.extend(file_set.write(context.global.overwrite())?);
+        written.extend(
+            FileSet::of(&dir.join(&file), text.as_str()).write(context.global.overwrite())?,
+        );
         let settings = add_setting(&dir, role, &format!("\"{file}\""))?;
         written.retain(|path| !settings.contains(path));
         written.extend(settings);
@@ -94,10 +94,10 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<u8> {
             ),
         );
     }
-    context.global.wrote(&written, &next)
+    Ok(Written::files(&written, &next))
 }
 
-pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
+pub fn import(context: &Context<'_>, args: &Import) -> Attempt<Outcome<'static, Written>> {
     catch_signals(SecondSignal::Waits);
     let source = resolve(&args.source);
     let workspace = &context.workspace;
@@ -114,7 +114,7 @@ pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
         .unwrap_or_else(own);
     check_name(Named::Problem, &name)
         .map_err(|error| error.remedy("pass --as NAME, with letters, digits and hyphens"))?;
-    let imported = judge_author::import(
+    let imported = judge_author::cases::import(
         &args.source,
         &workspace.problems().join(&name),
         context.global.overwrite(),
@@ -136,10 +136,10 @@ pub fn import(context: &Context<'_>, args: &Import) -> Attempt<u8> {
             &format!("{{ input = {input}, output = {output} }}"),
         )?);
     }
-    context.global.wrote(&written, &next)
+    Ok(Written::files(&written, &next))
 }
 
-pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
+pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<Outcome<'static, Listened>> {
     catch_signals(SecondSignal::Waits);
     let global = context.global;
     let scaffold = Scaffold { workspace: &context.workspace };
@@ -175,9 +175,7 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
         let is_ending = interrupted();
         let request = listener.next(Duration::from_millis(if is_ending { 0 } else { 50 }));
         match request.map(|request| request.map(|task| receive(&task))) {
-            None if is_ending => {
-                return global.conclude(exit::INTERRUPTED, json!({ "problems": problems }));
-            }
+            None if is_ending => return Ok(outcomes::listened(problems)),
             None => {}
             Some(Err(why)) => Console::warn(Severity::Warning, format!("refused a request: {why}")),
             Some(Ok(Err(error))) => Console::warn(Severity::Error, error),
@@ -200,18 +198,7 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<u8> {
     }
 }
 
-pub fn clean(context: &Context<'_>) -> Attempt<u8> {
-    let cache = context.store.root();
-    let existed = cache.exists();
-    for kept in context.store.clear()? {
-        context.global.say(
-            Paint::PLAIN.on(format!("kept {}, which holds inputs that were found", shown(&kept))),
-        );
-    }
-    context.global.say(Paint::PLAIN.on(if existed {
-        format!("removed {}", shown(cache))
-    } else {
-        "there is no cache".into()
-    }));
-    context.global.conclude(exit::OK, json!({ "removed": existed.then(|| shown(cache)) }))
+pub fn clean(context: &Context<'_>) -> Attempt<Outcome<'static, Removed<Option<String>>>> {
+    let cache = Some(context.store.root()).filter(|cache| cache.exists());
+    Ok(outcomes::cleaned(cache, &context.store.clear()?))
 }

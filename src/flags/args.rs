@@ -1,5 +1,7 @@
 //! The flags and arguments of each command.
 
+use super::choices::{AIMS, DESTINATIONS, SANDBOX_MODES, SPACINGS};
+use judge_author::export::Destination;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
@@ -18,7 +20,7 @@ use crate::debugger::Debugger;
 #[command(next_help_heading = "Global options")]
 pub struct Global {
     /// Run as if started in DIR
-    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, hide_short_help = true)]
     pub directory: Vec<PathBuf>,
     /// Print one JSON document, and nothing else, on standard output
     #[arg(long, global = true)]
@@ -30,16 +32,16 @@ pub struct Global {
     #[arg(short, long, global = true)]
     pub verbose: bool,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", default_missing_value = "always", num_args = 0..=1)]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", default_missing_value = "always", num_args = 0..=1, hide_short_help = true)]
     pub color: clap::ColorChoice,
     /// Programs to run at once [default: the number of cores]
-    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), hide_short_help = true)]
     pub jobs: Option<u16>,
     /// Whether programs are isolated [default: auto]
-    #[arg(long, global = true, value_name = "MODE")]
+    #[arg(long, global = true, value_name = "MODE", value_parser = SANDBOX_MODES.parser(), hide_short_help = true)]
     pub sandbox: Option<SandboxMode>,
     /// Start every program afresh, and never fork it from a started interpreter
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     pub cold: bool,
     /// Replace files that exist
     #[arg(long, global = true)]
@@ -84,10 +86,10 @@ pub struct Solutions {
     #[arg(long)]
     pub debug: bool,
     /// Add these flags to the solution's build
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, hide_short_help = true)]
     pub flags: Option<String>,
     /// Take the solution for this language, whatever its extension
-    #[arg(long, value_name = "LANGUAGE")]
+    #[arg(long, value_name = "LANGUAGE", hide_short_help = true)]
     pub lang: Option<String>,
 }
 
@@ -98,25 +100,25 @@ pub struct Overrides {
     #[arg(short, long, value_name = "TIME")]
     pub time_limit: Option<Seconds>,
     /// Peak memory: MiB, or 1GiB
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", hide_short_help = true)]
     pub memory_limit: Option<Bytes>,
     /// Output for each case: MiB, or 64KiB
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", hide_short_help = true)]
     pub output_limit: Option<Bytes>,
     /// What the comparison forgives [default: lines]
-    #[arg(long, value_name = "MODE")]
+    #[arg(long, value_name = "MODE", value_parser = SPACINGS.parser(), hide_short_help = true)]
     pub compare: Option<Spacing>,
     /// Accept numbers within this absolute or relative error
     #[arg(short = 'e', long, value_name = "ERROR")]
     pub tolerance: Option<NonNegative>,
     /// Apply the tolerance to integers too
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub tolerate_integers: bool,
     /// Accept any letter case
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub ignore_case: bool,
     /// The solution reads NAME.in and writes NAME.out
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub io: Option<NamedFiles>,
     /// This program decides whether an output is right; or std::wcmp and the like
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
@@ -150,7 +152,7 @@ impl Overrides {
 
 #[derive(Debug, Default, Args)]
 pub struct Reports {
-    /// Also write FILE: .json, .xml (JUnit), .md or .html (repeatable)
+    /// Also write FILE, in the format that its extension names (repeatable)
     #[arg(long = "report", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub reports: Vec<PathBuf>,
 }
@@ -166,7 +168,7 @@ pub struct Judging {
     #[arg(long = "case", value_name = "GLOB")]
     pub cases: Vec<String>,
     /// Print the run as it happens, one JSON object to a line
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub events: bool,
     #[command(flatten)]
     pub output: Reports,
@@ -217,7 +219,7 @@ pub struct Bundle {
     /// A source file or a problem; inside a problem's folder this may be left out
     pub problem: Option<String>,
     /// Write it to FILE [default: standard output]
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(short, long, alias = "out", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub solutions: Solutions,
@@ -248,8 +250,8 @@ pub struct Generate {
     #[command(flatten)]
     pub problems: Problems,
     /// Write every case into DIR, as NAME.in and NAME.out
-    #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub out: Option<PathBuf>,
+    #[arg(short, long, alias = "out", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -293,7 +295,7 @@ pub struct Add {
     #[arg(long, value_name = "SOLUTION", conflicts_with = "answer")]
     pub answer_from: Option<PathBuf>,
     /// Make the input from the format
-    #[arg(long, value_name = "KIND", conflicts_with = "input")]
+    #[arg(long, value_name = "KIND", value_parser = AIMS.parser(), conflicts_with = "input")]
     pub generate: Option<Aim>,
     /// For --generate; the same one makes the same input [default: random]
     #[arg(long, value_name = "N", requires = "generate")]
@@ -313,12 +315,6 @@ pub struct Cases {
     /// A folder of cases or a package, anywhere, in place of a problem
     #[arg(short, long, value_name = "DIR")]
     pub dir: Option<PathBuf>,
-}
-
-impl Cases {
-    pub fn words(&self) -> Vec<String> {
-        self.problem.iter().chain(&self.names).cloned().collect()
-    }
 }
 
 #[derive(Debug, Args)]
@@ -376,4 +372,32 @@ pub struct Merge {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub output: Reports,
+}
+
+#[derive(Debug, Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub target: Target,
+    /// The kind of package
+    #[arg(long, value_name = "FORMAT", value_parser = DESTINATIONS.parser())]
+    pub to: Destination,
+    /// A new folder, or a file that ends in .zip
+    #[arg(short, long, alias = "out", value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub output: PathBuf,
+    /// Also put in the cases under private/
+    #[arg(long)]
+    pub private: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Grade {
+    /// The folder that has PERSON/PROBLEM.EXT for everyone
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub people: PathBuf,
+    #[command(flatten)]
+    pub problems: Problems,
+    #[command(flatten)]
+    pub output: Reports,
+    #[command(flatten)]
+    pub overrides: Overrides,
 }

@@ -1,13 +1,17 @@
 //! The commands, and the examples in their help.
 
+use super::args::{Export, Grade};
+use super::search::Searching;
+use clap::CommandFactory;
 use clap::{Parser, Subcommand};
+use judge_report::Report;
+use std::path::PathBuf;
 
 use super::args::{
     Accept, Add, Bundle, Cases, Check, Exec, FormatArgs, Generate, Global, Import, Init, List,
     Listen, Merge, New, Run,
 };
-use super::jury::{Export, Grade};
-use super::search::{Harden, Scale, Stress};
+use super::search::{Harden, Stress};
 
 const OVERVIEW: &str = "\
 Examples:
@@ -38,6 +42,54 @@ A format describes the input line for line. It validates, generates and shrinks 
 Examples:
   judge format a.cpp
   judge format a.cpp --write";
+
+/// Every command, under its heading in the help.
+const HEADINGS: [(&str, &[&str]); 6] = [
+    ("Solve", &["run", "exec", "bundle", "listen"]),
+    ("Find the case you lack", &["stress", "scale", "harden", "format"]),
+    ("Keep cases", &["add", "accept", "confirm", "remove", "gen", "import", "list"]),
+    ("Set problems", &["init", "new", "check", "report", "export", "grade"]),
+    ("Look after judge", &["doctor", "clean"]),
+    ("Get help", &["help", "completions", "man"]),
+];
+
+impl Cli {
+    /// The command line's definition, with the commands under headings.
+    pub fn definition() -> clap::Command {
+        let definition = Self::command();
+        let (header, literal) =
+            (definition.get_styles().get_header(), definition.get_styles().get_literal());
+        let mut template = String::from("{about-with-newline}\n{usage-heading} {usage}\n");
+        for (heading, names) in HEADINGS {
+            template += &format!("\n{header}{heading}:{header:#}\n");
+            for name in names {
+                let about = definition.find_subcommand(name).and_then(clap::Command::get_about);
+                let about = about.map_or("Print a command's help".into(), ToString::to_string);
+                template += &format!("  {literal}{name:11}{literal:#}  {about}\n");
+            }
+        }
+        template += &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}");
+        definition.help_template(template)
+    }
+}
+
+impl Command {
+    /// The files of `--report`, and the extensions that they may have.
+    pub fn reports(&self) -> (&[PathBuf], &[&str]) {
+        match self {
+            Self::Run(Run { judging, .. }) | Self::Check(Check { judging, .. }) => {
+                (&judging.output.reports, Report::EXTENSIONS)
+            }
+            Self::Report(args) => (&args.output.reports, Report::EXTENSIONS),
+            Self::Stress(Stress { searching, .. }) | Self::Harden(Harden { searching, .. }) => {
+                (&searching.output.reports, &["json"])
+            }
+            Self::Scale(searching) => (&searching.output.reports, &["html", "json"]),
+            Self::Grade(args) => (&args.output.reports, &["csv", "html", "json"]),
+            _ => (&[], &[]),
+        }
+    }
+}
 
 /// A competitive-programming judge: runs solutions under limits, and explains their verdicts
 #[derive(Debug, Parser)]
@@ -70,7 +122,7 @@ pub enum Command {
     Bundle(Bundle),
     /// Hold every solution to its expectation, and every input to its validator
     #[command(
-        after_help = "A solution is expected to be accepted, unless a comment in its first 20 lines says otherwise:\n  judge: expect WA|RE     judge: expect TLE in large/*     judge: expect score 40..60\n\nExamples:\n  judge check\n  judge check --shard 2/3 --report shard-2.json\n  judge check -d downloads/package"
+        after_help = "A solution is expected to be accepted, unless a comment in its first 20 lines says otherwise:\n  judge: expect WA|RE     judge: expect TLE in large/*     judge: expect score 40..60\n\nA report ends in .json, .xml (JUnit), .md or .html.\n\nExamples:\n  judge check\n  judge check --shard 2/3 --report shard-2.json\n  judge check -d downloads/package"
     )]
     Check(Check),
     /// Show the problems, cases, solutions and limits as judge understands them
@@ -105,7 +157,7 @@ pub enum Command {
     /// Make the generated cases now
     #[command(
         name = "gen",
-        after_help = "Cases come from tables like this one in problem.toml:\n  [[generate]]\n  name = \"large\"\n  command = \"gen.rs {seed} 750\"\n  count = 5\n  answer_from = \"brute.rs\"\n\nExamples:\n  judge gen barnjump\n  judge gen barnjump --out tests"
+        after_help = "Cases come from tables like this one in problem.toml:\n  [[generate]]\n  name = \"large\"\n  command = \"gen.rs {seed} 750\"\n  count = 5\n  answer_from = \"brute.rs\"\n\nExamples:\n  judge gen barnjump\n  judge gen barnjump -o tests"
     )]
     Generate(Generate),
     /// Find, shrink and save an input that a solution fails on
@@ -117,7 +169,7 @@ pub enum Command {
     #[command(
         after_help = "It exits with 1, and saves the input as a case, if a limit is passed.\n\nExamples:\n  judge scale a.cpp --max-size 2e5\n  judge scale barnjump -s solutions/barnjump/naive.rs --report growth.html"
     )]
-    Scale(Scale),
+    Scale(Searching),
     /// Find what the cases miss, and add a few that catch it, under harden/
     #[command(
         after_help = "It exits with 1 if it finds something.\n\nExamples:\n  judge harden a.cpp --dry-run\n  judge harden barnjump --duration 5m --max-cases 5"
@@ -133,7 +185,7 @@ pub enum Command {
     Export(Export),
     /// Judge many people's solutions, and show a scoreboard
     #[command(
-        after_help = "Examples:\n  judge grade class\n  judge grade class sum barnjump --report marks.csv"
+        after_help = "A report ends in .csv, .html or .json.\n\nExamples:\n  judge grade class\n  judge grade class sum barnjump --report marks.csv"
     )]
     Grade(Grade),
     /// Take cases, or a whole package, from a zip or a folder

@@ -1,6 +1,6 @@
 //! What the command line may say.
 
 pub mod args;
+pub mod choices;
 pub mod commands;
-pub mod jury;
 pub mod search;

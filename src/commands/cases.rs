@@ -1,0 +1,237 @@
+//! `add`, `accept`, `confirm`, `remove` and `gen`.
+
+use std::io::IsTerminal;
+use std::path::Path;
+
+use judge_author::cases::{self, NewAnswers, NewCase};
+use judge_core::cancel::stop_if;
+use judge_core::error::{Error, OnFile, Result};
+use judge_core::files::{Blob, FileSet, Overwrite, decode, visible};
+use judge_core::model::{Attempt, words};
+use judge_packages::{Invocation, Problem, free_name};
+use judge_report::outcomes::{self, Removed, Written};
+use judge_report::{Outcome, Paint, with_row};
+use judge_toolchain::config::Personal;
+
+use crate::context::Context;
+use crate::flags::args::{Accept, Add, Cases, Generate, Global, Problems, Solutions};
+use crate::prompt::agrees;
+use crate::select::{self, Variants};
+use crate::signals::interrupted;
+
+const ANSWER_PROMPT: &str = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
+const OWN_PROBLEM: &str = "keep your own cases in a problem made by `judge new`";
+
+pub fn add(context: &Context<'_>, args: &Add) -> Attempt<Outcome<'static, Written>> {
+    let (catalog, overwrite) = (context.catalog()?, context.global.overwrite());
+    let (problem, rest) =
+        select::problem_and_rest(&catalog, None, args.problem.iter().chain(&args.name))?;
+    problem.require_writable(OWN_PROBLEM)?;
+    let name = match (&rest[..], problem.cases.iter().find(|case| case.is_absent())) {
+        ([], Some(awaited)) if args.generate.is_none() => {
+            let remedy = format!(
+                "name the case: {} for the input that must stay out of git, or anything else for an example",
+                awaited.name
+            );
+            return Err(Error::usage(format!(
+                "{} is waiting for a private input, and this may be it",
+                problem.name
+            ))
+            .remedy(remedy)
+            .into());
+        }
+        ([], _) => None,
+        ([name], _) => Some(cases::case_name(&problem, name, overwrite)?),
+        ([first, ..], _) => {
+            return Err(catalog
+                .find(first)
+                .err()
+                .unwrap_or_else(|| Error::usage("too many names"))
+                .into());
+        }
+    };
+    let mut new = NewCase { name, is_generated: args.generate.is_some(), ..NewCase::default() };
+    if let Some(path) = &args.answer_from {
+        let source = select::solution(&catalog, &problem, path)?.runnable()?.clone();
+        new.reference = Some(
+            problem.as_reference(Invocation::of(source.with_code(|code| code.overlay = None))),
+        );
+    }
+    let mut rules = problem.rules.clone();
+    if let Some(path) = &args.format {
+        rules.read_format(path)?;
+    }
+    new.input = match args.generate {
+        Some(aim) => cases::generated_input(
+            &problem,
+            &rules,
+            aim,
+            args.seed.unwrap_or_else(|| fastrand::u64(..)),
+        )?,
+        None => take(
+            args.input.as_deref(),
+            "Paste the input, then press Ctrl-D on an empty line:",
+            &problem,
+        )?,
+    };
+    let is_from_stdin = args.input.is_none() && args.generate.is_none();
+    if is_from_stdin && new.input.is_empty() {
+        let remedy =
+            "pipe it in, paste it, or name it with --input FILE (/dev/null for an empty one)";
+        return Err(Error::usage("the input is empty").remedy(remedy).into());
+    }
+    let is_pasting = is_from_stdin && args.answer_from.is_none() && std::io::stdin().is_terminal();
+    if args.answer.is_some() || (is_pasting && rules.needs_answers()) {
+        new.answer = Some(take(args.answer.as_deref(), ANSWER_PROMPT, &problem)?)
+            .filter(|answer| args.answer.is_some() || !answer.is_empty());
+    }
+    let added = cases::add(&context.session_for(&problem)?, &problem, &rules, new, overwrite)?;
+    if let (Some(answer), Some(_)) = (&added.answer, &args.answer_from) {
+        context.global.say(quoted("answer", answer)?);
+    }
+    Ok(Written::files(&added.written, &added.next))
+}
+
+/// From a file, or else from standard input, with a prompt at a terminal.
+fn take(file: Option<&Path>, prompt: &str, problem: &Problem) -> Result<Blob> {
+    let blob = match file.filter(|file| *file != Path::new("-")) {
+        Some(file) => std::fs::File::open(file).and_then(Blob::collect).reading(file)?,
+        None => {
+            if std::io::stdin().is_terminal() {
+                eprintln!("{prompt}");
+            }
+            Blob::collect(std::io::stdin().lock())?
+        }
+    };
+    Ok(if problem.rules.is_raw { blob } else { decode(blob)?.blob })
+}
+
+fn quoted(label: &str, text: &Blob) -> Result<String> {
+    Ok(format!(
+        "{}\n  │ {}",
+        Paint::BOLD.on(label),
+        Paint::PLAIN.lines(visible::head(text, 20)?, "  │ ")
+    ))
+}
+
+/// At a terminal, takes a pasted sample for a source that has no case yet.
+pub fn offer_first_case(global: &Global, asked: &Problems) -> Attempt<()> {
+    let is_attended =
+        std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !global.json;
+    if !is_attended || !matches!(&asked.names[..], [typed] if Path::new(typed).is_file()) {
+        return Ok(());
+    }
+    // What is wrong with the files is for the run to report.
+    let load = || {
+        select::one_problem(
+            &Context::open(global, Personal::Applied)?.catalog()?,
+            asked,
+            &Solutions::default(),
+        )
+    };
+    let Some(problem) =
+        load().ok().filter(|problem| problem.origin.is_bare && problem.cases.is_empty())
+    else {
+        return Ok(());
+    };
+    eprintln!("{} has no cases yet.", problem.handle());
+    let input =
+        take(None, "Paste a sample's input, then press Ctrl-D on an empty line:", &problem)?;
+    if !input.is_empty() {
+        let answer = Some(take(None, ANSWER_PROMPT, &problem)?).filter(|answer| !answer.is_empty());
+        let _lock = FileSet::lock(&problem.origin.dir)?;
+        let mut files = FileSet::default();
+        files.add_case(&problem.origin.dir, &free_name(&problem, ""), &input, answer.as_ref());
+        global.list_written(&files.write(Overwrite::Never)?);
+    }
+    Ok(())
+}
+
+pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, Written>> {
+    let (global, catalog) = (context.global, context.catalog()?);
+    let load = || select::problem_and_rest(&catalog, None, args.problem.iter().chain(&args.cases));
+    let (problem, globs) = load()?;
+    problem.require_writable(OWN_PROBLEM)?;
+    let asked =
+        Solutions { solutions: args.solution.iter().cloned().collect(), ..Solutions::default() };
+    let solutions = select::solutions(&catalog, &problem, &asked, Variants::OnlyIfNoMain)?;
+    let solution = solutions.first().ok_or_else(|| select::no_solution(&catalog, &problem))?;
+    let selection = select::cases(
+        vec![select::selection(&catalog, &problem, &args.overrides, Vec::new())?],
+        &globs,
+    )?
+    .remove(0);
+
+    let answers = NewAnswers::make(
+        &context.session_for(&problem)?,
+        &selection,
+        solution,
+        (&globs, global.force),
+        &|case, answer| {
+            global.say(answer.map_or_else(
+                |failure| Ok(with_row(failure)),
+                |answer| quoted(&case.name, answer),
+            )?);
+            Ok(())
+        },
+    )?;
+    let asks = answers.count() > 0 && !args.yes && context.is_attended();
+    let is_declined =
+        asks && !agrees(&format!("Record {}?", words::count(answers.count(), "answer")));
+    stop_if(&interrupted)?;
+    let written = if is_declined { Vec::new() } else { answers.record(&load()?.0)? };
+    if answers.failed > 0 {
+        global.list_written(&written);
+        return Err(Error::failed(format!(
+            "{} failed, and got no answer",
+            words::count(answers.failed, "case")
+        ))
+        .into());
+    }
+    let unanswered =
+        selection.cases().filter(|case| case.is_generated() && case.extras().answer_from.is_none());
+    let closing = match Vec::from_iter(unanswered.map(|case| &case.name)).as_slice() {
+        [] if answers.count() == 0 && !answers.is_incomplete => "every case has its answer".into(),
+        [] if written.is_empty() => "nothing was recorded".into(),
+        [] => String::new(),
+        names => format!(
+            "{}: a generated case gets its answer only from `answer_from` in problem.toml",
+            words::some_of(names)
+        ),
+    };
+    Ok(Written::files(&written, &closing))
+}
+
+pub fn confirm(context: &Context<'_>, args: &Cases) -> Attempt<Outcome<'static, Written>> {
+    let (problem, names) = select::problem_and_rest(
+        &context.catalog()?,
+        args.dir.clone(),
+        args.problem.iter().chain(&args.names),
+    )?;
+    let (count, written) = cases::confirm(&context.session_for(&problem)?, &problem, &names)?;
+    Ok(Written::files(&written, &format!("confirmed {}", words::count(count, "case"))))
+}
+
+pub fn remove(
+    context: &Context<'_>,
+    args: &Cases,
+) -> Attempt<Outcome<'static, Removed<Vec<String>>>> {
+    let (problem, names) = select::problem_and_rest(
+        &context.catalog()?,
+        args.dir.clone(),
+        args.problem.iter().chain(&args.names),
+    )?;
+    Ok(outcomes::removed(&cases::remove(&problem, &names)?))
+}
+
+pub fn generate(context: &Context<'_>, args: &Generate) -> Attempt<Outcome<'static, Written>> {
+    let loaded = select::problems(&context.catalog()?, &args.problems, &Solutions::default())?;
+    let session = context.session(&loaded.problems, Default::default())?;
+    cases::generate(
+        &session,
+        &loaded.problems,
+        args.output.as_deref(),
+        context.global.overwrite(),
+        select::report_failures(&loaded),
+    )
+}
