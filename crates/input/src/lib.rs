@@ -1,8 +1,7 @@
 //! The input format: one description of an input, from which it is checked, made, shrunk and split.
 //!
-//! `syntax` and `compile` turn text into a [`Format`]. `read` checks an input against one, and gives
-//! a [`Document`], which `edit` can change. `infer` writes a format from examples. Nothing here runs a
-//! program or reads a file.
+//! `language` turns text into a [`Format`]. `read` holds an input to one, `generate` makes inputs, and
+//! `shrink` changes them. `infer` writes a format from examples. Nothing here runs a program or reads a file.
 
 mod generate;
 mod infer;

@@ -276,3 +276,20 @@ fn what_a_person_would_mean_otherwise_is_refused_or_read_their_way() {
     }
     format("n: 1..2^3^2").validate("512").unwrap();
 }
+
+#[test]
+fn a_printed_tree_means_what_its_text_did() {
+    let tricky = "a: 1..9 # first\nb: -(a+1)..(a-1)*2^(a%2), c: a-(b-1)..(-2)^2+99\nrepeat # rest\nw: \"a,b\"|no\nend # done";
+    for text in FORMATS.into_iter().chain([tricky]) {
+        let (first, recipe) = (format(text), Recipe { seed: 3, size: 5, aim: Aim::Random });
+        let second = format(&first.tree.to_string());
+        assert_eq!(second.tree.to_string(), second.text);
+        assert_eq!(
+            second.generate(recipe).unwrap(),
+            first.generate(recipe).unwrap(),
+            "{}",
+            second.text
+        );
+        assert_eq!(second.text.matches("# ").count(), text.matches("# ").count());
+    }
+}

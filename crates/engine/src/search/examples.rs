@@ -63,7 +63,7 @@ impl Examples {
 pub fn guessed_format(problem: &Problem) -> Result<Format> {
     let texts = Examples::of(problem)?.texts;
     let guess = Guess::new(texts.iter().map(String::as_str));
-    let mut format =
+    let format =
         guess.format(Latitude::Rounded).filter(|_| !texts.is_empty()).ok_or_else(|| {
             let file = shown(&problem.origin.dir.join(Rules::FORMAT_FILE));
             let remedy = format!(
@@ -79,7 +79,5 @@ pub fn guessed_format(problem: &Problem) -> Result<Format> {
     } else {
         format!("No structure was found in {cases}. Describe the input line for line")
     };
-    format.text = format!("guessed\n# {comment}, and then delete the line above.\n{}", format.text);
-    format.is_guessed = true;
-    Ok(format)
+    format.as_guess(&format!("{comment}, and then delete the line above."))
 }

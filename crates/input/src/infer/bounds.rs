@@ -4,8 +4,9 @@ use super::evidence::Column;
 use super::latitude::Latitude;
 use super::layout::Slot;
 use super::relations::Order;
-use super::values::number;
 use crate::language::interval::Interval;
+use crate::language::tree::Span;
+use crate::language::tree::Term;
 
 /// An integer field.
 pub struct Known<'a> {
@@ -35,22 +36,24 @@ pub fn bounds(
     earlier: &[Known<'_>],
     likeliest: Option<Slot>,
     latitude: Latitude,
-) -> (String, Option<Slot>) {
+) -> (Span, Option<Slot>) {
     let ceilings = ceilings(field, earlier, likeliest, latitude);
     let mut highs: Vec<_> = ceilings.iter().map(|(_, text)| text.clone()).collect();
     if highs.is_empty() {
         highs.extend(product(field, earlier, latitude));
     }
     if ceilings.is_empty() || latitude <= Latitude::Fewer {
-        highs.push(number(field.range.high));
+        highs.push(Term::Integer(field.range.high));
     }
-    let high =
-        highs.into_iter().reduce(|one, other| format!("min({one}, {other})")).unwrap_or_default();
+    let high = highs
+        .into_iter()
+        .reduce(|one, other| Term::call("min", [one, other]))
+        .unwrap_or(Term::Integer(field.range.high));
     let mut others =
         earlier.iter().rev().filter(|other| ceilings.iter().all(|(slot, _)| *slot != other.slot));
     let low = others.find_map(|other| floor(field, other, latitude));
     (
-        format!("{}..{high}", low.unwrap_or_else(|| number(field.range.low))),
+        Span::new(low.unwrap_or(Term::Integer(field.range.low)), high),
         ceilings.first().map(|(slot, _)| *slot),
     )
 }
@@ -61,7 +64,7 @@ fn ceilings(
     earlier: &[Known<'_>],
     likeliest: Option<Slot>,
     latitude: Latitude,
-) -> Vec<(Slot, String)> {
+) -> Vec<(Slot, Term)> {
     let rated = earlier
         .iter()
         .filter(|other| field.range.low >= 0 && !(field.is_count && field.is_inside(other)))
@@ -71,9 +74,9 @@ fn ceilings(
             let is_strict = order.equal == 0
                 && ((field.range.low == 0 && order.below >= 6)
                     || latitude.keeps(order.below as f64 / 4.0));
-            latitude.keeps(bits).then(|| {
-                (bits, other.slot, format!("{}{}", other.name, if is_strict { "-1" } else { "" }))
-            })
+            latitude
+                .keeps(bits)
+                .then(|| (bits, other.slot, Term::name(other.name) + -i128::from(is_strict)))
         });
     let mut rated: Vec<_> = rated.collect();
     // The two ends of an edge have one bound.
@@ -86,7 +89,7 @@ fn ceilings(
 }
 
 /// Two earlier fields whose product it is at most, as a cell of a table is.
-fn product(field: &Known<'_>, earlier: &[Known<'_>], latitude: Latitude) -> Option<String> {
+fn product(field: &Known<'_>, earlier: &[Known<'_>], latitude: Latitude) -> Option<Term> {
     let [.., one, other] = earlier else { return None };
     if one.values.len() != other.values.len()
         || one.range.low < 0
@@ -106,11 +109,11 @@ fn product(field: &Known<'_>, earlier: &[Known<'_>], latitude: Latitude) -> Opti
     let holds = Order::of(field.column, field.values, other.column, &products)
         .at_most()
         .is_some_and(|bits| latitude.keeps(bits));
-    (passes_each && holds).then(|| format!("{}*{}", one.name, other.name))
+    (passes_each && holds).then(|| Term::name(one.name) * Term::name(other.name))
 }
 
 /// The lower bound that `other` gives, if it is a neighbour that the field is always at least.
-fn floor(field: &Known<'_>, other: &Known<'_>, latitude: Latitude) -> Option<String> {
+fn floor(field: &Known<'_>, other: &Known<'_>, latitude: Latitude) -> Option<Term> {
     let least = field.values.iter().min()?;
     let is_near = other.slot + 2 >= field.slot
         && !field.is_inside(other)
@@ -119,14 +122,11 @@ fn floor(field: &Known<'_>, other: &Known<'_>, latitude: Latitude) -> Option<Str
     order
         .at_least()
         .filter(|bits| is_near && latitude.keeps(*bits) && other.range.exact().is_none())?;
-    let bound = format!(
-        "{}{}",
-        other.name,
-        if order.equal == 0 && latitude.keeps(order.above as f64 / 4.0) { "+1" } else { "" }
-    );
+    let is_strict = order.equal == 0 && latitude.keeps(order.above as f64 / 4.0);
+    let bound = Term::name(other.name) + i128::from(is_strict);
     Some(if other.range.low >= field.range.low {
         bound
     } else {
-        format!("max({bound}, {})", number(field.range.low))
+        Term::call("max", [bound, Term::Integer(field.range.low)])
     })
 }

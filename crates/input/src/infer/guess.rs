@@ -1,12 +1,13 @@
 //! A format for some examples, at any latitude.
 
-use std::path::Path;
+use super::values::{alphabet, widened};
+use crate::language::interval::Interval;
+use crate::language::tree::{Item, LineKind, Span, Tree, Values};
 
 use super::evidence::{Evidence, integer};
 use super::latitude::Latitude;
 use super::layout::{Length, Lines, Part, lines_of};
 use super::search::layouts;
-use super::values::{alphabet, letter_counts, numbers, span};
 use super::writer::write;
 use crate::language::format::Format;
 
@@ -83,37 +84,43 @@ impl<'a> Guess<'a> {
         self.checked(&write(layout, &Evidence::gather(layout, &self.examples)?, latitude))
     }
 
-    fn checked(&self, text: &str) -> Option<Format> {
-        let format = Format::parse(text, Path::new("the inferred format"))
+    fn checked(&self, tree: &Tree) -> Option<Format> {
+        let format = Format::of(tree, "the inferred format")
             .inspect_err(|error| tracing::debug!("{error}"))
             .ok()?;
         let accepts = |example: &&str| {
             format
                 .validate(example)
-                .inspect_err(|why| tracing::debug!("not inferred, since {why}:\n{text}"))
+                .inspect_err(|why| tracing::debug!("not inferred, since {why}:\n{tree}"))
                 .is_ok()
         };
         self.texts.iter().all(accepts).then_some(format)
     }
 
-    fn lines_of_tokens(&self, latitude: Latitude) -> String {
+    fn lines_of_tokens(&self, latitude: Latitude) -> Tree {
         let lines = || self.examples.iter().flatten();
         let tokens: Vec<_> = lines().flatten().copied().collect();
-        let up_to =
-            |low: usize, most: Option<usize>| format!("{low}..{}", most.unwrap_or(1).max(1));
+        let up_to = |low: usize, most: Option<usize>| {
+            Span::from(Interval { low: low as i128, high: most.unwrap_or(1).max(1) as i128 })
+        };
         let values = match tokens.iter().map(|token| integer(token)).collect::<Option<Vec<_>>>() {
-            Some(values) => span(latitude.widen(&numbers(&values, false))),
-            None => format!(
-                "{}{{{}}}",
+            Some(values) => widened(&values, latitude),
+            None => Values::word(
                 alphabet(&tokens, latitude),
-                up_to(1, letter_counts(&tokens).into_iter().max().map(|most| most as usize))
+                up_to(1, tokens.iter().map(|token| token.chars().count()).max()),
             ),
         };
         let row =
             up_to(lines().map(Vec::len).min().unwrap_or(1).min(1), lines().map(Vec::len).max());
-        format!(
-            "repeat {}\n  a[{row}]: {values}\nend\n",
-            up_to(1, self.examples.iter().map(Vec::len).max())
-        )
+        let line = LineKind::Items(vec![Item::field("a", Some(row), values)]);
+        Tree {
+            lines: vec![
+                LineKind::Repeat(
+                    Some(up_to(1, self.examples.iter().map(Vec::len).max())),
+                    vec![line.into()],
+                )
+                .into(),
+            ],
+        }
     }
 }

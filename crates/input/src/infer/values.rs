@@ -1,5 +1,7 @@
 //! What the tokens of one slot have in common, in a format's words.
 
+use crate::language::format::DECIMAL_UNIT;
+use crate::language::tree::{Alphabet, Span, Term, Values};
 use std::collections::BTreeSet;
 
 use super::evidence::integer;
@@ -11,31 +13,15 @@ const MOST_RUNS: usize = 15;
 
 /// A token, or a run of one.
 pub enum Piece {
-    /// What follows a field's `:`.
-    Field(String),
-    /// The same, for a list with this length and separator.
-    List(String, String, char),
+    Field(Values),
+    /// With its length and its separator.
+    List(Values, Span, char),
     Literal(String),
 }
 
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-}
-
-/// `2e5` for 200000.
-pub fn number(value: i128) -> String {
-    let text = value.to_string();
-    let digits = text.trim_end_matches('0');
-    let zeros = text.len() - digits.len();
-    if zeros >= 5 && digits.trim_start_matches('-').len() == 1 {
-        format!("{digits}e{zeros}")
-    } else {
-        text
-    }
-}
-
-pub fn span(range: Interval) -> String {
-    format!("{}..{}", number(range.low), number(range.high))
+/// The bounds of integers that count nothing.
+pub fn widened(values: &[i128], latitude: Latitude) -> Values {
+    Values::Numbers(latitude.widen(&numbers(values, false)).into())
 }
 
 pub fn numbers(values: &[i128], is_count: bool) -> Numbers {
@@ -48,13 +34,15 @@ pub fn numbers(values: &[i128], is_count: bool) -> Numbers {
 }
 
 /// The bounds of a length. One that was the same again and again is taken to be fixed.
-pub fn lengths(values: &[i128], latitude: Latitude) -> String {
+pub fn lengths(values: &[i128], latitude: Latitude) -> Span {
     let seen = numbers(values, true);
     match seen.range.exact() {
-        Some(length) if seen.seen >= 3 && latitude != Latitude::Lowest => length.to_string(),
+        Some(length) if seen.seen >= 3 && latitude != Latitude::Lowest => {
+            Term::Integer(length).into()
+        }
         _ => {
             let range = latitude.widen(&seen);
-            span(Interval { low: range.low.max(seen.range.low.min(1)), ..range })
+            Interval { low: range.low.max(seen.range.low.min(1)), ..range }.into()
         }
     }
 }
@@ -71,24 +59,9 @@ pub fn are_bits(tokens: &[&str]) -> bool {
         && tokens.iter().any(is_mixed)
 }
 
-fn class(letters: &BTreeSet<char>) -> String {
-    let letters: Vec<_> = letters.iter().copied().collect();
-    let escaped = |letter: char| {
-        if "\\]-^,|".contains(letter) { format!("\\{letter}") } else { letter.into() }
-    };
-    let runs = letters.chunk_by(|one, next| {
-        *one as u32 + 1 == *next as u32 && one.is_alphanumeric() && next.is_alphanumeric()
-    });
-    let written = runs.map(|run| match run {
-        [first, _, .., last] => format!("{first}-{last}"),
-        _ => run.iter().copied().map(escaped).collect(),
-    });
-    format!("[{}]", written.collect::<String>())
-}
-
 /// The letters of `tokens`, as a class. Beyond the examples, some of a family stand for all of it,
 /// unless a few were seen so often that they must be all there are.
-pub fn alphabet(tokens: &[&str], latitude: Latitude) -> String {
+pub fn alphabet(tokens: &[&str], latitude: Latitude) -> Alphabet {
     let mut letters: BTreeSet<char> = tokens.iter().flat_map(|token| token.chars()).collect();
     for family in ['a'..='z', 'A'..='Z', '0'..='9'] {
         let distinct = letters.range(family.clone()).count();
@@ -109,12 +82,12 @@ pub fn alphabet(tokens: &[&str], latitude: Latitude) -> String {
             letters.extend(family);
         }
     }
-    if letters.is_empty() { "[a-z]".into() } else { class(&letters) }
+    if letters.is_empty() { ('a'..='z').collect() } else { letters.into_iter().collect() }
 }
 
 /// For tokens that are not all integers, or not meant as such.
 pub fn describe(tokens: &[&str], latitude: Latitude) -> Vec<Piece> {
-    let one = |field: Option<String>| field.map(|field| vec![Piece::Field(field)]);
+    let one = |field: Option<Values>| field.map(|field| vec![Piece::Field(field)]);
     let found = one(padded(tokens, latitude).or_else(|| decimals(tokens, latitude)))
         .or_else(|| list(tokens, latitude))
         .or_else(|| one(choice(tokens)))
@@ -122,7 +95,7 @@ pub fn describe(tokens: &[&str], latitude: Latitude) -> Vec<Piece> {
     found.unwrap_or_else(|| vec![Piece::Field(word(tokens, latitude))])
 }
 
-pub fn word(tokens: &[&str], latitude: Latitude) -> String {
+pub fn word(tokens: &[&str], latitude: Latitude) -> Values {
     let counts = letter_counts(tokens);
     let is_digits = tokens.iter().all(|token| token.bytes().all(|byte| byte.is_ascii_digit()));
     let is_number =
@@ -132,22 +105,22 @@ pub fn word(tokens: &[&str], latitude: Latitude) -> String {
     });
     let is_path = tokens.len() > 1 && tokens.iter().all(|token| token.starts_with('/'));
     if !(is_number || is_path || is_name) || counts.iter().all(|count| *count == 1) {
-        return format!("{}{{{}}}", alphabet(tokens, latitude), lengths(&counts, latitude));
+        return Values::word(alphabet(tokens, latitude), lengths(&counts, latitude));
     }
     let (firsts, rests): (Vec<_>, Vec<_>) = tokens
         .iter()
         .map(|token| token.split_at(token.chars().next().map_or(0, char::len_utf8)))
         .unzip();
-    let first = if is_number { "[1-9]".into() } else { alphabet(&firsts, latitude) };
-    format!(
-        "{first}{}{{{}}}",
-        alphabet(&rests, latitude),
-        lengths(&letter_counts(&rests), latitude)
-    )
+    let first = if is_number { ('1'..='9').collect() } else { alphabet(&firsts, latitude) };
+    Values::Word {
+        first: Some(first),
+        alphabet: alphabet(&rests, latitude),
+        length: Some(lengths(&letter_counts(&rests), latitude)),
+    }
 }
 
 /// Numbers of two digits, as in a time or a date.
-fn padded(tokens: &[&str], latitude: Latitude) -> Option<String> {
+fn padded(tokens: &[&str], latitude: Latitude) -> Option<Values> {
     let value = |token: &&str| {
         token.parse::<u8>().ok().filter(|_| token.len() == 2 && !token.starts_with('+'))
     };
@@ -160,17 +133,18 @@ fn padded(tokens: &[&str], latitude: Latitude) -> Option<String> {
         .filter(|end| *end >= high)
         .nth(steps)
         .filter(|end| *end < 99 || high > 59);
-    Some(match latitude {
-        Latitude::AsSeen | Latitude::Fewer => format!("{:02}..{high:02}", low.min(9)),
-        _ => format!(
-            "{:02}..{}",
-            if latitude == Latitude::Furthest { 0 } else { low.min(1) },
-            end.unwrap_or(59)
-        ),
-    })
+    let (low, high) = match latitude {
+        Latitude::AsSeen | Latitude::Fewer => (low.min(9), high),
+        Latitude::Furthest => (0, end.unwrap_or(59)),
+        _ => (low.min(1), end.unwrap_or(59)),
+    };
+    Some(Values::Numbers(Span {
+        digits: 2,
+        ..Interval { low: low.into(), high: high.into() }.into()
+    }))
 }
 
-fn decimals(tokens: &[&str], latitude: Latitude) -> Option<String> {
+fn decimals(tokens: &[&str], latitude: Latitude) -> Option<Values> {
     let mut places = 0;
     let mut wholes = Vec::new();
     for token in tokens {
@@ -188,22 +162,21 @@ fn decimals(tokens: &[&str], latitude: Latitude) -> Option<String> {
     }
     let range =
         latitude.min(Latitude::Wider).widen(&Numbers { seen: 0, ..numbers(&wholes, false) });
-    let zeros = "0".repeat(places);
-    (places > 0).then(|| format!("{}.{zeros}..{}.{zeros}", range.low, range.high))
+    let [low, high] =
+        [range.low, range.high].map(|whole| Term::Decimal(whole * DECIMAL_UNIT, places as u32));
+    (places > 0).then(|| Values::Numbers(Span::new(low, high)))
 }
 
 /// A few words that come again and again.
-fn choice(tokens: &[&str]) -> Option<String> {
+fn choice(tokens: &[&str]) -> Option<Values> {
     let words: BTreeSet<_> = tokens.iter().copied().collect();
     let letters: BTreeSet<_> = words.iter().flat_map(|word| word.chars()).collect();
     let are_words = words.iter().any(|word| word.len() > 1)
         && letters.len() > 2
         && letters.iter().any(|letter| !letter.is_ascii_digit());
-    let written = words.iter().map(|word| {
-        if word.chars().all(char::is_alphanumeric) { word.to_string() } else { quoted(word) }
-    });
+
     (are_words && (2..=8).contains(&words.len()) && tokens.len() >= 2 * words.len())
-        .then(|| written.collect::<Vec<_>>().join("|"))
+        .then(|| Values::Choice(words.iter().map(|word| word.to_string()).collect()))
 }
 
 /// Integers with one sign between them, and not always as many.
@@ -222,11 +195,7 @@ fn list(tokens: &[&str], latitude: Latitude) -> Option<Vec<Piece>> {
         tokens.iter().map(|token| token.split(separator).count() as i128).collect();
     let is_list = counts.iter().any(|count| *count != counts[0] || *count > 4);
     is_list.then(|| {
-        vec![Piece::List(
-            span(latitude.widen(&numbers(&values, false))),
-            lengths(&counts, latitude),
-            separator,
-        )]
+        vec![Piece::List(widened(&values, latitude), lengths(&counts, latitude), separator)]
     })
 }
 
@@ -267,7 +236,7 @@ fn runs(tokens: &[&str], latitude: Latitude) -> Option<Vec<Piece>> {
             return Some(Piece::Field(field));
         }
         match column.iter().map(|run| integer(run)).collect::<Option<Vec<_>>>() {
-            Some(values) => Some(Piece::Field(span(latitude.widen(&numbers(&values, false))))),
+            Some(values) => Some(Piece::Field(widened(&values, latitude))),
             None if is_all(u8::is_ascii_digit) || is_all(u8::is_ascii_alphabetic) => {
                 Some(Piece::Field(word(&column, latitude)))
             }

@@ -1,21 +1,21 @@
-//! Writes a layout and its evidence as a format's text.
+//! Writes a layout and its evidence as a format's tree.
 
 use super::bounds::{Known, bounds};
 use super::evidence::{Column, Evidence};
 use super::latitude::Latitude;
 use super::layout::{Length, Part, Slot};
 use super::relations::{Order, distinct_pairs, graph_rules, parity, shapes_of, single_letters};
-use super::values::{
-    Piece, alphabet, are_bits, describe, letter_counts, numbers, quoted, span, word,
-};
+use super::values::{Piece, alphabet, are_bits, describe, letter_counts, numbers, word};
 use crate::language::interval::Interval;
+use crate::language::interval::Operator;
+use crate::language::tree::{Declaration, Item, Line, LineKind, Sign, Span, Term, Tree, Values};
 
-pub fn write(layout: &[Part], evidence: &Evidence<'_>, latitude: Latitude) -> String {
+pub fn write(layout: &[Part], evidence: &Evidence<'_>, latitude: Latitude) -> Tree {
     let count = evidence.columns.len();
     let mut writer = Writer {
         evidence,
         latitude,
-        text: String::new(),
+
         names: vec![String::new(); count],
         taken: Vec::new(),
         ranges: vec![None; count],
@@ -29,14 +29,12 @@ pub fn write(layout: &[Part], evidence: &Evidence<'_>, latitude: Latitude) -> St
     writer.is_lone_test = matches!(layout, [Part::Line { fixed: 1, row: None, .. }, _, ..])
         && evidence.columns[0].tokens.iter().all(|token| *token == "1");
     writer.mark_lengths_of_words();
-    writer.block(layout, 0);
-    writer.text
+    Tree { lines: writer.block(layout) }
 }
 
 struct Writer<'a> {
     evidence: &'a Evidence<'a>,
     latitude: Latitude,
-    text: String,
     /// Empty for a slot that is not one field.
     names: Vec<String>,
     taken: Vec<String>,
@@ -45,7 +43,7 @@ struct Writer<'a> {
     /// The slots that have one value here.
     visible: Vec<Slot>,
     /// What is required of the line that is being written.
-    after_line: Vec<String>,
+    after_line: Vec<Term>,
     is_count: Vec<bool>,
     is_lone_test: bool,
     /// The earlier field that bounds the last integer of this line.
@@ -95,8 +93,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn line(&mut self, depth: usize, text: &str) {
-        self.text += &format!("{}{text}\n", "  ".repeat(depth));
+    fn name(&self, slot: Slot) -> Term {
+        Term::name(&self.names[slot])
     }
 
     fn new_name(&mut self, wishes: &str) -> String {
@@ -111,98 +109,101 @@ impl<'a> Writer<'a> {
         name
     }
 
-    fn length(&self, length: Length, part: &Part) -> String {
-        let name = |slot: Slot| &self.names[slot];
+    fn length(&self, length: Length, part: &Part) -> Span {
         match length {
             Length::Linear(slot, times, plus) => {
-                let times = if times == 1 { String::new() } else { format!("{times}*") };
-                format!(
-                    "{times}{}{}",
-                    name(slot),
-                    if plus == 0 { String::new() } else { format!("{plus:+}") }
-                )
+                (Term::Integer(times.into()) * self.name(slot) + plus.into()).into()
             }
-            Length::Product(one, other) => format!("{}*{}", name(one), name(other)),
-            Length::Sum(one, other) => format!("{}+{}", name(one), name(other)),
-            Length::PowerOfTwo(slot) => format!("2^{}", name(slot)),
-            Length::Fixed(count) => count.to_string(),
-            Length::Free => span(self.latitude.widen(&numbers(self.evidence.lengths(part), true))),
+            Length::Product(one, other) => (self.name(one) * self.name(other)).into(),
+            Length::Sum(one, other) => self.name(one).apply(Operator::Add, self.name(other)).into(),
+            Length::PowerOfTwo(slot) => {
+                Term::Integer(2).apply(Operator::Power, self.name(slot)).into()
+            }
+            Length::Fixed(count) => Term::Integer(count as i128).into(),
+            Length::Free => self.latitude.widen(&numbers(self.evidence.lengths(part), true)).into(),
         }
     }
 
-    fn block(&mut self, parts: &[Part], depth: usize) {
+    fn block(&mut self, parts: &[Part]) -> Vec<Line> {
         let visible = self.visible.len();
+        let mut lines = Vec::new();
         for part in parts {
             match part {
                 Part::Line { first, fixed, row } => {
-                    let mut items: Vec<_> =
+                    let mut tokens: Vec<_> =
                         (*first..first + fixed).map(|slot| self.token(slot, *first)).collect();
-                    items.extend(
-                        row.map(|length| self.row(first + fixed, self.length(length, part))),
+                    tokens.extend(
+                        row.map(|length| vec![self.row(first + fixed, self.length(length, part))]),
                     );
-                    self.items(depth, items);
+                    lines.extend(self.line(tokens));
                 }
-                Part::Tagged(tags) => {
-                    for (index, (tag, slots)) in tags.iter().enumerate() {
-                        self.line(depth, if index == 0 { "either" } else { "or" });
-                        let is_plain = tag.chars().all(char::is_alphanumeric)
-                            && !["end", "or", "either", "repeat", "require"]
-                                .contains(&tag.as_str());
-                        let mut items =
-                            vec![vec![if is_plain { tag.clone() } else { quoted(tag) }]];
-                        items.extend(slots.clone().map(|slot| self.token(slot, slots.start)));
-                        self.visible.retain(|slot| !slots.contains(slot));
-                        self.items(depth + 1, items);
-                    }
-                    self.line(depth, "end");
-                }
+                Part::Tagged(tags) => lines.push(
+                    LineKind::Either(
+                        tags.iter().map(|(tag, slots)| self.tagged(tag, slots)).collect(),
+                    )
+                    .into(),
+                ),
                 Part::Repeat(count, body) => {
-                    self.line(depth, &format!("repeat {}", self.length(*count, part)));
-                    self.block(body, depth + 1);
-                    self.line(depth, "end");
+                    lines.push(
+                        LineKind::Repeat(Some(self.length(*count, part)), self.block(body)).into(),
+                    );
                     if let [Part::Line { first, fixed, row: None }] = body[..] {
-                        self.shapes_of_lines(first..first + fixed)
-                            .iter()
-                            .for_each(|shape| self.line(depth, &format!("require {shape}")));
+                        lines.extend(
+                            self.shapes_of_lines(first..first + fixed)
+                                .into_iter()
+                                .map(Line::require),
+                        );
                     }
                 }
             }
         }
         self.visible.truncate(visible);
+        lines
     }
 
-    /// Writes a line of tokens, each of one or more items. Quoted text takes the place of a space.
-    fn items(&mut self, depth: usize, tokens: Vec<Vec<String>>) {
-        let is_quoted = |item: Option<&String>| item.is_some_and(|item| item.starts_with('"'));
+    fn tagged(&mut self, tag: &str, slots: &std::ops::Range<Slot>) -> Vec<Line> {
+        let is_plain = tag.chars().all(char::is_alphanumeric)
+            && !["end", "or", "either", "repeat", "require"].contains(&tag);
+        let mut tokens =
+            vec![vec![if is_plain { Item::Bare(tag.into()) } else { Item::Quoted(tag.into()) }]];
+        tokens.extend(slots.clone().map(|slot| self.token(slot, slots.start)));
+        self.visible.retain(|slot| !slots.contains(slot));
+        self.line(tokens)
+    }
+
+    /// A line of tokens, each of one or more items, and what is required of it. Quoted text takes the place of a space.
+    fn line(&mut self, tokens: Vec<Vec<Item>>) -> Vec<Line> {
+        let is_quoted = |item: Option<&Item>| matches!(item, Some(Item::Quoted(_)));
         self.last_ceiling = None;
-        let mut items: Vec<String> = Vec::new();
+        let mut items = Vec::new();
         for token in tokens {
             if !items.is_empty() && (is_quoted(items.last()) || is_quoted(token.first())) {
-                items.push(quoted(" "));
+                items.push(Item::Quoted(" ".into()));
             }
             items.extend(token);
         }
         items.dedup_by(|next, last| {
-            let are_text = is_quoted(Some(last)) && is_quoted(Some(next));
-            if are_text {
-                *last = format!("{}{}", &last[..last.len() - 1], &next[1..]);
-            }
-            are_text
+            let (Item::Quoted(last), Item::Quoted(next)) = (last, next) else { return false };
+            last.push_str(next);
+            true
         });
-        self.line(depth, &if items.is_empty() { quoted("") } else { items.join(", ") });
-        for demand in std::mem::take(&mut self.after_line) {
-            self.line(depth, &format!("require {demand}"));
+        if items.is_empty() {
+            items.push(Item::Quoted(String::new()));
         }
+        [LineKind::Items(items).into()]
+            .into_iter()
+            .chain(self.after_line.drain(..).map(Line::require))
+            .collect()
     }
 
-    /// What follows the `:` of a slot that is one field with bounds, and names for it.
-    fn plain(&mut self, slot: Slot) -> Option<(String, &'static str)> {
+    /// The values of a slot that is one field with bounds, and names for it.
+    fn plain(&mut self, slot: Slot) -> Option<(Values, &'static str)> {
         let column = self.column(slot);
         let known = self.visible.iter().copied().filter(|other| self.ranges[*other].is_some());
         if let Some((count, times)) = self.length_of_word(slot, known) {
-            let length = format!("{}{}", if times == 1 { "" } else { "2*" }, self.names[count]);
+            let length = Term::Integer(times) * self.name(count);
             return Some((
-                format!("{}{{{length}}}", alphabet(&column.tokens, self.latitude)),
+                Values::word(alphabet(&column.tokens, self.latitude), length.into()),
                 "swz",
             ));
         }
@@ -211,59 +212,53 @@ impl<'a> Writer<'a> {
             .as_ref()
             .filter(|_| self.is_count[slot] || !are_bits(&column.tokens))?;
         Some((
-            self.integer_bounds(slot, values),
+            Values::Numbers(self.integer_bounds(slot, values)?),
             if self.is_count[slot] { "nmkq" } else { "abcdefgh" },
         ))
     }
 
     /// The items of one token. `line_start` is its line's first slot.
-    fn token(&mut self, slot: Slot, line_start: Slot) -> Vec<String> {
+    fn token(&mut self, slot: Slot, line_start: Slot) -> Vec<Item> {
         let column = self.column(slot);
         let tokens = &column.tokens;
         if tokens.len() >= 3
             && column.integers.is_none()
             && tokens.iter().all(|token| *token == tokens[0])
         {
-            return vec![quoted(tokens[0])];
+            return vec![Item::Quoted(tokens[0].into())];
         }
-        let (pieces, wishes) = match self.plain(slot) {
-            Some((field, wishes)) => (vec![Piece::Field(field)], wishes),
-            None => (
-                self.like_an_earlier_word(slot).map_or_else(
-                    || describe(tokens, self.latitude),
-                    |field| vec![Piece::Field(field)],
-                ),
-                "swz",
-            ),
-        };
+        let (pieces, wishes) =
+            match self.plain(slot).or_else(|| Some((self.like_an_earlier_word(slot)?, "swz"))) {
+                Some((values, wishes)) => (vec![Piece::Field(values)], wishes),
+                None => (describe(tokens, self.latitude), "swz"),
+            };
         let mut items = Vec::new();
         let is_whole = matches!(pieces[..], [Piece::Field(_)]);
         for piece in pieces {
-            if !matches!(piece, Piece::Literal(_))
-                && items.last().is_some_and(|last: &String| !last.starts_with('"'))
-            {
-                items.push(quoted(""));
+            if !matches!(piece, Piece::Literal(_)) && matches!(items.last(), Some(Item::Field(_))) {
+                items.push(Item::Quoted(String::new()));
             }
             items.push(match piece {
-                Piece::Literal(text) => quoted(&text),
-                Piece::List(field, length, separator) => format!(
-                    "{}[{length}]: {field} sep {}",
-                    self.new_name("abcdefgh"),
-                    quoted(&separator.to_string())
-                ),
-                Piece::Field(field) => {
-                    let name = self.new_name(if field.starts_with('[') || is_whole {
-                        wishes
-                    } else {
-                        "abcdefgh"
-                    });
-                    if is_whole && (self.ranges[slot].is_some() || field.ends_with('}')) {
+                Piece::Literal(text) => Item::Quoted(text),
+                Piece::List(values, length, separator) => {
+                    let name = self.new_name("abcdefgh").as_str().into();
+                    Item::Field(Box::new(Declaration {
+                        name,
+                        row: Some(length),
+                        values,
+                        separator: Some(separator.into()),
+                    }))
+                }
+                Piece::Field(values) => {
+                    let is_word = matches!(values, Values::Word { .. });
+                    let name = self.new_name(if is_word || is_whole { wishes } else { "abcdefgh" });
+                    if is_whole && (self.ranges[slot].is_some() || is_word) {
                         self.names[slot].clone_from(&name);
                         self.note_inequality(slot, line_start);
                         self.note_rules(slot);
                         self.visible.push(slot);
                     }
-                    format!("{name}: {field}")
+                    Item::field(&name, None, values)
                 }
             });
         }
@@ -271,7 +266,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A word that is always as long as an earlier one.
-    fn like_an_earlier_word(&self, slot: Slot) -> Option<String> {
+    fn like_an_earlier_word(&self, slot: Slot) -> Option<Values> {
         let column = self.column(slot);
         let counts = letter_counts(&column.tokens);
         let is_varied = counts.iter().any(|count| *count != counts[0]);
@@ -291,10 +286,13 @@ impl<'a> Writer<'a> {
             .filter(|other| self.ranges[**other].is_none())
             .find(is_as_long)
             .filter(|_| bits > 0 && self.latitude.keeps(bits as f64))?;
-        Some(format!("{}{{len({})}}", alphabet(&column.tokens, self.latitude), self.names[*other]))
+        Some(Values::word(
+            alphabet(&column.tokens, self.latitude),
+            Term::call("len", [self.name(*other)]).into(),
+        ))
     }
 
-    fn row(&mut self, slot: Slot, length: String) -> Vec<String> {
+    fn row(&mut self, slot: Slot, length: Span) -> Item {
         let column = self.column(slot);
         let (field, wishes) =
             self.plain(slot).unwrap_or_else(
@@ -306,10 +304,10 @@ impl<'a> Writer<'a> {
         self.names[slot] = self.new_name(wishes);
         let shapes = self.shapes(slot);
         self.after_line.extend(shapes);
-        vec![format!("{}[{length}]: {field}", self.names[slot])]
+        Item::field(&self.names[slot], Some(length), field)
     }
 
-    fn integer_bounds(&mut self, slot: Slot, values: &[i128]) -> String {
+    fn integer_bounds(&mut self, slot: Slot, values: &[i128]) -> Option<Span> {
         let seen = numbers(values, self.is_count[slot]);
         let range =
             if slot == 0 && self.is_lone_test { seen.range } else { self.latitude.widen(&seen) };
@@ -326,22 +324,25 @@ impl<'a> Writer<'a> {
         };
         let earlier: Vec<_> =
             self.visible.iter().filter_map(|other| known(*other, self.ranges[*other]?)).collect();
-        let found = known(slot, range)
-            .map(|field| bounds(&field, &earlier, self.last_ceiling, self.latitude));
-        let (text, ceiling) = found.unwrap_or_default();
+        let (span, ceiling) =
+            bounds(&known(slot, range)?, &earlier, self.last_ceiling, self.latitude);
         (self.ranges[slot], self.last_ceiling) = (Some(range), ceiling);
-        text
+        Some(span)
     }
 
     /// What is required of one field, beyond its bounds.
     fn note_rules(&mut self, slot: Slot) {
-        let (column, name) = (self.column(slot), &self.names[slot]);
+        let (column, name) = (self.column(slot), self.name(slot));
         let rule = match column.integers.as_ref().filter(|_| self.ranges[slot].is_some()) {
-            Some(values) => {
-                parity(values).map(|(remainder, bits)| (format!("{name} % 2 == {remainder}"), bits))
-            }
+            Some(values) => parity(values).map(|(remainder, bits)| {
+                (
+                    name.apply(Operator::Remainder, Term::Integer(2))
+                        .compare(Sign::Equal, Term::Integer(remainder)),
+                    bits,
+                )
+            }),
             None => single_letters(column.tokens.iter().map(|token| token.to_string()))
-                .map(|(letters, bits)| (format!("once({name}, {})", quoted(&letters)), bits)),
+                .map(|(letters, bits)| (Term::call("once", [name, Term::Text(letters)]), bits)),
         };
         self.after_line
             .extend(rule.filter(|(_, bits)| self.latitude.keeps(*bits)).map(|(rule, _)| rule));
@@ -366,13 +367,13 @@ impl<'a> Writer<'a> {
                 && values.len() > 3
                 && self.latitude.keeps(bits)
             {
-                self.after_line.push(format!("{} != {}", self.names[before], self.names[slot]));
+                self.after_line.push(self.name(before).compare(Sign::Unequal, self.name(slot)));
             }
         }
     }
 
-    fn shapes(&self, slot: Slot) -> Vec<String> {
-        let (column, name) = (self.column(slot), &self.names[slot]);
+    fn shapes(&self, slot: Slot) -> Vec<Term> {
+        let column = self.column(slot);
         let Some(values) = column
             .integers
             .as_ref()
@@ -388,20 +389,20 @@ impl<'a> Writer<'a> {
         if kept.contains(&"permutation") {
             kept.truncate(1);
         }
-        kept.into_iter().map(|shape| format!("{shape}({name})")).collect()
+        kept.into_iter().map(|shape| Term::call(shape, [self.name(slot)])).collect()
     }
 
     /// What holds of all the lines of a loop, whose fields are in `slots`.
-    fn shapes_of_lines(&self, slots: std::ops::Range<Slot>) -> Vec<String> {
+    fn shapes_of_lines(&self, slots: std::ops::Range<Slot>) -> Vec<Term> {
         let (first, second) = (slots.start, slots.start + 1);
-        let name = |slot: Slot| &self.names[slot];
-        if slots.len() == 1 && self.ranges[first].is_none() && !name(first).is_empty() {
+        let name = |slot: Slot| self.name(slot);
+        if slots.len() == 1 && self.ranges[first].is_none() && !self.names[first].is_empty() {
             let column = self.column(first);
             let letters =
                 single_letters(column.groups().map(|group| column.tokens[group].concat()))
                     .filter(|(_, bits)| self.latitude.keeps(*bits));
             return Vec::from_iter(
-                letters.map(|(letters, _)| format!("once({}, {})", name(first), quoted(&letters))),
+                letters.map(|(letters, _)| Term::call("once", [name(first), Term::Text(letters)])),
             );
         }
         let is_pair = slots.len() >= 2 && self.ranges[first].and(self.ranges[second]).is_some();
@@ -415,9 +416,7 @@ impl<'a> Writer<'a> {
         }) {
             let kept = rules.into_iter().filter(|(_, bits)| self.latitude.keeps(*bits));
             return kept
-                .map(|(rule, _)| {
-                    format!("{rule}({}, {}, {})", name(count), name(first), name(second))
-                })
+                .map(|(rule, _)| Term::call(rule, [count, first, second].map(name)))
                 .collect();
         }
         let mut shapes: Vec<_> = slots.flat_map(|slot| self.shapes(slot)).collect();
@@ -426,7 +425,7 @@ impl<'a> Writer<'a> {
             && distinct_pairs(self.column(first), self.column(second))
                 .is_some_and(|bits| self.latitude.keeps(bits))
         {
-            shapes.push(format!("distinct({}, {})", name(first), name(second)));
+            shapes.push(Term::call("distinct", [name(first), name(second)]));
         }
         shapes
     }

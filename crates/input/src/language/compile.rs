@@ -1,5 +1,7 @@
-//! Turns a format's text into steps, and its names into fields.
+//! Turns a format's tree into steps, and its names into fields.
 
+use super::syntax::Mistake;
+use super::tree::{Declaration, Item, Line, LineKind, Name, Sign, Span, Term, Tree, Values};
 use std::ops::Range;
 use std::path::Path;
 
@@ -14,13 +16,11 @@ use super::format::{
 use super::interval::{Interval, Operator, Relation};
 use super::names::{Resolver, mistake};
 use super::scope::Scope;
-use super::syntax::{Item, Line, Mistake, Name, Span, Term, Values, parse_line};
 
 const MOST_BYTES: usize = 64 * 1024;
-const LONGEST_LINE: usize = 2000;
+
 const MOST_FIELDS: usize = 200;
-/// For blocks, and for brackets.
-const DEEPEST: usize = 8;
+
 /// How often `repeat` with no count may go round.
 const UNCOUNTED: i128 = 1_000_000;
 
@@ -31,153 +31,84 @@ impl Format {
             return Err(Error::in_file(path, "it is larger than 64 KiB")
                 .remedy("describe what repeats with `repeat`"));
         }
+        let located = |mistake: Mistake| {
+            Error::usage(mistake.message).at(span_in(path, text, mistake.at)).remedy(mistake.remedy)
+        };
+        let tree = Tree::parse(text).map_err(located)?;
         let format = Self { text: text.into(), name: name_of(path), ..Self::default() };
-        let mut compiler = Compiler {
-            format,
-            place: Place::default(),
-            open: Vec::new(),
-            steps: Vec::new(),
-            branches: 0,
-        };
-        let located = |start: usize, mistake: Mistake| {
-            let span = span_in(path, text, start + mistake.at.start..start + mistake.at.end);
-            Error::usage(mistake.message).at(span).remedy(mistake.remedy)
-        };
-        let mut start = 0;
-        for line in text.split('\n') {
-            compiler.line(line, start).map_err(|mistake| located(start, mistake))?;
-            start += line.len() + 1;
-        }
-        if let Some(block) = compiler.open.pop() {
-            return Err(located(
-                0,
-                mistake(block.at, "this block has no `end`", "add one after its last line"),
-            ));
-        }
-        if compiler.steps.is_empty() {
+        let mut compiler = Compiler { text, format, place: Place::default(), branches: 0 };
+        let steps = compiler.block(&tree.lines).map_err(located)?;
+        if steps.is_empty() {
             return Err(Error::in_file(path, "it describes no line")
                 .remedy("write one, such as `n: 1..100`, or remove the file"));
         }
-        let mut format = Self { steps: compiler.steps, ..compiler.format };
+        let mut format = Self { steps, tree, ..compiler.format };
         conditions::derive(&mut format);
         Ok(format)
     }
+
+    /// What is shown is what is used, so `tree` is printed and parsed again.
+    pub(crate) fn of(tree: &Tree, name: &str) -> Result<Self> {
+        Self::parse(&tree.to_string(), Path::new(name))
+    }
+
+    /// The same format, marked as a guess, with a `comment` that says what to do about that.
+    pub fn as_guess(&self, comment: &str) -> Result<Self> {
+        let mut tree = self.tree.clone();
+        tree.lines.splice(..0, [LineKind::Guessed.into(), Line::comment(comment)]);
+        Self::of(&tree, &self.name)
+    }
 }
 
-struct Compiler {
+struct Compiler<'a> {
+    text: &'a str,
     format: Format,
     place: Place,
-    open: Vec<Block>,
-    /// Those of the innermost block so far.
-    steps: Vec<Step>,
     /// How many branches there have been.
     branches: usize,
 }
 
-struct Block {
-    /// Its first line, in the whole text.
-    at: Range<usize>,
-    /// The steps before it.
-    outer: Vec<Step>,
-    /// `None` for `either`.
-    repeats: Option<LoopId>,
-    finished_branches: Vec<Vec<Step>>,
-}
-
-impl Compiler {
-    fn line(&mut self, text: &str, start: usize) -> Result<(), Mistake> {
-        let whole = text.len() - text.trim_start().len()..text.trim_end().len();
-        let depths = text.chars().scan(0usize, |depth, c| {
-            *depth = (*depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-            Some(*depth)
-        });
-        if text.len() > LONGEST_LINE || depths.max() > Some(DEEPEST) {
-            return Err(mistake(
-                whole,
-                format!("a line may have {LONGEST_LINE} bytes, and brackets {DEEPEST} deep"),
-                "make it simpler",
-            ));
-        }
-        let is_in_either = self.open.last().is_some_and(|block| block.repeats.is_none());
-        let line = parse_line(text)?;
-        match &line {
-            Line::Empty => {}
-            Line::Items(items)
-                if self.open.is_empty()
-                    && matches!(&items[..], [Item::Bare(word)] if word.text == "guessed") =>
-            {
-                self.format.is_guessed = true
-            }
-            Line::Items(items) => self.items(items, text)?,
-            Line::Require(first, more, at) => self.require(first, more, at.clone(), text)?,
-            Line::Repeat(_) | Line::Either if self.open.len() == DEEPEST => {
-                return Err(mistake(
-                    whole,
-                    format!("blocks are nested more than {DEEPEST} deep"),
-                    "make it simpler",
-                ));
-            }
-            Line::Repeat(_) | Line::Either => {
-                let repeats = match &line {
-                    Line::Repeat(Some(count)) => {
-                        Some(self.start_loop(self.resolver().bounds(count, text)?))
-                    }
-                    Line::Repeat(None) => Some(self.start_loop(constant(1, UNCOUNTED))),
-                    _ => None,
-                };
-                if repeats.is_none() {
-                    self.start_branch();
+impl Compiler<'_> {
+    fn block(&mut self, lines: &[Line]) -> Result<Vec<Step>, Mistake> {
+        let mut steps = Vec::new();
+        for line in lines {
+            let text = &self.text[line.at.clone()];
+            let in_text = |mistake: Mistake| mistake.after(line.at.start);
+            match &line.kind {
+                LineKind::Blank => {}
+                LineKind::Guessed => self.format.is_guessed = true,
+                LineKind::Items(items) => steps.extend(self.items(items, text).map_err(in_text)?),
+                LineKind::Require(claim, at) => {
+                    steps.push(self.require(claim, at.clone(), text).map_err(in_text)?)
                 }
-                let (at, outer) =
-                    (start + whole.start..start + whole.end, std::mem::take(&mut self.steps));
-                self.open.push(Block { at, outer, repeats, finished_branches: Vec::new() });
-            }
-            Line::Or if !is_in_either => {
-                return Err(mistake(
-                    whole,
-                    "this `or` is not directly inside an `either`",
-                    "close the inner block with `end`, or add `either`",
-                ));
-            }
-            Line::Or | Line::End => {
-                let mut block = self.open.pop().ok_or_else(|| {
-                    mistake(whole.clone(), "this `end` closes nothing", "remove it")
-                })?;
-                if self.steps.iter().all(|step| matches!(step, Step::Require(_))) {
-                    return Err(mistake(
-                        whole,
-                        "the block that ends here describes no line",
-                        "add one, or remove the block",
-                    ));
-                }
-                let body = std::mem::take(&mut self.steps);
-                if let Some(id) = block.repeats {
+                LineKind::Repeat(count, body) => {
+                    let count = count
+                        .as_ref()
+                        .map(|count| self.resolver().bounds(count, text))
+                        .transpose()
+                        .map_err(in_text)?;
+                    let id = self.start_loop(count.unwrap_or(constant(1, UNCOUNTED)));
+                    steps.push(Step::Repeat(id, self.block(body)?));
                     self.end_loop(id);
-                    self.steps = block.outer;
-                    self.steps.push(Step::Repeat(id, body));
-                    return Ok(());
                 }
-                self.place.branches.pop();
-                block.finished_branches.push(body);
-                if matches!(line, Line::Or) {
-                    self.start_branch();
-                    self.open.push(block);
-                } else {
-                    self.steps = block.outer;
-                    self.steps.push(Step::Either(block.finished_branches));
-                }
+                LineKind::Either(branches) => steps.push(Step::Either(
+                    branches.iter().map(|branch| self.branch(branch)).collect::<Result<_, _>>()?,
+                )),
             }
         }
-        Ok(())
+        Ok(steps)
     }
 
     fn resolver(&self) -> Resolver<'_> {
         Resolver::new(&self.format, &self.place)
     }
 
-    fn start_branch(&mut self) {
+    fn branch(&mut self, lines: &[Line]) -> Result<Vec<Step>, Mistake> {
         self.branches += 1;
         self.place.branches.push(self.branches);
+        let steps = self.block(lines);
+        self.place.branches.pop();
+        steps
     }
 
     fn start_loop(&mut self, count: Bounds) -> LoopId {
@@ -193,11 +124,12 @@ impl Compiler {
         self.format.loops[id].end = self.format.loops.len();
     }
 
-    fn items(&mut self, items: &[Item], text: &str) -> Result<(), Mistake> {
+    fn items(&mut self, items: &[Item], text: &str) -> Result<Vec<Step>, Mistake> {
+        let mut steps = Vec::new();
         let is_quoted = |index: usize| matches!(items.get(index), Some(Item::Quoted(_)));
         for (index, item) in items.iter().enumerate() {
             if index > 0 && !is_quoted(index) && !is_quoted(index - 1) {
-                self.steps.push(Step::Space);
+                steps.push(Step::Space);
             }
             let step = match item {
                 Item::Quoted(literal) => Step::Text(literal.clone()),
@@ -223,32 +155,35 @@ impl Compiler {
                     ));
                 }
                 Item::Bare(word) => Step::Text(word.text.clone()),
-                Item::Field { name, row: None, separator: Some(_), .. } => {
-                    return Err(mistake(
-                        name.at.clone(),
-                        "only a row has a separator",
-                        "give it a length, as in `a[n]`",
-                    ));
-                }
-                Item::Field { name, row: None, values, .. } => {
-                    Step::Field(self.field(name, values, is_quoted(index + 1), text)?)
-                }
-                Item::Field { name, row: Some(length), values, separator } => {
-                    let row = self.start_loop(self.resolver().bounds(length, text)?);
-                    let field = self.field(
-                        name,
-                        values,
-                        separator.is_some() || is_quoted(index + 1),
-                        text,
-                    )?;
-                    self.end_loop(row);
-                    Step::Row(row, field, separator.clone())
-                }
+                Item::Field(field) => self.field_or_row(field, is_quoted(index + 1), text)?,
             };
-            self.steps.push(step);
+            steps.push(step);
         }
-        self.steps.push(Step::EndLine);
-        Ok(())
+        steps.push(Step::EndLine);
+        Ok(steps)
+    }
+
+    fn field_or_row(
+        &mut self,
+        field: &Declaration,
+        is_glued: bool,
+        text: &str,
+    ) -> Result<Step, Mistake> {
+        let Declaration { name, row, values, separator } = field;
+        let Some(length) = row else {
+            if separator.is_some() {
+                return Err(mistake(
+                    name.at.clone(),
+                    "only a row has a separator",
+                    "give it a length, as in `a[n]`",
+                ));
+            }
+            return Ok(Step::Field(self.field(name, values, is_glued, text)?));
+        };
+        let row = self.start_loop(self.resolver().bounds(length, text)?);
+        let field = self.field(name, values, separator.is_some() || is_glued, text)?;
+        self.end_loop(row);
+        Ok(Step::Row(row, field, separator.clone()))
     }
 
     fn field(
@@ -289,9 +224,11 @@ impl Compiler {
                 "write the lower bound first",
             ));
         }
-        // `00..59` says that 7 is written 07.
-        let zeros = bounds.text.bytes().take_while(u8::is_ascii_digit).count();
-        let digits = if kind == Kind::Integer && bounds.text.starts_with('0') { zeros } else { 1 };
+        let digits = if let (Kind::Integer, Values::Numbers(span)) = (&kind, values) {
+            span.digits
+        } else {
+            1
+        };
         let (name, place) = (name.text.clone(), self.place.clone());
         let (sums, conditions) = (Vec::new(), Vec::new());
         self.format.fields.push(Field {
@@ -340,40 +277,46 @@ impl Compiler {
         ))
     }
 
-    fn require(
-        &mut self,
-        first: &Term,
-        more: &[((Relation, bool), Term)],
-        at: Range<usize>,
-        text: &str,
-    ) -> Result<(), Mistake> {
+    fn require(&mut self, claim: &Term, at: Range<usize>, text: &str) -> Result<Step, Mistake> {
         let mut resolver = self.resolver().with_sums();
-        let demand = if more.is_empty() {
-            resolver.shape(first, &at)?
-        } else {
-            let mut left = resolver.integer(first, &at)?;
-            let mut comparisons = Vec::new();
-            for ((relation, is_reversed), term) in more {
-                let right = resolver.integer(term, &at)?;
-                let (smaller, larger) =
-                    if *is_reversed { (right.clone(), left) } else { (left, right.clone()) };
-                comparisons.push(Comparison(smaller, *relation, larger));
-                left = right;
+        let demand = match claim {
+            Term::Chain(first, more) => {
+                let mut left = resolver.integer(first, &at)?;
+                let mut comparisons = Vec::new();
+                for (sign, term) in more {
+                    let right = resolver.integer(term, &at)?;
+                    comparisons.push(Comparison::new(left, *sign, right.clone()));
+                    left = right;
+                }
+                Demand::Comparisons(comparisons)
             }
-            Demand::Comparisons(comparisons)
+            shape => resolver.shape(shape, &at)?,
         };
         let new_sums = resolver.into_sums();
         let format = &mut self.format;
         let sums = format.sums.len()..format.sums.len() + new_sums.len();
         format.sums.extend(new_sums);
-        self.steps.push(Step::Require(format.requirements.len()));
+
         format.requirements.push(Requirement {
             demand,
             text: text[at].into(),
             place: self.place.clone(),
             sums,
         });
-        Ok(())
+        Ok(Step::Require(format.requirements.len() - 1))
+    }
+}
+
+impl Comparison {
+    fn new(left: Expr, sign: Sign, right: Expr) -> Self {
+        match sign {
+            Sign::Less => Self(left, Relation::Less, right),
+            Sign::AtMost => Self(left, Relation::AtMost, right),
+            Sign::Equal => Self(left, Relation::Equal, right),
+            Sign::Unequal => Self(left, Relation::Unequal, right),
+            Sign::AtLeast => Self(right, Relation::AtMost, left),
+            Sign::Greater => Self(right, Relation::Less, left),
+        }
     }
 }
 

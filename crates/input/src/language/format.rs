@@ -1,5 +1,6 @@
 //! What a format says, with its names resolved.
 
+use super::tree::{Alphabet, Tree};
 use std::ops::Range;
 
 use super::interval::{Interval, Operator, Relation};
@@ -20,6 +21,7 @@ pub struct Format {
     pub name: String,
     /// It has the line `guessed`, so nobody vouches for it, and it validates nothing.
     pub is_guessed: bool,
+    pub(crate) tree: Tree,
     pub(crate) steps: Vec<Step>,
     pub(crate) fields: Vec<Field>,
     pub(crate) loops: Vec<Loop>,
@@ -86,9 +88,6 @@ pub enum Kind {
         alphabet: Alphabet,
     },
 }
-
-/// Sorted, and never empty.
-pub type Alphabet = Vec<char>;
 
 #[derive(Clone, Debug)]
 pub struct Bounds {

@@ -1,10 +1,14 @@
-//! The format's language: `syntax` parses it, and `compile` resolves its names into a `Format`.
+//! The format's language. `syntax` and `blocks` parse text into a `tree`, which the `printer` writes
+//! back. `compile` resolves a tree's names into a `Format`.
 
-pub mod compile;
-pub mod conditions;
+mod blocks;
+mod compile;
+mod conditions;
 pub mod format;
 pub mod interval;
-pub mod names;
-pub mod python;
+mod names;
+mod printer;
+mod python;
 pub mod scope;
-pub mod syntax;
+mod syntax;
+pub mod tree;

@@ -1,12 +1,13 @@
 //! What the names and functions in a bound or a requirement mean.
 
+use super::syntax::Mistake;
+use super::tree::{Name, Span, Term};
 use std::ops::Range;
 
 use judge_core::error::did_you_mean;
 
 use super::format::{Bounds, Demand, Expr, FieldId, Format, GraphRule, Kind, Place, Shape, Sum};
 use super::interval::Operator;
-use super::syntax::{Mistake, Name, Span, Term};
 
 const SHAPES: [&str; 9] = [
     "distinct",
@@ -109,7 +110,7 @@ impl<'a> Resolver<'a> {
         };
         match term {
             Term::Integer(value) => Ok(Expr::Number(*value)),
-            Term::Decimal(..) | Term::Text(_) => Err(not_an_integer(at)),
+            Term::Decimal(..) | Term::Text(_) | Term::Chain(..) => Err(not_an_integer(at)),
             Term::Binary(operator, left, right) => {
                 Ok(self.integer(left, at)?.apply(*operator, self.integer(right, at)?))
             }

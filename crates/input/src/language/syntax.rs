@@ -1,5 +1,6 @@
 //! The grammar of one line of a format.
 
+use super::tree::{Declaration, Item, LineKind, Name, Sign, Span, Term, Values};
 use std::ops::Range;
 
 use winnow::ascii::{digit1, space0, space1};
@@ -11,8 +12,9 @@ use winnow::stream::Stream;
 use winnow::token::{any, none_of, one_of, rest, take_while};
 use winnow::{LocatingSlice, ModalResult, Parser};
 
-use super::format::{Alphabet, DECIMAL_PLACES};
-use super::interval::{Operator, Relation};
+use super::format::DECIMAL_PLACES;
+use super::interval::Operator;
+use super::tree::Alphabet;
 
 type Input<'a> = LocatingSlice<&'a str>;
 type Failure = ErrMode<ContextError>;
@@ -27,67 +29,28 @@ pub struct Mistake {
     pub remedy: String,
 }
 
-#[derive(Clone)]
-pub struct Name {
-    pub text: String,
-    pub at: Range<usize>,
+impl Mistake {
+    /// The same, in a text in which its line starts at `start`.
+    pub fn after(self, start: usize) -> Self {
+        Self { at: start + self.at.start..start + self.at.end, ..self }
+    }
 }
 
 #[derive(Clone)]
-pub enum Term {
-    Integer(i128),
-    /// In the unit of decimals, and with this many digits after the point.
-    Decimal(i128, u32),
-    Name(Name),
-    Text(String),
-    Call(Name, Vec<Term>),
-    Binary(Operator, Box<Term>, Box<Term>),
-}
-
-/// `low..high`, or one value.
-#[derive(Clone)]
-pub struct Span {
-    pub low: Term,
-    pub high: Term,
-    pub at: Range<usize>,
-}
-
-#[derive(Clone)]
-pub enum Values {
-    Numbers(Span),
-    Choice(Vec<String>),
-    Word { first: Option<Alphabet>, alphabet: Alphabet, length: Option<Span> },
-}
-
-#[derive(Clone)]
-pub enum Item {
-    Field {
-        name: Name,
-        row: Option<Box<Span>>,
-        values: Box<Values>,
-        separator: Option<String>,
-    },
-    /// It stands between spaces.
-    Bare(Name),
-    /// It stands in place of a space.
-    Quoted(String),
-}
-
-#[derive(Clone)]
-pub enum Line {
-    Empty,
-    Items(Vec<Item>),
-    Repeat(Option<Span>),
-    Either,
+pub enum Parsed {
+    /// If it starts a block, that is still empty.
+    Line(LineKind),
     Or,
     End,
-    /// With each relation, whether it is written the other way round.
-    Require(Term, Vec<((Relation, bool), Term)>, Range<usize>),
 }
 
-pub fn parse_line(text: &str) -> Result<Line, Mistake> {
-    let end = (space0, alt((eof, preceded('#', rest))));
-    let mut whole = delimited(space0, line, expect("a comma, or the end of the line", end));
+/// Also returns the line's comment.
+pub fn parse_line(text: &str) -> Result<(Parsed, Option<String>), Mistake> {
+    let comment = alt((
+        eof.value(None),
+        preceded('#', rest).map(|comment: &str| Some(comment.trim().into())),
+    ));
+    let mut whole = (preceded(space0, line), expect("a comma, or the end of the line", comment));
     whole.parse(LocatingSlice::new(text)).map_err(|error| {
         let wanted = error.inner().context().find_map(|context| {
             if let StrContext::Label(label) = context { Some(*label) } else { None }
@@ -119,31 +82,38 @@ fn keyword<'a>(word: &'static str) -> impl Parser<Input<'a>, (), Failure> {
         .void()
 }
 
-fn line(input: &mut Input<'_>) -> ModalResult<Line> {
-    let relation = alt((
-        alt(("<=", "≤")).value((Relation::AtMost, false)),
-        alt((">=", "≥")).value((Relation::AtMost, true)),
-        alt(("!=", "≠")).value((Relation::Unequal, false)),
-        alt(("==", "=")).value((Relation::Equal, false)),
-        "<".value((Relation::Less, false)),
-        ">".value((Relation::Less, true)),
+fn line(input: &mut Input<'_>) -> ModalResult<Parsed> {
+    let requirement = expect("a comparison, or a shape such as distinct(a)", claim.with_span());
+    let kind = alt((
+        peek(alt((eof, "#"))).value(LineKind::Blank),
+        preceded(keyword("repeat"), opt(preceded(space0, span)))
+            .map(|count| LineKind::Repeat(count, Vec::new())),
+        preceded(keyword("require"), requirement).map(|(claim, at)| LineKind::Require(claim, at)),
+        keyword("either").value(LineKind::Either(Vec::new())),
+        separated(1.., expect("a field, such as `n: 1..100`", item), spaced(','))
+            .map(LineKind::Items),
     ));
-    let demand =
-        (term, repeat(0.., (spaced(relation), expect("a number or a name", term)))).with_span();
     alt((
-        peek(alt((eof, "#"))).value(Line::Empty),
-        preceded(keyword("repeat"), opt(preceded(space0, span))).map(Line::Repeat),
-        preceded(
-            keyword("require"),
-            expect("a comparison, or a shape such as distinct(a)", demand),
-        )
-        .map(|((first, more), at)| Line::Require(first, more, at)),
-        keyword("either").value(Line::Either),
-        keyword("or").value(Line::Or),
-        keyword("end").value(Line::End),
-        separated(1.., expect("a field, such as `n: 1..100`", item), spaced(',')).map(Line::Items),
+        keyword("or").value(Parsed::Or),
+        keyword("end").value(Parsed::End),
+        kind.map(Parsed::Line),
     ))
     .parse_next(input)
+}
+
+fn claim(input: &mut Input<'_>) -> ModalResult<Term> {
+    let sign = alt((
+        alt(("<=", "≤")).value(Sign::AtMost),
+        alt((">=", "≥")).value(Sign::AtLeast),
+        alt(("!=", "≠")).value(Sign::Unequal),
+        alt(("==", "=")).value(Sign::Equal),
+        "<".value(Sign::Less),
+        ">".value(Sign::Greater),
+    ));
+    let (first, more): (_, Vec<_>) =
+        (term, repeat(0.., (spaced(sign), expect("a number or a name", term))))
+            .parse_next(input)?;
+    Ok(if more.is_empty() { first } else { Term::Chain(first.into(), more) })
 }
 
 fn item(input: &mut Input<'_>) -> ModalResult<Item> {
@@ -159,11 +129,8 @@ fn item(input: &mut Input<'_>) -> ModalResult<Item> {
     );
     let field = (name, opt(row), spaced(':'), expect(wanted, values), opt(separator));
     alt((
-        field.map(|(name, row, _, values, separator)| Item::Field {
-            name,
-            row: row.map(Box::new),
-            values: Box::new(values),
-            separator,
+        field.map(|(name, row, _, values, separator)| {
+            Item::Field(Box::new(Declaration { name, row, values, separator }))
         }),
         quoted.map(Item::Quoted),
         bare.with_span().map(|(text, at)| Item::Bare(Name { text, at })),
@@ -255,10 +222,9 @@ fn name(input: &mut Input<'_>) -> ModalResult<Name> {
 
 fn span(input: &mut Input<'_>) -> ModalResult<Span> {
     let high = preceded(spaced(alt(("..=", ".."))), expect("the upper bound", term));
-    (term, opt(high))
-        .with_span()
-        .map(|((low, high), at)| Span { high: high.unwrap_or(low.clone()), low, at })
-        .parse_next(input)
+    let digits = peek(opt(('0', digit1).take())).parse_next(input)?.map_or(1, str::len);
+    let ((low, high), at) = (term, opt(high)).with_span().parse_next(input)?;
+    Ok(Span { high: high.unwrap_or(low.clone()), low, digits, at })
 }
 
 /// Operands joined from the left.
