@@ -1,9 +1,10 @@
 //! The files of a program, and the commands that build and run it without judge.
 
+use judge_toolchain::build::outline::{imported_names, with_tokens};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use judge_core::files::{entries, extension_of, relative, source_text, stem_of};
+use judge_core::files::{entries, extension_of, relative, stem_of};
 use judge_core::model::{Attempt, words};
 use judge_toolchain::build::outline::defines_main;
 use judge_toolchain::build::{Code, Source};
@@ -49,13 +50,12 @@ impl Sources {
 }
 
 fn add_imported(file: &Path, code: &Code, files: &mut BTreeSet<PathBuf>) {
-    let text = source_text(file);
-    let is_import =
-        |line: &&str| ["import ", "from ", "require"].iter().any(|word| line.contains(word));
-    let lines = text.lines().filter(|line| !code.language.is_interpreted() || is_import(line));
-    let names: BTreeSet<_> = lines
-        .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
-        .collect();
+    let names = match code.language.is_interpreted() {
+        true => imported_names(file),
+        false => {
+            with_tokens(file, |tokens| tokens.iter().map(|token| token.text.to_owned()).collect())
+        }
+    };
     for other in entries(file.parent().unwrap_or(file)) {
         let is_used =
             extension_of(&other) == extension_of(file) && names.contains(stem_of(&other).as_str());

@@ -1,57 +1,33 @@
 //! Tells Python 2 from Python 3, since older packages name both `.py`.
 
+use judge_toolchain::build::tokens::{Class, Syntax, Token};
 pub fn is_named_in(shebang: &str) -> bool {
     shebang.contains("python2") || shebang.contains("pypy2")
 }
 
 /// Whether `source` has something that only Python 2 can run.
 pub fn is_used_in(source: &str) -> bool {
-    let code = without_text(source);
-    let prints_as_statement = |line: &str| {
-        let rest = line.trim_start().strip_prefix("print ").unwrap_or_default().trim_start();
-        rest.starts_with(|c: char| c.is_alphanumeric() || "\"[_".contains(c))
+    let tokens = Syntax::Python.tokens(source);
+    let before = |at: usize| at.checked_sub(1).map_or("\n", |before| tokens[before].text);
+    let prints_as_statement = |at: usize| {
+        let is_argument = |next: &Token<'_>| {
+            matches!(next.class, Class::Word | Class::Number | Class::Text) || next.text == "["
+        };
+        tokens[at].text == "print"
+            && before(at) == "\n"
+            && tokens.get(at + 1).is_some_and(is_argument)
     };
     // A source that also names one without calling it has defined it for itself.
     let calls_built_in = |name: &str| {
-        let calls = code.matches(&format!("{name}(")).count();
-        calls > 0 && calls == code.matches(name).count() && !code.contains(&format!("def {name}"))
+        let mut uses = (0..tokens.len()).filter(|at| tokens[*at].text == name).peekable();
+        uses.peek().is_some()
+            && uses.all(|at| {
+                before(at) != "def" && tokens.get(at + 1).is_some_and(|next| next.text == "(")
+            })
     };
-    code.lines().any(prints_as_statement) || calls_built_in("raw_input") || calls_built_in("xrange")
-}
-
-/// `source` without its comments, and with every string made empty.
-fn without_text(source: &str) -> String {
-    let mut code = String::new();
-    let mut rest = source;
-    while let Some(at) = rest.find(['#', '"', '\'']) {
-        code.push_str(&rest[..at]);
-        rest = &rest[at..];
-        if rest.starts_with('#') {
-            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
-            continue;
-        }
-        let quote = ["\"\"\"", "'''"]
-            .into_iter()
-            .find(|triple| rest.starts_with(triple))
-            .unwrap_or(&rest[..1]);
-        rest = after_closing(&rest[quote.len()..], quote);
-        code.push_str("\"\"");
-    }
-    code + rest
-}
-
-fn after_closing<'a>(text: &'a str, quote: &str) -> &'a str {
-    let mut characters = text.chars();
-    loop {
-        if let Some(rest) = characters.as_str().strip_prefix(quote) {
-            return rest;
-        }
-        match characters.next() {
-            Some('\\') => _ = characters.next(),
-            Some(_) => {}
-            None => return "",
-        }
-    }
+    (0..tokens.len()).any(prints_as_statement)
+        || calls_built_in("raw_input")
+        || calls_built_in("xrange")
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use judge_core::error::Result;
-use judge_core::files::{entries, extension_of, is_clutter, name_of, source_text, stem_of};
+use judge_core::files::{entries, extension_of, is_clutter, name_of, stem_of};
 use judge_core::model::naming::{Role, classify, folder_role, is_source};
+use judge_toolchain::build::outline;
 
 use super::names::Names;
 use crate::cases::pairing::{Found, find_cases, find_cases_among};
@@ -176,10 +177,10 @@ impl<'a> Layout<'a> {
             .map(|base| base.join("input.txt"))
             .find(|file| file.is_file())?;
         // What the program itself writes must not be taken for the answer.
-        let text = source_text(self.source);
+
         let answers = ["answer.txt", "expected.txt", "output.txt"]
             .into_iter()
-            .filter(|name| !text.contains(name));
+            .filter(|name| !outline::names(self.source, name));
         let answer = answers.map(|name| input.with_file_name(name)).find(|file| file.is_file());
         let mut case = Case::new("input".into(), input.clone(), answer);
         case.extras_mut().answer_home = Some(input.with_file_name("answer.txt"));

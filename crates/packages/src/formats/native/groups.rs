@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use judge_core::error::{Error, Result};
-use judge_core::files::source_text;
 use judge_core::model::{Aggregate, Group, Pattern, reject_cycles};
+use judge_toolchain::build::outline;
 use judge_toolchain::config::{GroupTable, Protocol, ScoringRule};
 
 use super::keys::Keys;
@@ -85,10 +85,12 @@ pub fn validation(table: &GroupTable, rules: &Rules) -> Result<Option<Arc<Valida
     let is_told = validator.call.has("group")
         || validator.call.args.iter().chain(&args).any(|arg| arg == "--group");
     // A validator that knows nothing of the flag might take it for the name of its input.
-    let source = validator.call.source.main_file().map(source_text).unwrap_or_default();
+    let names = |sign: &&str| {
+        validator.call.source.main_file().is_some_and(|file| outline::names(file, sign))
+    };
     if !is_told
         && validator.protocol != Protocol::Kattis
-        && ["testlib.h", "--group"].iter().any(|sign| source.contains(sign))
+        && ["testlib.h", "--group"].iter().any(names)
     {
         args.extend(["--group".into(), group.clone()]);
     }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use judge_core::compare::{Comparison, Spacing};
 use judge_core::error::{Error, Result};
-use judge_core::files::{name_of, read_text, source_text, stem_of};
+use judge_core::files::{name_of, read_text, stem_of};
 use judge_core::model::{
     Bytes, Expectation, FindingKind, PointsAre, Seconds, ToolName, ToolRole, Unsupported, Unusable,
 };
-use judge_toolchain::build::Source;
+use judge_toolchain::build::{Source, outline};
 use judge_toolchain::config::{NamedFiles, Protocol, Workspace};
 use roxmltree::{Document, Node};
 
@@ -229,7 +229,7 @@ impl<'a> Package<'a> {
     /// An older testlib would take `--group` for the name of a report file, or refuse to start.
     fn testlib_knows_groups(&self) -> bool {
         let header = self.path("files/testlib.h");
-        !header.exists() || source_text(&header).contains("checker.setGroup")
+        !header.exists() || outline::has_tokens(&header, &["checker", ".", "setGroup"])
     }
 
     fn generator(&self, test: Node<'a, 'a>) -> Result<Generator, String> {

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::MetadataCommand;
 use judge_core::error::{Error, Result};
-use judge_core::files::{
-    Digest, Part, Store, digest_file, entries, extension_of, name_of, resolve, source_text,
-};
+use judge_core::files::{Digest, Part, Store, digest_file, entries, extension_of, resolve};
 
 use crate::build::sources::source::{Kind, Source};
+use crate::config::read_toml;
 
 /// Each binary's name and main file.
 ///
@@ -65,6 +64,15 @@ fn ask_cargo(manifest: &Path) -> Result<BTreeMap<String, PathBuf>> {
     Ok(binaries.map(|target| (target.name.clone(), resolve(target.src_path.as_ref()))).collect())
 }
 
+/// A manifest that cannot be read is left to Cargo to complain of.
+fn names_target(manifest: &Path, main: &Path) -> bool {
+    let Ok(table) = read_toml::<toml::Table>(manifest) else { return true };
+    let binaries = table.get("bin").and_then(toml::Value::as_array).into_iter().flatten();
+    binaries
+        .filter_map(|binary| binary.get("path")?.as_str())
+        .any(|path| resolve(&manifest.with_file_name(path)) == main)
+}
+
 /// The binary target whose main file is `path`, if it is one of the package that it lies in.
 pub fn cargo_source(path: &Path, store: &Store) -> Result<Option<Source>> {
     let mut manifests = path.ancestors().skip(1).map(|folder| folder.join("Cargo.toml"));
@@ -74,9 +82,7 @@ pub fn cargo_source(path: &Path, store: &Store) -> Result<Option<Source>> {
         return Ok(None);
     };
     // Cargo finds targets under `src` by itself, and any other only if the manifest names it.
-    if !path.starts_with(manifest.with_file_name("src"))
-        && !source_text(&manifest).contains(&name_of(path))
-    {
+    if !path.starts_with(manifest.with_file_name("src")) && !names_target(&manifest, path) {
         return Ok(None);
     }
     let target = cargo_targets(&manifest, store)?.into_iter().find(|(_, main)| main == path);

@@ -1,5 +1,7 @@
 //! Decides whose fault a failed build is, and finds what can be known about why.
 
+use crate::build::sources::outline::with_tokens;
+use crate::build::sources::tokens::Class;
 use std::path::{Path, PathBuf};
 
 use judge_core::error::{Error, FULL_DISK_REMEDY};
@@ -131,10 +133,18 @@ fn pasted_character(source: &Path, root: &Path) -> Option<Hint> {
         '−' | '–' => Some(Pasted::Minus),
         _ => None,
     };
-    source_text(source).lines().enumerate().find_map(|(index, line)| {
-        let outside_strings: String = line.split('"').step_by(2).collect();
-        let code = outside_strings.split("//").next()?.split("# ").next()?.split("/*").next()?;
-        let character = code.chars().find_map(kind)?;
-        Some(Hint::PastedCharacter { file: relative(source, root), line: index + 1, character })
-    })
+    let (lines_before, character) = with_tokens(source, |tokens| {
+        // The tokenizer passes over blanks of any kind, so they are looked for after each token.
+        let code = tokens.iter().filter(|token| token.class != Class::Text);
+        let text = source_text(source);
+        code.into_iter().find_map(|token| {
+            let blanks = |part: &str| part.len() - part.trim_start().len();
+            let start = text[..token.span.start].trim_end().len();
+            let around = &text[start..token.span.end + blanks(&text[token.span.end..])];
+            around.char_indices().find_map(|(at, letter)| {
+                Some((text[..start + at].matches('\n').count(), kind(letter)?))
+            })
+        })
+    })?;
+    Some(Hint::PastedCharacter { file: relative(source, root), line: lines_before + 1, character })
 }

@@ -1,10 +1,10 @@
 //! The precompiled header that makes rebuilding C++ quick.
 
+use crate::build::sources::outline::with_tokens;
 use std::fs;
 use std::path::Path;
 
 use judge_core::error::OnFile;
-use judge_core::files::source_text;
 
 use super::depfile;
 use super::diagnose::BuildFailure;
@@ -12,7 +12,6 @@ use super::plan::BuildPlan;
 use crate::build::artifact::{Artifact, ArtifactCache, Inputs};
 use crate::build::commands::command_line::Placeholders;
 use crate::build::context::BuildContext;
-use crate::build::sources::java;
 
 /// The header alone nearly fills GCC's first heap, which would set its garbage collector off at
 /// once. This changes nothing in the code that is made.
@@ -29,10 +28,13 @@ pub fn precompiled(
     let Some(header) = &plan.code.language.precompile else { return Ok(None) };
     let is_gcc =
         plan.build.toolchain.as_ref().is_some_and(|toolchain| toolchain.version.starts_with("g++"));
-    let text = java::without_comments(&source_text(&plan.code.main), java::Literals::Keep);
-    let first_line = text.trim_start().lines().next().unwrap_or_default().replace([' ', '\t'], "");
-    let comes_first =
-        [format!("#include<{header}>"), format!("#include\"{header}\"")].contains(&first_line);
+    let first = with_tokens(&plan.code.main, |tokens| {
+        tokens.first().map(|token| token.text.replace([' ', '\t'], ""))
+    })
+    .unwrap_or_default();
+    let comes_first = [format!("#include<{header}>"), format!("#include\"{header}\"")]
+        .iter()
+        .any(|include| first.starts_with(include));
     if !is_gcc || !comes_first || !plan.build.uses("{depfile}") || !plan.code.others.is_empty() {
         return Ok(None);
     }

@@ -1,5 +1,6 @@
 //! Java wants a file named after its public class, and is started by a class's name.
 
+use super::tokens::{Class, Syntax};
 use std::path::Path;
 
 use judge_core::files::stem_of;
@@ -14,19 +15,16 @@ pub struct Classes {
 
 impl Classes {
     pub fn of(source: &str, path: &Path) -> Self {
-        let code =
-            without_comments(source, Literals::Blank).replace('{', " { ").replace('}', " } ");
-        let is_part = |c: char| c.is_alphanumeric() || "_$.{}".contains(c);
-        let words: Vec<_> = code.split(|c| !is_part(c)).filter(|word| !word.is_empty()).collect();
+        let tokens = Syntax::Java.tokens(source);
+        let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
         let takes_arguments = |at: usize| {
-            words[at + 2..]
-                .iter()
-                .find(|word| **word != "final")
-                .is_some_and(|word| word.contains("String") || *word == "{")
+            let parameters = words.iter().skip(at + 3).take_while(|word| **word != ")");
+            words.get(at + 3) == Some(&")") || parameters.into_iter().any(|word| *word == "String")
         };
-        // `record` can also name a variable, which no body follows.
+        // `record` can also name a variable, and `class` can follow a type's name.
         let is_declaration = |at: usize| {
-            words[at] != "record" || code.contains(&format!("record {}(", words[at + 1]))
+            tokens[at + 1].class == Class::Word
+                && (words[at] != "record" || matches!(words.get(at + 2), Some(&("(" | "<"))))
         };
         let mut depth = 0usize;
         let mut is_public = false;
@@ -42,7 +40,15 @@ impl Classes {
                     depth = depth.saturating_sub(1);
                     open.retain(|(_, declared)| *declared < depth);
                 }
-                "package" if depth == 0 => package = Some(pair[1]),
+                "package" if depth == 0 => {
+                    package = Some(
+                        words[at + 1..]
+                            .iter()
+                            .copied()
+                            .take_while(|word| *word != ";")
+                            .collect::<String>(),
+                    )
+                }
                 "public" if depth == 0 => is_public = true,
                 "class" | "enum" | "interface" | "record"
                     if depth == open.len() && is_declaration(at) =>
@@ -77,42 +83,6 @@ impl Classes {
             main: package.map_or(main.clone(), |package| format!("{package}.{main}")),
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Literals {
-    Keep,
-    Blank,
-}
-
-/// C-like source with its comments turned into spaces.
-pub fn without_comments(source: &str, literals: Literals) -> String {
-    let keep_strings = literals == Literals::Keep;
-    let mut code = String::new();
-    let mut rest = source;
-    while let Some(first) = rest.chars().next() {
-        let through = |opening: usize, close: &str| {
-            rest[opening..].find(close).map_or(rest.len(), |at| opening + at + close.len())
-        };
-        let (length, kept) = match first {
-            '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), false),
-            '/' if rest.starts_with("/*") => (through(2, "*/"), false),
-            '"' if rest.starts_with("\"\"\"") => (through(3, "\"\"\""), keep_strings),
-            '"' | '\'' => {
-                let mut escaped = true;
-                let end = rest.find(|c| {
-                    let ends = !escaped && (c == first || c == '\n');
-                    escaped = !escaped && c == '\\';
-                    ends
-                });
-                (end.map_or(rest.len(), |at| at + 1), keep_strings)
-            }
-            _ => (first.len_utf8(), true),
-        };
-        code.push_str(if kept { &rest[..length] } else { " " });
-        rest = &rest[length..];
-    }
-    code
 }
 
 #[cfg(test)]

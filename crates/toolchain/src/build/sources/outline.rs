@@ -25,6 +25,13 @@ pub fn has_tokens(file: &Path, wanted: &[&str]) -> bool {
     })
 }
 
+/// Whether `text` stands in the code of `file` or in one of its strings, and not only in a comment.
+pub fn names(file: &Path, text: &str) -> bool {
+    with_tokens(file, |tokens| {
+        tokens.iter().map(|token| token.text).collect::<String>().contains(text)
+    })
+}
+
 /// Whether `file` has a main function, or asks whether it is the main module.
 pub fn defines_main(file: &Path) -> bool {
     with_tokens(file, |tokens| {
