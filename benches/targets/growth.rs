@@ -103,7 +103,7 @@ impl Kernel {
     /// Its file's name and its source, in each language.
     fn programs(&self) -> [(&'static str, String); 3] {
         let length = if self.format == ROW { "n" } else { "0" };
-        let mix = regex::Regex::new(r"MIX\(([^)]*)\)").unwrap();
+        let mix = regex_lite::Regex::new(r"MIX\(([^)]*)\)").unwrap();
         let [braces, python] = [self.braces, self.python]
             .map(|body| mix.replace_all(body, "h = (h * 31 + $1) % 1000000007"));
         let cpp = format!(

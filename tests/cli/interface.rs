@@ -103,7 +103,7 @@ fn what_50aab46_stored_loads_whole_and_its_events_are_still_sent() {
     assert!(holds(&loaded, &serde_json::from_str(&w.read("result.json")).unwrap()));
 
     let events = |text: &str| -> Vec<serde_json::Value> {
-        let figures = regex::Regex::new(r#""(cpu_ms|wall_ms|memory_kib)":[\d.]+"#).unwrap();
+        let figures = regex_lite::Regex::new(r#""(cpu_ms|wall_ms|memory_kib)":[\d.]+"#).unwrap();
         let steady = figures.replace_all(text, r#""$1":0"#);
         // Progress comes in any order.
         steady

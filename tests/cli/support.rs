@@ -332,11 +332,11 @@ pub fn without_figures(text: &str) -> String {
         (format!(r"(slowest|heaviest) \S+ \({figure}\)"), "$1 CASE (FIGURE)"),
         (format!("slowest {figure}"), "slowest FIGURE"),
     ] {
-        text = regex::Regex::new(&pattern).unwrap().replace_all(&text, mask).into();
+        text = regex_lite::Regex::new(&pattern).unwrap().replace_all(&text, mask).into();
     }
-    let in_column = regex::Regex::new(r" +[\d.]+ ms| +[\d.]+ MiB").unwrap();
+    let in_column = regex_lite::Regex::new(r" +[\d.]+ ms| +[\d.]+ MiB").unwrap();
     let masked = |line: &str| {
-        let mask = |found: &regex::Captures<'_>| format!("{:>1$}", "#", found[0].len());
+        let mask = |found: &regex_lite::Captures<'_>| format!("{:>1$}", "#", found[0].len());
         if line.contains(" s, ") {
             line.into()
         } else {

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::files::Blob;
 
@@ -18,7 +18,7 @@ static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
     let number = r"[ _#]*(?<number>[0-9]+|one|two|a|b)";
     let words = "part|p|answer|star|puzzle|solution|task|result";
     pattern(&format!(
-        r"(?i-u)^(?:[a-z0-9 ,.#*=-]*?[ ,.#*=-])??(?:{words}){number}\b(?:[a-z ]*(?::|=>?|->)| |$) *"
+        r"(?i)^(?:[a-z0-9 ,.#*=-]*?[ ,.#*=-])??(?:{words}){number}\b(?:[a-z ]*(?::|=>?|->)| |$) *"
     ))
 });
 static PLAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Za-z][A-Za-z0-9 _'-]*: +"));
@@ -54,7 +54,7 @@ pub fn without_labels(text: Blob, parts: usize) -> io::Result<Blob> {
         };
         let part = part_index(&label["number"]);
         let Some(slot @ None) = part.and_then(|part| values.get_mut(part)) else { return Ok(text) };
-        let value = DECORATION.replace_all(&line[label.get_match().end()..], "");
+        let value = DECORATION.replace_all(&line[label[0].len()..], "");
         open = part.filter(|_| value.trim().is_empty());
         *slot = Some(if open.is_some() { Vec::new() } else { vec![value.into()] });
     }

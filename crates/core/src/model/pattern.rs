@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobMatcher};
+use glob::MatchOptions;
 
 /// Matches a name that equals it, fits it as a glob, or lies in a folder that does.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub text: String,
-    glob: Option<GlobMatcher>,
+    /// One for each choice that its braces offer.
+    globs: Vec<glob::Pattern>,
+    /// Its `*` stops at `/`.
+    by_segment: bool,
     /// Further names that it matches.
     names: Arc<HashSet<String>>,
 }
@@ -27,7 +30,7 @@ impl Pattern {
 
     /// A pattern that matches just these names, and is shown as `text`.
     pub fn of_names(text: String, names: &[&str]) -> Self {
-        Self { text, glob: None, names: Arc::default() }.with_names(names)
+        Self { text, globs: Vec::new(), by_segment: false, names: Arc::default() }.with_names(names)
     }
 
     /// The same pattern, which matches `names` too.
@@ -39,23 +42,39 @@ impl Pattern {
     /// patterns reports one that matches nothing.
     fn build(text: &str, by_segment: bool) -> Self {
         let text = text.trim_end_matches('/');
-        let glob = text
-            .contains(['*', '?', '[', '{'])
-            .then(|| GlobBuilder::new(text).literal_separator(by_segment).build().ok())
-            .flatten();
-        Self {
-            text: text.into(),
-            glob: glob.map(|glob| glob.compile_matcher()),
-            names: Arc::default(),
-        }
+        let choices = if text.contains(['*', '?', '[', '{']) { choices(text) } else { Vec::new() };
+        let globs = choices
+            .iter()
+            .filter_map(|choice| glob::Pattern::new(&choice.replace("[^", "[!")).ok())
+            .collect();
+        Self { text: text.into(), globs, by_segment, names: Arc::default() }
     }
 
     pub fn matches(&self, name: &str) -> bool {
         let folders = name.match_indices('/').map(|(at, _)| &name[..at]);
+        let options =
+            MatchOptions { require_literal_separator: self.by_segment, ..MatchOptions::new() };
         let mut candidates = folders.chain([name]);
         self.names.contains(name)
             || candidates.any(|name| {
-                name == self.text || self.glob.as_ref().is_some_and(|g| g.is_match(name))
+                name == self.text || self.globs.iter().any(|glob| glob.matches_with(name, options))
             })
     }
+}
+
+/// `a{b,c}` gives `ab` and `ac`.
+fn choices(text: &str) -> Vec<String> {
+    const MOST: usize = 1000;
+    let mut all = vec![text.to_owned()];
+    let braces = |text: &str| {
+        text.split_once('}').and_then(|(head, after)| Some((head.rsplit_once('{')?, after))).map(
+            |((before, inside), after)| {
+                inside.split(',').map(|choice| format!("{before}{choice}{after}")).collect()
+            },
+        )
+    };
+    while all.len() <= MOST && all.iter().any(|text| braces(text).is_some()) {
+        all = all.into_iter().flat_map(|text| braces(&text).unwrap_or(vec![text])).collect();
+    }
+    all
 }

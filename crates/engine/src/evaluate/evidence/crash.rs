@@ -9,7 +9,7 @@ use judge_core::model::Crash;
 use judge_core::model::naming::is_source;
 use judge_toolchain::build::Program;
 use judge_toolchain::config::CrashReport;
-use regex::Regex;
+use regex_lite::Regex;
 
 /// A place as runtimes print it: `a.cpp:7:3`, `"a.py", line 7`, or `line 7 of a.pas`.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
@@ -76,12 +76,13 @@ fn first_report<'a>(
         let pattern = Regex::new(&report.pattern)
             .inspect_err(|error| tracing::warn!("a pattern in `crashes` is not used: {error}"));
         let captures = pattern.ok()?.captures(stderr)?;
-        let what = captures.name("what").unwrap_or(captures.get_match()).as_str();
+        let whole = captures.get(0)?;
+        let what = captures.name("what").unwrap_or(whole).as_str();
         let cause = report
             .means
             .clone()
             .unwrap_or_else(|| what.split_whitespace().collect::<Vec<_>>().join(" "));
-        let start = stderr[..captures.get_match().start()].rfind('\n').map_or(0, |at| at + 1);
+        let start = stderr[..whole.start()].rfind('\n').map_or(0, |at| at + 1);
         Some((start, report, cause))
     });
     found.min_by_key(|(start, ..)| *start)

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex_lite::Regex;
 use sha2::{Digest, Sha512};
 
 const MODULUS: u32 = 1 << 31;

@@ -1,6 +1,6 @@
 //! `score_type_parameters`, which gives the subtasks of a task that has no list of its cases.
 
-use regex::Regex;
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::formats::olympiad::subtasks::Subtask;
