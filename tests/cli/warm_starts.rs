@@ -36,10 +36,10 @@ fn later_runs_are_warm_unless_that_is_turned_off_and_include_the_start() {
 }
 
 /// It prints what it can learn of its surroundings, and then changes them.
-const LOOKS_AROUND: &str = r#"import collections, random
+const LOOKS_AROUND: &str = r#"import collections, random, signal, threading
 import os, sys
 modules = sorted(sys.modules)
-import resource, signal, stat, builtins, threading, gc
+import resource, stat, builtins, gc
 def attempt(path):
     try:
         return bool(open(path).read())
@@ -94,7 +94,7 @@ fn a_program_that_misbehaves_gets_its_cold_verdict() {
     for extension in LANGUAGES {
         for (misdeed, verdict) in misdeeds {
             let w = numbered(6);
-            w.write(&format!("solutions/p.{extension}"), format!("import os, sys, time\nimport atexit, threading\nprint('ok')\nif input() == '4':\n    {misdeed}\n"));
+            w.write(&format!("solutions/p.{extension}"), format!("import os, sys, threading, time\nimport atexit\nprint('ok')\nif input() == '4':\n    {misdeed}\n"));
             let said = w.judge("run -j 1 --output-limit 1 --json");
             assert_eq!(
                 said.column("verdict"),

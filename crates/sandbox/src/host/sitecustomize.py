@@ -19,7 +19,8 @@ LIBRARY_CALLBACKS = ("_destroy", "_remove", "remove", "cb")
 # Importing these has no effect that a program could tell from importing them itself.
 HARMLESS = (
     "argparse array bisect collections collections.abc copy dataclasses datetime decimal enum fractions "
-    "functools heapq io itertools json math operator os pathlib queue random re statistics string sys time typing"
+    "functools heapq io itertools json math operator os pathlib queue random re signal statistics string sys "
+    "threading time typing"
 )
 
 
