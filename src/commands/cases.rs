@@ -167,7 +167,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, 
         &selection,
         solution,
         (&globs, global.force),
-        &|case, answer| {
+        |case, answer| {
             global.say(answer.map_or_else(
                 |failure| Ok(with_row(failure)),
                 |answer| quoted(&case.name, answer),

@@ -37,9 +37,12 @@ fn help_is_pinned_and_every_command_has_an_example() {
     let w = Workspace::empty();
     let mut text = w.judge("--help").exits(0).stdout;
     for command in COMMANDS {
+        assert!(text.contains(&format!("\n  {command} ")), "{command} is under no heading");
+        let short = w.judge(&format!("{command} -h")).exits(0).stdout;
+        assert!(short.lines().count() <= 50, "{short}");
         text += &format!(
             "\n======== {command}\n{}",
-            w.judge(&format!("{command} -h"))
+            w.judge(&format!("{command} --help"))
                 .exits(0)
                 .says(&["Example", &format!("  judge {command}")])
                 .stdout

@@ -12,6 +12,7 @@ mod check;
 mod communication;
 mod contestant;
 mod crashes;
+mod documents;
 mod executing;
 mod explaining;
 mod exporting;

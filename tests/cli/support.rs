@@ -264,7 +264,13 @@ impl Said {
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8_lossy(&output.stderr).into(),
         };
-        assert!(!said.stderr.contains("panicked at src"), "{}", said.stderr);
+        assert!(
+            !["panicked at src", "panicked at crates"]
+                .iter()
+                .any(|sign| said.stderr.contains(sign)),
+            "{}",
+            said.stderr
+        );
         said
     }
 
@@ -377,6 +383,14 @@ impl Running {
                 .spawn()
                 .unwrap(),
         ))
+    }
+
+    /// Whether SIGINT would now end it in good order.
+    pub fn catches_signals(&self) -> bool {
+        let status =
+            fs::read_to_string(format!("/proc/{}/status", self.0.as_ref().unwrap().id())).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
     }
 
     pub fn end(mut self, signal: rustix::process::Signal) -> Said {

@@ -255,8 +255,15 @@ fn a_mistake_in_a_format_is_pointed_at() {
         let error = Format::parse(&text, Path::new("input.format")).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
-    for text in ["n: 1e9..1e9\na[n]: 1..2", "n: 1..5\nrequire n > 5"] {
-        assert!(format(text).generate(Recipe { seed: 1, size: 1, aim: Aim::Random }).is_err());
+    for (text, message) in [
+        ("n: 1e9..1e9\na[n]: 1..2", "even its smallest input"),
+        ("n: 1..5\nrequire n > 5", "no input could be made"),
+    ] {
+        let error = format(text)
+            .generate(Recipe { seed: 1, size: 1, aim: Aim::Random })
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(message), "{error}");
     }
 }
 

@@ -37,7 +37,7 @@ impl<'a> NewAnswers<'a> {
         selection: &'a Selection,
         solution: &Solution,
         (named, is_forced): (&[String], bool),
-        show: &dyn Fn(&Case, Result<&Blob, &CaseResult>) -> Result<()>,
+        show: impl Fn(&Case, Result<&Blob, &CaseResult>) -> Result<()>,
     ) -> Attempt<Self> {
         let rules = &selection.rules;
         let jury = session.jury(rules)?;

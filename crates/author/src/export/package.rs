@@ -53,9 +53,7 @@ impl Package {
                 draft.refusals.join("\n- ")
             );
             return Err(Error::usage(message)
-                .remedy(
-                    "change or remove each of these; `judge gen --out DIR` writes just the cases",
-                )
+                .remedy("change or remove each of these; `judge gen -o DIR` writes just the cases")
                 .into());
         }
         Ok(Self { files: draft.files, notes: draft.notes, cases: prepared.cases.len() })

@@ -145,7 +145,7 @@ impl Problem {
 
     /// As [`Self::as_solution`], unless the reference is a whole program.
     pub fn as_reference(&self, call: Invocation) -> Invocation {
-        let is_whole = || call.source.main_file().is_some_and(|file| defines_main(file));
+        let is_whole = || call.source.main_file().is_some_and(defines_main);
         if self.overlay.is_none() || is_whole() {
             return call;
         }

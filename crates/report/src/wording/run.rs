@@ -3,8 +3,6 @@
 use judge_core::model::{Breach, Exit, MemoryUse, words};
 use judge_sandbox::{MAX_PROCESSES, MAX_THREADS};
 
-/// "the checker check.cpp"
-
 /// What the program did, to follow its name.
 pub fn breach(breach: Breach) -> String {
     match breach {
