@@ -41,7 +41,7 @@ fn templates_can_be_replaced_and_nothing_is_overwritten() {
     assert_eq!(w.read("solutions/a.sh"), "my work");
     w.judge("new a --force").exits(0);
     assert_ne!(w.read("solutions/a.sh"), "my work");
-    w.judge("new ../out").exits(2);
+    w.judge("new ../out").exits(2).says(&["cannot be the name of a problem"]);
 }
 
 #[test]
@@ -77,9 +77,12 @@ fn add_names_validates_and_refuses_to_overwrite() {
     );
     let before = w.files("problems");
     w.shell("echo 5 | judge add sum").exits(1).says(&["invalid"]);
-    w.write("crash.sh", "exit 1").judge("add sum --input in --answer-from crash.sh").exits(3);
+    w.write("crash.sh", "exit 1")
+        .judge("add sum --input in --answer-from crash.sh")
+        .exits(3)
+        .says(&["the reference crash.sh"]);
     w.judge("add sum 1 --input in").exits(2).says(&["--force"]);
-    w.judge("add sum ../x --input in").exits(2);
+    w.judge("add sum ../x --input in").exits(2).says(&["cannot be the name of a case"]);
     assert_eq!((w.files("problems"), w.read("problems/sum/1.in").as_str()), (before, "1 2\n"));
     w.shell("judge add sum 1 --input in --answer out --force; judge check").exits(0);
 }

@@ -110,7 +110,7 @@ fn adding_a_case_keeps_the_shared_ones_and_the_rerun_works() {
 #[test]
 fn a_programs_own_output_file_is_no_answer_and_real_answers_are_hidden() {
     let w = with_pairs(&[("input.txt", "output.txt")]);
-    w.write("a.sh", "cat input.txt # output.txt");
+    w.write("a.sh", "cat input.txt; : > output.txt");
     assert_eq!(w.verdicts("a.sh"), "UNCHECKED");
     w.judge("accept a.sh").exits(0);
     assert_eq!(w.read("answer.txt"), "1 2\n");

@@ -80,7 +80,10 @@ fn a_result_is_reused_only_while_nothing_behind_it_changes() {
         w.append(file, more);
         assert_eq!(cached("check"), expected, "{file}: {more}");
     }
-    w.write("problems/sum/ok.sh", "exit 3").judge("check").exits(3);
+    w.write("problems/sum/ok.sh", "exit 3")
+        .judge("check")
+        .exits(3)
+        .says(&["the checker ok.sh reported a failure"]);
     assert_eq!(cached("check"), "false false");
 }
 
@@ -145,7 +148,7 @@ fn three_shards_merged_equal_one_whole_run() {
     w.case("echo/1", "new", "new").judge("check --shard 2/3 --report 2.json");
     w.judge("report 1.json 2.json 3.json").exits(2).says(&["mismatched"]);
     w.judge("report judge.toml").exits(2).says(&["judge.toml: it is not a result"]);
-    w.judge("check --shard 0/3").exits(2);
+    w.judge("check --shard 0/3").exits(2).says(&["invalid value '0/3'"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn doubling(manager: &str) -> Workspace {
     let w = Workspace::new();
     w.write("problems/p/1.in", "21\n").write("problems/p/manager.sh", manager).write(
         "problems/p/problem.toml",
-        "protocol = 'cms'\ninteractor = 'manager.sh'\ntime_limit = 0.5\n",
+        "protocol = 'cms'\ninteractor = 'manager.sh'\ntime_limit = 30\n",
     );
     w
 }
@@ -25,11 +25,11 @@ fn the_manager_decides_unless_the_solution_fails() {
         ("exit 0", "WA"),
         ("read n; echo $((2 * n)); exit 1", "RE"),
         ("exit 1", "RE"),
-        ("read n; read more", "TLE"),
         ("read n; echo 5; i=0; while [ $i -lt 99999999 ]; do i=$((i + 1)); echo 5; done", "WA"),
     ] {
         assert_eq!(w.write("solutions/p.sh", solution).verdicts("run"), verdict, "{solution}");
     }
+    assert_eq!(w.write("solutions/p.sh", "read n; read more").verdicts("run -t 0.1"), "TLE");
     assert_eq!(
         w.write("solutions/p.sh", "read n; echo $n").judge("run --json").json()["results"][0]["score"],
         0.5

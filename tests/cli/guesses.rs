@@ -158,3 +158,24 @@ fn a_failure_in_json_names_its_own_command() {
         }
     }
 }
+
+#[test]
+fn every_search_takes_the_same_flags_and_a_dry_run_saves_nothing() {
+    let w = capped();
+    w.write("a.sh", "read a b; test $a -gt 900 && exit 1; echo $((a + b))")
+        .write("f", "a: 1..2000, b: 1..99");
+    for search in ["stress", "scale", "harden"] {
+        let flags = "-r brute.sh --format f --seed 1 --max-size 2e3 --duration 1h -t 30 --dry-run --report r.json";
+        w.judge(&format!("{search} a.sh {flags}")).exits(1);
+        assert!(w.read("r.json").contains(&format!(r#""command":"{search}","ok":false"#)));
+        assert!(!w.path("tests").exists());
+    }
+    w.judge("scale a.sh -r brute.sh --format f -t 30").exits(1);
+    assert_eq!(
+        w.read("tests/a/scale-1.out").trim().parse::<u32>().unwrap(),
+        w.read("tests/a/scale-1.in")
+            .split_whitespace()
+            .map(|word| word.parse::<u32>().unwrap())
+            .sum::<u32>()
+    );
+}

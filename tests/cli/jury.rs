@@ -237,7 +237,8 @@ fn a_validator_with_a_bug_of_its_own_is_je() {
     w.case("p/1", "7", "7")
         .write("problems/p/v.py", "import no_such_module")
         .judge("check")
-        .exits(3);
+        .exits(3)
+        .says(&["the validator"]);
     w.write("problems/p/v.py", "assert False, 'too big'")
         .judge("check")
         .exits(1)

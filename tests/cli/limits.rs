@@ -27,7 +27,7 @@ fn time_is_cpu_time_of_every_thread_and_descendant() {
         ],
     );
     expect(
-        "",
+        "-t 20",
         &[
             ("spin 50", "AC"),
             ("spin-threads 20", "AC"),

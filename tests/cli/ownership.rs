@@ -24,7 +24,7 @@ fn a_report_replaces_only_an_unedited_report() {
         w.judge(&format!("{command} --force")).exits(0);
         assert!(!w.read(file).contains("my note"));
     }
-    w.judge("run sum --report README.md").exits(2);
+    w.judge("run sum --report README.md").exits(2).says(&["README.md already exists"]);
     assert_eq!(w.read("README.md"), "mine");
 }
 

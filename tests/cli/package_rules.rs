@@ -104,7 +104,8 @@ fn compilation_and_validation_limits_hold() {
     let w = kattis("validation: custom\nlimits: {validation_output: 1}");
     w.write("pkg/output_validators/v.sh", "head -c 2000000 /dev/zero; exit 42")
         .judge("check -d pkg")
-        .exits(3);
+        .exits(3)
+        .says(&["JE"]);
 }
 
 #[test]

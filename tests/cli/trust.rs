@@ -214,12 +214,12 @@ fn a_cache_that_is_deleted_mid_run_is_je_and_is_not_cached() {
 fn a_suspended_judge_costs_an_interaction_nothing() {
     let w = one_case("interactor = \"i.sh\"\ntime_limit = 1\ntool_time_limit = 60");
     w.write("problems/p/i.sh", "echo 1; read reply; test $reply = 1");
-    w.write("solutions/p.sh", "read n; echo $$ > pid; sleep 0.5; echo $n");
-    // The pause is longer than any wall limit of the run. If the run ends first, nothing is paused.
+    w.write("solutions/p.sh", "read n; mkfifo gate; echo $$ > pid; read go < gate; echo $n");
+    // The pause is longer than any wall limit of the run. The run cannot end before it is over.
     // Ctrl-Z's own signal would be dropped where the tests have no terminal's shell above them.
     let script = "judge check & judge=$!
         while kill -0 $judge 2> /dev/null && ! find $TMPDIR -name pid | grep -q .; do sleep 0.02; done
-        kill -STOP $judge 2> /dev/null && sleep 5 && kill -CONT $judge || true; wait $judge";
+        kill -STOP $judge; sleep 5; kill -CONT $judge; timeout 60 tee $(find $TMPDIR -name gate) < judge.toml; wait $judge";
     w.shell(script).exits(0).omits("TLE");
 }
 

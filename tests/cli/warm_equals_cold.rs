@@ -181,7 +181,8 @@ fn as_validator(extension: &str) {
         |_, report| {
             let findings = report["findings"].as_array().unwrap();
             let about = |number: usize| {
-                findings.iter().filter(move |finding| finding["problem"] == number.to_string())
+                let name = number.to_string();
+                findings.iter().filter(move |finding| finding["problem"] == name)
             };
             (0..report["results"].as_array().unwrap().len())
                 .map(|number| about(number).map(|finding| finding["message"].to_string()).collect())
