@@ -52,7 +52,7 @@ pub fn compare(bench: &Bench) {
     let bin = rivals::install(bench);
     write_contest(bench);
     let ours =
-        || assert!(bench.output(JUDGE, "check -d contest", 0).contains("12 of 12 solutions"));
+        || assert!(bench.output(&*JUDGE, "check -d contest", 0).contains("12 of 12 solutions"));
     let theirs = |flags: &[&str]| {
         let mut command = bench.command(bin.join("bt"));
         command

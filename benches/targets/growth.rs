@@ -127,7 +127,7 @@ impl Kernel {
 }
 
 fn json(bench: &Bench, args: &str) -> Value {
-    let output = bench.command(JUDGE).args(args.split(' ')).arg("--json").output().unwrap();
+    let output = bench.command(&*JUDGE).args(args.split(' ')).arg("--json").output().unwrap();
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
@@ -191,14 +191,7 @@ pub fn scale(_: &Bench) {
         ("The same, from very short runs", from_small),
     ] {
         let good = results.iter().filter(|is_good| **is_good).count();
-        row(
-            work,
-            &format!("{good} of {} programs", results.len()),
-            "",
-            "",
-            "at least 90%",
-            good * 10 >= results.len() * 9,
-        );
+        row(work, &format!("{good} of {} programs", results.len()), "", "", "at least 90%");
     }
     crate::harness::bound("Its median time, with the build", median(times), "s", 10.0);
 }

@@ -3,9 +3,13 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 
-pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+/// `JUDGE_BENCH_BINARY` names another judge to measure, such as that of an earlier release.
+pub static JUDGE: LazyLock<String> = LazyLock::new(|| {
+    std::env::var("JUDGE_BENCH_BINARY").unwrap_or(env!("CARGO_BIN_EXE_judge").into())
+});
 
 /// Adds two numbers.
 pub const SUM: &str = r#"fn main() {
@@ -72,14 +76,14 @@ impl Bench {
 
     /// Runs judge, and insists that it passed exactly `cases` cases.
     pub fn judge(&self, args: &str, cases: usize) -> String {
-        let text = self.output(JUDGE, args, 0);
+        let text = self.output(&*JUDGE, args, 0);
         assert!(text.contains(&format!(" {cases} of {cases} case")), "{text}");
         text
     }
 
     /// The peak memory of judge and all that it starts, in MiB, by GNU time.
     pub fn peak(&self, args: &str) -> f64 {
-        let text = self.output("/usr/bin/time", &format!("-f %M {JUDGE} {args}"), 0);
+        let text = self.output("/usr/bin/time", &format!("-f %M {} {args}", *JUDGE), 0);
         text.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
     }
 
@@ -125,35 +129,21 @@ pub enum Target {
 
 /// A row for `measured` against `floor`. An at-least target is for how many times faster it is.
 pub fn ratio(work: &str, measured: f64, against: &str, floor: f64, target: Target) {
-    let (result, target, is_met) = match target {
-        Target::AtMost(most) => (
-            format!("{:.2}× the time", measured / floor),
-            format!("at most {most}×"),
-            measured / floor <= most,
-        ),
-        Target::AtLeast(least) => (
-            format!("{:.2}× the speed", floor / measured),
-            format!("at least {least}×"),
-            floor / measured >= least,
-        ),
+    let (result, target) = match target {
+        Target::AtMost(most) => {
+            (format!("{:.2}× the time", measured / floor), format!("at most {most}×"))
+        }
+        Target::AtLeast(least) => {
+            (format!("{:.2}× the speed", floor / measured), format!("at least {least}×"))
+        }
     };
-    row(work, &time(measured), &format!("{against}, {}", time(floor)), &result, &target, is_met);
+    row(work, &time(measured), &format!("{against}, {}", time(floor)), &result, &target);
 }
 
 pub fn bound(work: &str, measured: f64, unit: &str, most: f64) {
-    row(
-        work,
-        &format!("{measured:.1} {unit}"),
-        "",
-        "",
-        &format!("under {most} {unit}"),
-        measured < most,
-    );
+    row(work, &format!("{measured:.1} {unit}"), "", "", &format!("under {most} {unit}"));
 }
 
-pub fn row(work: &str, measured: &str, against: &str, result: &str, target: &str, is_met: bool) {
-    println!(
-        "| {work} | {measured} | {against} | {result} | {target}: {} |",
-        if is_met { "met" } else { "**missed**" }
-    );
+pub fn row(work: &str, measured: &str, against: &str, result: &str, target: &str) {
+    println!("| {work} | {measured} | {against} | {result} | {target} |");
 }

@@ -58,7 +58,7 @@ pub fn round_trips(bench: &Bench) {
     };
     let judged = || {
         let report: Value =
-            serde_json::from_str(&bench.output(JUDGE, "run talk --json", 0)).unwrap();
+            serde_json::from_str(&bench.output(&*JUDGE, "run talk --json", 0)).unwrap();
         judged_cpu
             .borrow_mut()
             .push(report["results"][0]["cases"][0]["cpu_ms"].as_f64().unwrap() / 1000.0);

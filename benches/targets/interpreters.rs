@@ -78,7 +78,7 @@ fn stress(bench: &Bench, interpreter: &str, name: &str) {
     };
     let args = "stress -d one -s solutions/sum.py -j 1 -n 1000 -g generator.py -r reference.py";
     let [bare, judged] =
-        race(1, [&bare, &|| assert!(bench.output(JUDGE, args, 0).contains("in 1000 inputs"))]);
+        race(1, [&bare, &|| assert!(bench.output(&*JUDGE, args, 0).contains("in 1000 inputs"))]);
     ratio(
         &format!("`stress` with three Python programs, `-j 1`, {name}"),
         judged,

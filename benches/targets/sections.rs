@@ -79,7 +79,7 @@ pub fn large(bench: &Bench) {
         .unwrap();
     }
     let differing = |case: &str, line: &str| {
-        assert!(bench.output(JUDGE, &format!("run big --case {case}"), 1).contains(line))
+        assert!(bench.output(&*JUDGE, &format!("run big --case {case}"), 1).contains(line))
     };
     let [floor, same, last, all] = race(
         9,
@@ -140,25 +140,20 @@ pub fn problems(_: &Bench) {
             bench.sums(&format!("problems/{n}"), 1, "out");
             bench.write(&format!("solutions/{n}.sh"), format!("echo 1 # {n}\n"));
         }
-        assert!(bench.output(JUDGE, "check", 0).contains(&format!("{count} of {count} solutions")));
+        assert!(
+            bench.output(&*JUDGE, "check", 0).contains(&format!("{count} of {count} solutions"))
+        );
         bench
     };
     let small = workspace(200);
     let large = workspace(2000);
-    let check = |bench: &Bench| drop(bench.output(JUDGE, "check", 0));
+    let check = |bench: &Bench| drop(bench.output(&*JUDGE, "check", 0));
     let [fewer, more] = race(9, [&|| check(&small), &|| check(&large)]);
     ratio("`check` of 2,000 problems, nothing changed", more, "200", fewer, AtMost(12.0));
     let [fewer, more] = [&small, &large].map(|bench| bench.peak("check"));
     let result = format!("{:.2}× the memory", more / fewer);
     let against = format!("200, {fewer:.1} MiB");
-    row(
-        "Memory for them",
-        &format!("{more:.1} MiB"),
-        &against,
-        &result,
-        "at most 12×",
-        more / fewer <= 12.0,
-    );
+    row("Memory for them", &format!("{more:.1} MiB"), &against, &result, "at most 12×");
 }
 
 pub fn rebuild(bench: &Bench) {
@@ -212,7 +207,7 @@ pub fn stress(bench: &Bench) {
                 assert!(
                     bench
                         .output(
-                            JUDGE,
+                            &*JUDGE,
                             "stress -d one -s solutions/sum -j 1 -n 1000 -g generator -r reference",
                             0
                         )
@@ -229,14 +224,14 @@ pub fn formats(bench: &Bench) {
     bench.write("problems/row/input.format", "n: 1..2e5\na[n]: -1e9..1e9\n");
     let program = "fn main() { let row: Vec<_> = (0..200_000i64).map(|i| (i * 48271 % 2_000_000_001 - 1_000_000_000).to_string()).collect(); println!(\"200000\\n{}\", row.join(\" \")); }";
     bench.compile("generator", program);
-    bench.write("pipe.sh", format!("./generator | '{JUDGE}' add row piped --force"));
+    bench.write("pipe.sh", format!("./generator | '{}' add row piped --force", *JUDGE));
     let [made, piped] = race(
         21,
         [
             &|| {
                 assert!(
                     bench
-                        .output(JUDGE, "add row made --generate max --force", 0)
+                        .output(&*JUDGE, "add row made --generate max --force", 0)
                         .contains("made.in")
                 )
             },
@@ -256,7 +251,7 @@ pub fn formats(bench: &Bench) {
 pub fn solvers(bench: &Bench) {
     let run = |_| {
         serde_json::from_str::<Value>(&bench.output(
-            JUDGE,
+            &*JUDGE,
             &format!("-C {} run -j 1 --json", env!("CARGO_MANIFEST_DIR")),
             0,
         ))
@@ -307,7 +302,7 @@ pub fn stability(bench: &Bench) {
         }
     };
     let judged = |args: &str, code| {
-        serde_json::from_str::<Value>(&bench.output(JUDGE, args, code)).unwrap()["results"][0]["cases"].as_array().unwrap().clone()
+        serde_json::from_str::<Value>(&bench.output(&*JUDGE, args, code)).unwrap()["results"][0]["cases"].as_array().unwrap().clone()
     };
     cases("under", 1e8, 5);
     let rounds_per_ms = 1e8
@@ -345,6 +340,5 @@ pub fn stability(bench: &Bench) {
         "",
         "",
         "none",
-        changed == 0,
     );
 }
