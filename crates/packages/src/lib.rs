@@ -15,6 +15,6 @@ pub use problem::rules::Task;
 pub use problem::rules::{Derivation, InputRules, OutputCheck, Rules, TimeLimit, Wiring};
 pub use problem::selection::Selection;
 pub use problem::solution::Solution;
-pub use problem::specification::{Format, Problem, SelfTest};
+pub use problem::specification::{PackageKind, Problem, SelfTest};
 pub use workspace::catalog::{Catalog, Loaded, package_format};
 pub use workspace::people::{HandedIn, Person};

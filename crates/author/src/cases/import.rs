@@ -6,7 +6,7 @@ use judge_core::cancel::{Cancel, stop_if};
 use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::{FileSet, Overwrite, Scratch, archive, is_clutter, relative};
 use judge_core::model::{Attempt, words};
-use judge_packages::{Format, find_cases, package_format};
+use judge_packages::{PackageKind, find_cases, package_format};
 
 pub struct Imported {
     /// What it was: `12 cases`, or `a package`.
@@ -43,8 +43,8 @@ pub fn import(
             .take(4)
             .map(|above| above.join("common"))
             .find(|common| common.join("random.h").exists());
-        if let Some(common) =
-            common.filter(|common| format == Format::LibraryChecker && !common.starts_with(&dir))
+        if let Some(common) = common
+            .filter(|common| format == PackageKind::LibraryChecker && !common.starts_with(&dir))
         {
             for file in contained_files(&common)? {
                 file_set.copy(

@@ -1,5 +1,6 @@
 //! The cases that a format is guessed from.
 
+use super::saver::is_find;
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::Decoded;
 use judge_core::model::naming::is_private;
@@ -8,19 +9,6 @@ use judge_input::{Format, Guess, Latitude};
 use judge_packages::{Problem, Rules};
 
 const MOST_BYTES: u64 = 16 * MIB;
-/// How the names start of the cases that each strategy saves.
-pub const STRESS_PREFIX: &str = "stress-";
-pub const SCALE_PREFIX: &str = "scale-";
-pub const HARDEN_PREFIX: &str = "harden/";
-/// Where the finds go that were made from a private input.
-pub const PRIVATE_FINDS: &str = "private/found/";
-
-/// Whether a search saved the case with this name.
-pub fn is_find(case: &str) -> bool {
-    [STRESS_PREFIX, SCALE_PREFIX, HARDEN_PREFIX]
-        .iter()
-        .any(|prefix| case.trim_start_matches(PRIVATE_FINDS).starts_with(prefix))
-}
 
 #[derive(Default)]
 pub struct Examples {

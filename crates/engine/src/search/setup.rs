@@ -12,9 +12,10 @@ use judge_packages::{Case, CaseExtras, InputRules, Problem, Rules};
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
-use super::examples::{Examples, is_find};
+use super::examples::Examples;
 use super::inputs::Inputs;
 use super::request::Request;
+use super::saver::is_find;
 use super::summary::{Kept, Summary};
 use crate::evaluate::{BuiltGenerator, Contestant, Jury, Trial, Validators};
 use crate::run::{Prepared, Session, Shard, validate};

@@ -15,7 +15,7 @@ use crate::problem::case::{Case, Generator};
 use crate::problem::invocation::{Invocation, Tool};
 use crate::problem::rules::{OutputCheck, TimeLimit};
 use crate::problem::solution::Solution;
-use crate::problem::specification::{Format, Problem};
+use crate::problem::specification::{PackageKind, Problem};
 
 #[derive(Deserialize)]
 struct Info {
@@ -74,7 +74,7 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
             .map(|source| Tool { call: Invocation::of(source), protocol: Protocol::LibraryChecker })
     };
 
-    let mut problem = Problem::package(name, dir, Format::LibraryChecker);
+    let mut problem = Problem::package(name, dir, PackageKind::LibraryChecker);
     problem.title = info.title;
     problem.rules.limits.time = TimeLimit::Given(info.timelimit.0);
     problem.rules.limits.memory = 1024 * MIB;

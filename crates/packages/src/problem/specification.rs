@@ -60,7 +60,7 @@ pub struct Origin {
     /// The zip that `dir` was unpacked from.
     pub archive: Option<PathBuf>,
     /// Only for `list` to show.
-    pub format: Format,
+    pub format: PackageKind,
     /// Judge adds no file to it.
     pub is_read_only: bool,
     /// Where the cases are that are reached through links.
@@ -77,7 +77,7 @@ pub struct Origin {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Format {
+pub enum PackageKind {
     #[default]
     Native,
     Kattis,
@@ -98,7 +98,7 @@ pub struct StressSettings {
 
 impl Problem {
     /// Another tool's package, with nothing in it yet.
-    pub(crate) fn package(name: &str, dir: &Path, format: Format) -> Self {
+    pub(crate) fn package(name: &str, dir: &Path, format: PackageKind) -> Self {
         Self {
             name: name.into(),
             origin: Origin { dir: dir.into(), format, is_read_only: true, ..Origin::default() },

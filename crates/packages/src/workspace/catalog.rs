@@ -17,7 +17,7 @@ use super::solutions_folder::{SolutionsFolder, StrayFile};
 use crate::formats::olympiad::{cms, tps};
 use crate::formats::{bare, kattis, library_checker, native, polygon};
 use crate::problem::solution::Solution;
-use crate::problem::specification::{Format, Problem};
+use crate::problem::specification::{PackageKind, Problem};
 
 pub struct Catalog<'a> {
     pub workspace: &'a Workspace,
@@ -64,18 +64,18 @@ impl Loaded {
 }
 
 /// The format of the package in `dir`, if it is one.
-pub fn package_format(dir: &Path) -> Option<Format> {
+pub fn package_format(dir: &Path) -> Option<PackageKind> {
     let has = |name: &str| dir.join(name).exists();
     if has("problem.yaml") || (has("data/secret") && has("submissions")) {
-        Some(Format::Kattis)
+        Some(PackageKind::Kattis)
     } else if has("problem.xml") {
-        Some(Format::Polygon)
+        Some(PackageKind::Polygon)
     } else if has("info.toml") && has("sol") {
-        Some(Format::LibraryChecker)
+        Some(PackageKind::LibraryChecker)
     } else if cms::is_task(dir) {
-        Some(Format::Cms)
+        Some(PackageKind::Cms)
     } else {
-        tps::is_task(dir).then_some(Format::Tps)
+        tps::is_task(dir).then_some(PackageKind::Tps)
     }
 }
 
@@ -310,15 +310,15 @@ impl<'a> Catalog<'a> {
         let own = native::settings_in(dir)?;
         let everybodys = self.workspace.impersonal();
         let mut problem = match package_format(dir).unwrap_or_default() {
-            Format::Cms | Format::Tps if own.says_how_to_judge() => {
+            PackageKind::Cms | PackageKind::Tps if own.says_how_to_judge() => {
                 native::load(name, dir, &own, self.workspace)?
             }
-            Format::Cms => adapt(cms::load(name, dir, everybodys)?, &own),
-            Format::Tps => adapt(tps::load(name, dir, everybodys, self.store)?, &own),
-            Format::Native => native::load(name, dir, &own, self.workspace)?,
-            Format::Kattis => adapt(kattis::load(name, dir, everybodys, self.store)?, &own),
-            Format::Polygon => adapt(polygon::load(name, dir, everybodys)?, &own),
-            Format::LibraryChecker => {
+            PackageKind::Cms => adapt(cms::load(name, dir, everybodys)?, &own),
+            PackageKind::Tps => adapt(tps::load(name, dir, everybodys, self.store)?, &own),
+            PackageKind::Native => native::load(name, dir, &own, self.workspace)?,
+            PackageKind::Kattis => adapt(kattis::load(name, dir, everybodys, self.store)?, &own),
+            PackageKind::Polygon => adapt(polygon::load(name, dir, everybodys)?, &own),
+            PackageKind::LibraryChecker => {
                 adapt(library_checker::load(name, dir, everybodys, self.store)?, &own)
             }
         };

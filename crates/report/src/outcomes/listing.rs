@@ -9,7 +9,7 @@ use judge_core::error::shown;
 use judge_core::files::name_of;
 use judge_core::model::{FindingKind, Mode, Verdict, words};
 use judge_engine::run::audit;
-use judge_packages::{Availability, Case, CaseExtras, Format, Rules, Selection, Solution};
+use judge_packages::{Availability, Case, CaseExtras, PackageKind, Rules, Selection, Solution};
 use judge_toolchain::build::Source;
 use judge_toolchain::config::Workspace;
 use serde::Serialize;
@@ -31,7 +31,7 @@ pub struct Unused {
 struct ProblemFields<'a> {
     name: &'a str,
     title: Option<&'a str>,
-    format: Format,
+    format: PackageKind,
     time_limit_ms: Option<f64>,
     memory_limit_kib: u64,
     compare: Spacing,
@@ -152,11 +152,15 @@ fn summarise_rules(selection: &Selection) -> String {
         );
     }
     let format = selection.problem.origin.format;
-    if format != Format::Native {
+    if format != PackageKind::Native {
         let name = format!("{format:?}");
         parts.push(format!(
             "{} package",
-            if matches!(format, Format::Cms | Format::Tps) { name.to_uppercase() } else { name }
+            if matches!(format, PackageKind::Cms | PackageKind::Tps) {
+                name.to_uppercase()
+            } else {
+                name
+            }
         ));
     }
     parts.join(", ")

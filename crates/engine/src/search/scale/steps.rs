@@ -9,8 +9,9 @@ use judge_input::Format;
 use super::rig::{Rig, Source};
 use super::subject::Shape;
 use super::survey::{Scaling, survey};
-use crate::search::examples::{SCALE_PREFIX, guessed_format};
+use crate::search::examples::guessed_format;
 use crate::search::inputs::Inputs;
+use crate::search::saver::SCALE_PREFIX;
 use crate::search::saver::{Find, Naming};
 use crate::search::{Kept, Search};
 

@@ -14,7 +14,7 @@ use super::generators::Plan;
 use super::package::Package;
 use super::{data, limits, scoring, submissions, validators};
 use crate::problem::rules::Task;
-use crate::problem::specification::{Format, Problem};
+use crate::problem::specification::{PackageKind, Problem};
 
 const VERSIONS: [&str; 3] = ["legacy", "2023-07", "2025-09"];
 const KINDS: [&str; 8] = [
@@ -33,7 +33,7 @@ const NOT_RUN: [&str; 2] = ["static_validator", "static_validators"];
 pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Result<Problem> {
     let package = Package::open(dir, workspace)?;
     let yaml = &package.yaml;
-    let mut problem = Problem::package(name, dir, Format::Kattis);
+    let mut problem = Problem::package(name, dir, PackageKind::Kattis);
     problem.title = yaml.title();
     problem.overlay = overlay(&package);
     problem.rules.is_raw = true;

@@ -16,7 +16,7 @@ use super::subtasks::Subtask;
 use crate::problem::invocation::{Invocation, Tool};
 use crate::problem::rules::{OutputCheck, Task, Wiring};
 use crate::problem::solution::Solution;
-use crate::problem::specification::{Format, Problem};
+use crate::problem::specification::{PackageKind, Problem};
 
 pub struct Draft<'a> {
     pub programs: Programs<'a>,
@@ -38,7 +38,7 @@ impl<'a> Draft<'a> {
         name: &str,
         dir: &'a Path,
         workspace: &'a Workspace,
-        format: Format,
+        format: PackageKind,
         cpp_standard: &'static str,
     ) -> Self {
         let mut problem = Problem::package(name, dir, format);

@@ -20,7 +20,7 @@ use crate::problem::case::{Availability, Case, Generator, Writes};
 use crate::problem::invocation::{Invocation, Tool};
 use crate::problem::rules::{OutputCheck, Task, TimeLimit};
 use crate::problem::solution::Solution;
-use crate::problem::specification::{Format, Problem};
+use crate::problem::specification::{PackageKind, Problem};
 
 struct Package<'a> {
     dir: &'a Path,
@@ -57,7 +57,7 @@ impl<'a> Package<'a> {
             .iter()
             .find(|name| name.attribute("language") == Some("english"))
             .or(names.first());
-        let mut problem = Problem::package(name, self.dir, Format::Polygon);
+        let mut problem = Problem::package(name, self.dir, PackageKind::Polygon);
         problem.title = title.and_then(|name| name.attribute("value")).map(String::from);
         let rules = &mut problem.rules;
         rules.limits.time =

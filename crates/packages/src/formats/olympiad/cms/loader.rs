@@ -20,7 +20,7 @@ use crate::formats::yaml::{self, Number, Text};
 use crate::problem::case::{Case, Generator, Validation};
 use crate::problem::invocation::Invocation;
 use crate::problem::rules::{Task, TimeLimit, Wiring};
-use crate::problem::specification::{Format, Problem};
+use crate::problem::specification::{PackageKind, Problem};
 
 /// The first that exists counts.
 const FILES: [&str; 3] = ["task.toml", "task.yaml.orig", "task.yaml"];
@@ -54,7 +54,7 @@ pub fn is_task(dir: &Path) -> bool {
 }
 
 pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
-    let mut draft = Draft::new(name, dir, workspace, Format::Cms, "gnu++20");
+    let mut draft = Draft::new(name, dir, workspace, PackageKind::Cms, "gnu++20");
     if dir.join(FILES[0]).is_file() {
         return Ok(draft.unsupported(Unsupported::FormatVersion(FILES[0].into())));
     }

@@ -15,7 +15,7 @@ use crate::formats::olympiad::subtasks::{self, Subtask};
 use crate::formats::olympiad::task::{Draft, process_count};
 use crate::problem::case::Validation;
 use crate::problem::rules::{Task, TimeLimit, Wiring};
-use crate::problem::specification::{Format, Problem};
+use crate::problem::specification::{PackageKind, Problem};
 
 pub fn is_task(dir: &Path) -> bool {
     dir.join("problem.json").is_file()
@@ -25,7 +25,7 @@ pub fn is_task(dir: &Path) -> bool {
 }
 
 pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Result<Problem> {
-    let mut draft = Draft::new(name, dir, workspace, Format::Tps, "gnu++17");
+    let mut draft = Draft::new(name, dir, workspace, PackageKind::Tps, "gnu++17");
     let settings: ProblemJson = json::read(&dir.join("problem.json"))?;
     draft.problem.title.clone_from(&settings.title);
     if !["Batch", "Communication", "TwoSteps"].contains(&settings.kind.as_str()) {
