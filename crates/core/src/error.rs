@@ -84,6 +84,11 @@ impl Error {
         Self::usage(format!("{}: {message}", shown(path)))
     }
 
+    /// What is wrong, without the place or the remedy.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn remedy(mut self, remedy: impl Into<String>) -> Self {
         self.remedy = Some(remedy.into());
         self

@@ -27,8 +27,15 @@ repeat t
 end
 require sum(n) <= 2e5";
 
-const FORMATS: [&str; 14] = [
+const FORMATS: [&str; 21] = [
     EVERYTHING,
+    "n: 2..2e5\na[n]: 1..3\nrequire a[i] != a[i-1]\nrequire a[1] != a[n]\nb[n]: 1..9\nrequire b[i] < a[i]*2",
+    "n: 1..50\nrepeat n\nl, r: 1..1e9\nrequire l <= r\nend\nrequire l[i] < l[i+1]",
+    "n: 1..99\np[n]: -1..n\nrequire p[i] == -1 or 1 <= p[i] <= n\nrequire p[i] != i\nk: -1..n\nrequire k <= max(p)",
+    "a, b: 1..1e9, p: 2..1e9\nrequire gcd(a, b) == 1\nrequire prime(p)\nc[3]: 1..9\nrequire min(c) == 1",
+    "x, y: -5.0..5.0 places 0..2, r: 0.0..9.0 places 3\nrequire x < y\nrequire 0 < r\nrequire x * x + y * y <= 9.5",
+    "n: 2..30\ns: [a-z]{n}\nrequire contains(s, \"qz\")\nrequire n <= 3 for small",
+    "unread \"No \\\"two\\\" (are) alike # really\"\nn: 1..5",
     "n: 1..100, m: 0..5000\nrepeat m\nu: 1..n, v: 1..n, w: 1..10^9\nend\nrequire connected(n, u, v)\nrequire simple(n, u, v)",
     "n: 1..50, m: 0..99\nrepeat m\nu: 0..n-1, v: 0..n-1\nrequire u != v\nend\nrequire acyclic(n, u, v)",
     "n: 1..2e5\np[n]: 1..n\nrequire permutation(p)\nparent[n-1]: 1..index",
@@ -299,4 +306,55 @@ fn a_printed_tree_means_what_its_text_did() {
         );
         assert_eq!(second.text.matches("# ").count(), text.matches("# ").count());
     }
+}
+
+#[test]
+fn requirements_reject_just_what_breaks_them() {
+    for (text, valid, invalid) in [
+        ("a[3]: 1..9\nrequire a[i] != a[i-1]", "1 2 1", "1 2 2"),
+        ("a[3]: 1..9\nrequire a[i+1] > a[i]", "1 2 9", "1 2 2"),
+        ("a[3]: 1..9\nrequire a[3] == 1 or a[1] == 2", "2 5 5", "1 2 2"),
+        ("a[3]: 1..9\nb[3]: 1..9\nrequire b[i] <= a[i]", "3 1 2\n3 1 1", "3 1 2\n1 2 1"),
+        ("repeat 2\na[2]: 1..9\nrequire a[1] < a[2]\nend", "1 2\n3 4", "1 2\n4 3"),
+        ("repeat 2\na[2]: 1..9\nrequire max(a) == 5\nend", "5 2\n3 5", "5 2\n4 3"),
+        ("a[3]: 1..99\nrequire gcd(a) == 1", "6 10 15", "6 10 14"),
+        ("p: 1..99\nrequire prime(p)", "97", "91"),
+        ("x: 0.0..1.0, n: 0..9\nrequire x * 2 < n", "0.49 1", "0.5 1"),
+        ("x: 0.0..1.0 places 2", "0.50", "0.5"),
+        ("s: [ab]{3}\nrequire contains(s, \"b\")", "bab", "aaa"),
+        ("either\nadd, x: 1..9\nor\nclear\nend", "add 3", "2 3"),
+    ] {
+        assert!(format(text).validate(valid).is_ok(), "{text}");
+        assert!(format(text).validate(invalid).is_err(), "{text}");
+    }
+    let grouped = format("n: 1..99\nrequire n <= 9 for small, tiny");
+    assert!(
+        grouped.validate_in(&["large"], "10").is_ok()
+            && grouped.validate_in(&["tiny"], "10").is_err()
+    );
+}
+
+#[test]
+fn a_claim_becomes_a_bound_or_finds_its_place() {
+    let base =
+        format("t: 1..9\nrepeat t\nn: 1..10\na[n]: 1..n\nrepeat n\nl: 1..n, r: l..n\nend\nend");
+    let claims = [
+        "n <= 2e5",
+        "0 <= a <= 1e9",
+        "r < 50",
+        "l != r",
+        "distinct(l)",
+        "a[i] != i",
+        "sum(n) <= 2e5",
+    ];
+    assert_eq!(
+        base.requiring(&claims.map(String::from)).unwrap().text,
+        "t: 1..9\nrepeat t\n  n: 1..2e5\n  a[n]: 0..1e9\n  require a[i] != i\n  repeat n\n    l: 1..n, r: l..min(n, 49)\n    \
+         require l != r\n  end\n  require distinct(l)\nend\nrequire sum(n) <= 2e5\n"
+    );
+    let error = base.requiring(&["m <= 5".into()]).unwrap_err().to_string();
+    assert!(
+        error.contains("no earlier field is called `m`") && error.contains("t, n, a, l, r"),
+        "{error}"
+    );
 }

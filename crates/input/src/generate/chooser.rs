@@ -182,9 +182,7 @@ impl<'a> Chooser<'a> {
                 self.dice.number(style, window, position.unwrap_or((1, 1)), &self.earlier)
             }
         };
-        let wanted = range.nearest(wanted - wanted % field.grain());
-        let value =
-            if field.conditions.is_empty() { wanted } else { self.settle(id, wanted, &|_| true)? };
+        let value = self.allowed(id, wanted, range)?;
         self.remember(value);
         Some(Node::Number(value))
     }
@@ -212,9 +210,27 @@ impl<'a> Chooser<'a> {
             _ => arrangement.number(range, position, &mut self.dice),
         };
         self.last_prime = (Some(range), wanted);
-        let wanted = range.nearest(wanted - wanted % field.grain());
-        if field.conditions.is_empty() { Some(wanted) } else { self.settle(id, wanted, &|_| true) }
-            .map(Node::Number)
+        self.allowed(id, wanted, range).map(Node::Number)
+    }
+
+    /// The value nearest to `wanted` that can be written, and leaves a way.
+    fn allowed(&mut self, id: FieldId, wanted: i128, range: Interval) -> Option<i128> {
+        let field = &self.scope.format.fields[id];
+        let grain = field.grain();
+        let wanted = range.nearest(wanted - wanted % grain);
+        if field.conditions.is_empty() {
+            return Some(wanted);
+        }
+        let value = self.settle(id, wanted, &|_| true)?;
+        if value % grain == 0 {
+            return Some(value);
+        }
+        let below = value - value.rem_euclid(grain);
+        let mut fits = |value: &i128| {
+            range.contains(*value)
+                && self.scope.supposing(id, Interval::point(*value), |scope| scope.leaves_a_way(id))
+        };
+        Some([below, below + grain].into_iter().find(&mut fits).unwrap_or(value))
     }
 
     pub fn remember(&mut self, value: i128) {

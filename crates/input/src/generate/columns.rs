@@ -102,11 +102,11 @@ fn rows(
     }
     let mut rows = drawn(chooser, fields, is_distinct, (id, count))?;
     for shape in shapes {
-        if let Shape::Once(letters) = shape {
+        if let Shape::Once(_) | Shape::Contains(_) = shape {
             let words = rows.iter_mut().filter_map(|row| {
                 if let Node::Word(word) = &mut row[0] { Some(word) } else { None }
             });
-            place_once(chooser, fields[0], letters, words.flatten().collect())?;
+            place_letters(chooser, fields[0], shape, words.flatten().collect())?;
         }
     }
     Some(rows)
@@ -184,13 +184,18 @@ fn drawn(
     Some(rows)
 }
 
-/// Leaves each of `letters` in just one of `cells`.
-pub fn place_once(
+/// Gives `cells` the letters that `shape` calls for, if it is about letters.
+pub fn place_letters(
     chooser: &mut Chooser<'_>,
     field: FieldId,
-    letters: &[char],
+    shape: &Shape,
     mut cells: Vec<&mut char>,
 ) -> Option<()> {
+    let (Shape::Once(letters) | Shape::Contains(letters)) = shape else { return Some(()) };
+    let is_once = matches!(shape, Shape::Once(_));
+    if !is_once && letters.iter().all(|letter| cells.iter().any(|cell| **cell == *letter)) {
+        return Some(());
+    }
     let others: Vec<_> = chooser.scope.format.fields[field]
         .letters_at(1)
         .iter()
@@ -200,7 +205,7 @@ pub fn place_once(
     chooser.dice.shuffle(&mut cells);
     let (chosen, rest) = cells.split_at_mut_checked(letters.len())?;
     chosen.iter_mut().zip(letters).for_each(|(cell, letter)| **cell = *letter);
-    for cell in rest.iter_mut().filter(|cell| letters.contains(cell)) {
+    for cell in rest.iter_mut().filter(|cell| is_once && letters.contains(cell)) {
         **cell = *others.first()?;
     }
     Some(())

@@ -4,8 +4,8 @@ use judge_core::error::{Error, Result};
 
 use super::arrangement::Arrangement;
 use super::chooser::{Aim, Chooser, MOST_VALUES, Recipe};
-use super::columns::{place_once, plan};
-use crate::language::format::{Demand, Expr, FieldId, Format, Kind, LoopId, Shape, Step};
+use super::columns::{place_letters, plan};
+use crate::language::format::{Demand, Expr, FieldId, Format, Kind, LoopId, Step};
 use crate::language::scope::Scope;
 use crate::read::document::{Document, Node};
 
@@ -163,10 +163,7 @@ impl<'a> Generator<'a> {
                         Some(Node::Branch(which, self.block(&branches[which])?))
                     })?);
                 }
-                Step::Require(index) => {
-                    let scope = &mut self.chooser.scope;
-                    scope.totals[scope.format.requirements[*index].sums.clone()].fill(0);
-                }
+                Step::Require(index) => self.chooser.scope.pass(*index),
                 Step::Text(_) | Step::Space | Step::EndLine => {}
             }
         }
@@ -200,10 +197,10 @@ impl<'a> Generator<'a> {
             for requirement in format.requirements.iter().filter(|requirement| {
                 field.is_collected && requirement.place.loops == field.place.loops
             }) {
-                if let Demand::Shape(Shape::Once(letters), fields) = &requirement.demand
+                if let Demand::Shape(shape, fields) = &requirement.demand
                     && fields[0] == id
                 {
-                    place_once(&mut self.chooser, id, letters, word.iter_mut().collect())?;
+                    place_letters(&mut self.chooser, id, shape, word.iter_mut().collect())?;
                 }
             }
         }

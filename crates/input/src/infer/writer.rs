@@ -247,6 +247,7 @@ impl<'a> Writer<'a> {
                         row: Some(length),
                         values,
                         separator: Some(separator.into()),
+                        places: None,
                     }))
                 }
                 Piece::Field(values) => {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::names::mistake;
 use super::syntax::{Mistake, Parsed, parse_line};
+use super::tree::Declaration;
 use super::tree::{Item, Line, LineKind, Tree};
 
 const LONGEST_LINE: usize = 2000;
@@ -15,7 +16,7 @@ impl Tree {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
         let mut nest = Nest::default();
         let mut start = 0;
-        for line in text.split('\n') {
+        for line in text.split_terminator('\n') {
             nest.add(line, start..start + line.len()).map_err(|mistake| mistake.after(start))?;
             start += line.len() + 1;
         }
@@ -27,6 +28,19 @@ impl Tree {
             )
             .after(block.at.start)),
             None => Ok(Self { lines: nest.lines }),
+        }
+    }
+}
+
+/// In `u, v: 1..n`, gives `u` the values of `v`.
+fn share_values(items: &mut [Item]) {
+    for at in (1..items.len()).rev() {
+        if let (Item::Bare(name), Item::Field(next)) = (&items[at - 1], &items[at])
+            && next.row.is_none()
+            && name.text.starts_with(char::is_alphabetic)
+            && name.text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+        {
+            items[at - 1] = Item::Field(Declaration { name: name.clone(), ..*next.clone() }.into());
         }
     }
 }
@@ -46,12 +60,15 @@ struct Nest {
 impl Nest {
     fn add(&mut self, text: &str, at: Range<usize>) -> Result<(), Mistake> {
         let refuse = |message: &str, remedy| Err(mistake(words_of(text), message, remedy));
-        let depths = text.chars().scan(0usize, |depth, letter| {
-            *depth =
-                (*depth + usize::from(letter == '(')).saturating_sub(usize::from(letter == ')'));
-            Some(*depth)
-        });
-        if text.len() > LONGEST_LINE || depths.max() > Some(DEEPEST) {
+        let depth = |open: char, close: char| {
+            let depths = text.chars().scan(0usize, |depth, letter| {
+                *depth = (*depth + usize::from(letter == open))
+                    .saturating_sub(usize::from(letter == close));
+                Some(*depth)
+            });
+            depths.max().unwrap_or(0)
+        };
+        if text.len() > LONGEST_LINE || depth('(', ')').max(depth('[', ']')) > DEEPEST {
             return refuse(
                 &format!("a line may have {LONGEST_LINE} bytes, and brackets {DEEPEST} deep"),
                 "make it simpler",
@@ -78,6 +95,16 @@ impl Nest {
             {
                 self.lines.push(Line { kind: LineKind::Guessed, comment, at });
             }
+            // Inside `either`, a word before a field is that very word.
+            Parsed::Line(LineKind::Items(mut items))
+                if !self
+                    .open
+                    .iter()
+                    .any(|(block, _)| matches!(block.kind, LineKind::Either(_))) =>
+            {
+                share_values(&mut items);
+                self.lines.push(Line { kind: LineKind::Items(items), comment, at });
+            }
             Parsed::Line(kind) => self.lines.push(Line { kind, comment, at }),
             Parsed::Or if !is_in_either => {
                 return refuse(
@@ -89,11 +116,12 @@ impl Nest {
                 let Some((mut block, outer)) = self.open.pop() else {
                     return refuse("this `end` closes nothing", "remove it");
                 };
-                if self
-                    .lines
-                    .iter()
-                    .all(|line| matches!(line.kind, LineKind::Blank | LineKind::Require(..)))
-                {
+                if self.lines.iter().all(|line| {
+                    matches!(
+                        line.kind,
+                        LineKind::Blank | LineKind::Require(_) | LineKind::Unread(_)
+                    )
+                }) {
                     return refuse(
                         "the block that ends here describes no line",
                         "add one, or remove the block",

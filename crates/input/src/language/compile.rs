@@ -1,21 +1,20 @@
 //! Turns a format's tree into steps, and its names into fields.
 
 use super::syntax::Mistake;
-use super::tree::{Declaration, Item, Line, LineKind, Name, Sign, Span, Term, Tree, Values};
-use std::ops::Range;
+use super::tree::{Claim, Declaration, Item, Line, LineKind, Name, Span, Term, Tree, Values};
 use std::path::Path;
 
 use judge_core::error::{Error, Result};
 use judge_core::files::{name_of, span_in};
 
-use super::conditions;
 use super::format::{
-    Bounds, Comparison, DECIMAL_UNIT, Demand, Expr, Field, FieldId, Format, Kind, Loop, LoopId,
-    Place, Requirement, Step,
+    Bounds, DECIMAL_UNIT, Expr, Field, FieldId, Format, Kind, Loop, LoopId, Place, Requirement,
+    Step,
 };
-use super::interval::{Interval, Operator, Relation};
+use super::interval::{Interval, Operator};
 use super::names::{Resolver, mistake};
 use super::scope::Scope;
+use super::{claims, conditions};
 
 const MOST_BYTES: usize = 64 * 1024;
 
@@ -48,7 +47,7 @@ impl Format {
     }
 
     /// What is shown is what is used, so `tree` is printed and parsed again.
-    pub(crate) fn of(tree: &Tree, name: &str) -> Result<Self> {
+    pub fn of(tree: &Tree, name: &str) -> Result<Self> {
         Self::parse(&tree.to_string(), Path::new(name))
     }
 
@@ -78,8 +77,11 @@ impl Compiler<'_> {
                 LineKind::Blank => {}
                 LineKind::Guessed => self.format.is_guessed = true,
                 LineKind::Items(items) => steps.extend(self.items(items, text).map_err(in_text)?),
-                LineKind::Require(claim, at) => {
-                    steps.push(self.require(claim, at.clone(), text).map_err(in_text)?)
+                LineKind::Unread(sentence) => self.format.unread.push(sentence.clone()),
+                LineKind::Require(claim) => {
+                    for term in claims::as_shapes(&claim.term).unwrap_or(vec![claim.term.clone()]) {
+                        steps.push(self.require(&term, claim, text).map_err(in_text)?);
+                    }
                 }
                 LineKind::Repeat(count, body) => {
                     let count = count
@@ -169,7 +171,7 @@ impl Compiler<'_> {
         is_glued: bool,
         text: &str,
     ) -> Result<Step, Mistake> {
-        let Declaration { name, row, values, separator } = field;
+        let Declaration { name, row, separator, .. } = field;
         let Some(length) = row else {
             if separator.is_some() {
                 return Err(mistake(
@@ -178,18 +180,17 @@ impl Compiler<'_> {
                     "give it a length, as in `a[n]`",
                 ));
             }
-            return Ok(Step::Field(self.field(name, values, is_glued, text)?));
+            return Ok(Step::Field(self.field(field, is_glued, text)?));
         };
         let row = self.start_loop(self.resolver().bounds(length, text)?);
-        let field = self.field(name, values, separator.is_some() || is_glued, text)?;
+        let field = self.field(field, separator.is_some() || is_glued, text)?;
         self.end_loop(row);
         Ok(Step::Row(row, field, separator.clone()))
     }
 
     fn field(
         &mut self,
-        name: &Name,
-        values: &Values,
+        Declaration { name, values, places, .. }: &Declaration,
         is_glued: bool,
         text: &str,
     ) -> Result<FieldId, Mistake> {
@@ -213,6 +214,13 @@ impl Compiler<'_> {
                 (Kind::Word { first: first.clone(), alphabet: alphabet.clone() }, length)
             }
         };
+        if places.is_some() && !matches!(kind, Kind::Decimal(_)) {
+            return Err(mistake(
+                name.at.clone(),
+                "only a decimal has places",
+                "write its bounds with a point, as in 0.0..1.0",
+            ));
+        }
         let mut range: Interval = Scope::new(&self.format).range(&bounds);
         if matches!(kind, Kind::Word { .. }) {
             range.low = range.low.max(0);
@@ -241,6 +249,8 @@ impl Compiler<'_> {
             is_glued,
             is_count: false,
             is_collected: false,
+            is_indexed: false,
+            places: *places,
             sums,
             conditions,
         });
@@ -277,21 +287,10 @@ impl Compiler<'_> {
         ))
     }
 
-    fn require(&mut self, claim: &Term, at: Range<usize>, text: &str) -> Result<Step, Mistake> {
-        let mut resolver = self.resolver().with_sums();
-        let demand = match claim {
-            Term::Chain(first, more) => {
-                let mut left = resolver.integer(first, &at)?;
-                let mut comparisons = Vec::new();
-                for (sign, term) in more {
-                    let right = resolver.integer(term, &at)?;
-                    comparisons.push(Comparison::new(left, *sign, right.clone()));
-                    left = right;
-                }
-                Demand::Comparisons(comparisons)
-            }
-            shape => resolver.shape(shape, &at)?,
-        };
+    /// `term` is what `claim` says, or a part of that.
+    fn require(&mut self, term: &Term, claim: &Claim, text: &str) -> Result<Step, Mistake> {
+        let mut resolver = self.resolver().for_claim(term);
+        let demand = claims::demand(&mut resolver, term, &claim.at)?;
         let new_sums = resolver.into_sums();
         let format = &mut self.format;
         let sums = format.sums.len()..format.sums.len() + new_sums.len();
@@ -299,24 +298,12 @@ impl Compiler<'_> {
 
         format.requirements.push(Requirement {
             demand,
-            text: text[at].into(),
+            text: text[claim.at.clone()].into(),
+            groups: claim.groups.clone(),
             place: self.place.clone(),
             sums,
         });
         Ok(Step::Require(format.requirements.len() - 1))
-    }
-}
-
-impl Comparison {
-    fn new(left: Expr, sign: Sign, right: Expr) -> Self {
-        match sign {
-            Sign::Less => Self(left, Relation::Less, right),
-            Sign::AtMost => Self(left, Relation::AtMost, right),
-            Sign::Equal => Self(left, Relation::Equal, right),
-            Sign::Unequal => Self(left, Relation::Unequal, right),
-            Sign::AtLeast => Self(right, Relation::AtMost, left),
-            Sign::Greater => Self(right, Relation::Less, left),
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Works out what a format implies, so that a generator can see a dead end before it walks into one.
 
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
 use super::format::{
@@ -8,6 +9,7 @@ use super::format::{
 };
 use super::interval::{Operator, Relation};
 use super::scope::Scope;
+use crate::language::format::LoopId;
 
 /// A number that only bounds others is a size, as a graph's `n` is, if it is no larger than this.
 const LARGEST_EXTENT: i128 = 1_000_000;
@@ -59,12 +61,23 @@ fn mark_counts(format: &mut Format) {
     for id in counts {
         format.fields[id].is_count = format.fields[id].kind == Kind::Integer;
     }
+    let compared = format.requirements.iter().flat_map(|requirement| match &requirement.demand {
+        Demand::Comparisons(alternatives) => alternatives.as_slice(),
+        Demand::Shape(..) => &[],
+    });
+    for leaf in compared.flatten().flat_map(Comparison::leaves) {
+        if let Expr::Element(id, _) = leaf {
+            format.fields[*id].is_indexed = true;
+        }
+    }
 }
 
 fn all_conditions(format: &Format) -> Vec<Condition> {
     let mut all = Vec::new();
-    let mut add =
-        |comparison, place: &Place| all.push(Condition { comparison, place: place.clone() });
+    let mut add = |comparison, place: &Place| {
+        all.push(Condition { alternatives: vec![vec![comparison]], place: place.clone() })
+    };
+    let mut others = Vec::new();
     for field in &format.fields {
         add(
             Comparison(field.bounds.low.clone(), Relation::AtMost, field.bounds.high.clone()),
@@ -77,22 +90,96 @@ fn all_conditions(format: &Format) -> Vec<Condition> {
             add(Comparison(Expr::Number(0), Relation::AtMost, each.count.high.clone()), &place);
         }
     }
-    for requirement in &format.requirements {
-        let comparisons = match &requirement.demand {
-            Demand::Comparisons(comparisons) => comparisons.clone(),
-            Demand::Shape(shape, fields) => {
-                Vec::from_iter(room_for(format, requirement, shape, fields))
-            }
-        };
-        comparisons.into_iter().for_each(|comparison| add(comparison, &requirement.place));
+    for requirement in
+        format.requirements.iter().filter(|requirement| requirement.groups.is_empty())
+    {
+        let place = &requirement.place;
+        match &requirement.demand {
+            Demand::Comparisons(alternatives) => match alternatives.as_slice() {
+                [all] => others.extend(
+                    all.iter().flat_map(|one| anchored(format, &[vec![one.clone()]], place)),
+                ),
+                any => others.extend(anchored(format, any, place)),
+            },
+            Demand::Shape(shape, fields) => room_for(format, requirement, shape, fields)
+                .into_iter()
+                .for_each(|room| add(room, place)),
+        }
     }
+    all.extend(others);
     let unknown = Scope::new(format);
     let always_holds = |Comparison(left, relation, right): &Comparison| {
         *relation == Relation::AtMost
             && (left == right || unknown.value(left).high <= unknown.value(right).low)
     };
-    all.retain(|condition| !always_holds(&condition.comparison));
+    all.retain(|condition| !condition.alternatives.iter().any(|all| all.iter().all(always_holds)));
     all
+}
+
+/// The conditions for a requirement. If it is about each place of some rows, there is one for each
+/// of those rows, which is about the place at hand and those before it.
+fn anchored(format: &Format, alternatives: &[Vec<Comparison>], place: &Place) -> Vec<Condition> {
+    let leaves = alternatives.iter().flatten().flat_map(Comparison::leaves);
+    let elements: Vec<_> = leaves
+        .filter_map(|leaf| if let Expr::Element(id, at) = leaf { Some((*id, &**at)) } else { None })
+        .collect();
+    // It asks nothing of a place that is not there.
+    let absences = elements.iter().flat_map(|(id, at)| {
+        let length = format.loops[format.row_of(*id)].count.high.clone();
+        [
+            vec![Comparison((*at).clone(), Relation::Less, Expr::Number(1))],
+            vec![Comparison(length, Relation::Less, (*at).clone())],
+        ]
+    });
+    let alternatives: Vec<_> = alternatives.iter().cloned().chain(absences).collect();
+    let mut furthest = BTreeMap::new();
+    for (id, at) in &elements {
+        if let Some(offset) = offset_from_each(at) {
+            let known = furthest.entry(format.row_of(*id)).or_insert((offset, *id));
+            *known = (*known).max((offset, *id));
+        }
+    }
+    if !elements.iter().any(|(_, at)| at.leaves().contains(&&Expr::Each)) {
+        return vec![Condition { alternatives, place: place.clone() }];
+    }
+    let condition = |(row, (offset, id)): (LoopId, (i128, FieldId))| {
+        let each = Expr::Index(row).apply(Operator::Subtract, Expr::Number(offset));
+        let at_hand = |Comparison(left, relation, right): &Comparison| {
+            Comparison(with_each(left, &each), *relation, with_each(right, &each))
+        };
+        Condition {
+            alternatives: alternatives
+                .iter()
+                .map(|all| all.iter().map(at_hand).collect())
+                .collect(),
+            place: format.fields[id].place.clone(),
+        }
+    };
+    furthest.into_iter().map(condition).collect()
+}
+
+/// The 1 of `i+1`.
+fn offset_from_each(place: &Expr) -> Option<i128> {
+    match place {
+        Expr::Each => Some(0),
+        Expr::Binary(operator, left, right) => match (operator, &**left, &**right) {
+            (Operator::Add, Expr::Each, Expr::Number(step)) => Some(*step),
+            (Operator::Subtract, Expr::Each, Expr::Number(step)) => Some(-step),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn with_each(expr: &Expr, each: &Expr) -> Expr {
+    match expr {
+        Expr::Each => each.clone(),
+        Expr::Element(id, place) => Expr::Element(*id, with_each(place, each).into()),
+        Expr::Binary(operator, left, right) => {
+            with_each(left, each).apply(*operator, with_each(right, each))
+        }
+        other => other.clone(),
+    }
 }
 
 /// What the number of values has to be for them to have `shape`.
@@ -122,7 +209,7 @@ fn room_for(
         Shape::Distinct | Shape::Permutation => {
             Comparison(count, Relation::AtMost, choices.reduce(product)?)
         }
-        Shape::Once(letters) => Comparison(
+        Shape::Once(letters) | Shape::Contains(letters) => Comparison(
             Expr::Number(letters.len() as i128),
             Relation::AtMost,
             product(count, format.fields[fields[0]].bounds.high.clone()),
@@ -149,16 +236,20 @@ fn room_for(
 
 /// The fields that the condition names, and those that their bounds and counts depend on.
 fn bearing_on(format: &Format, condition: &Condition) -> BTreeSet<FieldId> {
-    let Comparison(left, _, right) = &condition.comparison;
+    let sides = condition
+        .alternatives
+        .iter()
+        .flatten()
+        .flat_map(|Comparison(left, _, right)| [left, right]);
     let counts = |place: &Place| {
         place.loops.iter().map(|id| &format.loops[*id].count.low).collect::<Vec<_>>()
     };
-    let mut waiting = [vec![left, right], counts(&condition.place)].concat();
+    let mut waiting = [sides.collect(), counts(&condition.place)].concat();
     let mut found = BTreeSet::new();
     while let Some(expr) = waiting.pop() {
         for leaf in expr.leaves() {
             match leaf {
-                Expr::Field(id) if found.insert(*id) => waiting
+                Expr::Field(id) | Expr::Element(id, _) if found.insert(*id) => waiting
                     .extend([&format.fields[*id].bounds.low, &format.fields[*id].bounds.high]),
                 Expr::Sum(id) => {
                     let sum = &format.sums[*id];

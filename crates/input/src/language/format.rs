@@ -3,7 +3,7 @@
 use super::tree::{Alphabet, Tree};
 use std::ops::Range;
 
-use super::interval::{Interval, Operator, Relation};
+use super::interval::{HUGE, Interval, Operator, Relation};
 
 /// A decimal is held as an integer, times this.
 pub const DECIMAL_PLACES: u32 = 9;
@@ -21,6 +21,8 @@ pub struct Format {
     pub name: String,
     /// It has the line `guessed`, so nobody vouches for it, and it validates nothing.
     pub is_guessed: bool,
+    /// Its `unread` lines. While it has any, nobody vouches for it either.
+    pub unread: Vec<String>,
     pub(crate) tree: Tree,
     pub(crate) steps: Vec<Step>,
     pub(crate) fields: Vec<Field>,
@@ -63,12 +65,16 @@ pub struct Field {
     pub place: Place,
     /// An integer has at least this many digits, with zeros in front.
     pub digits: usize,
+    /// The fewest and the most digits that a decimal has after its point.
+    pub places: Option<(u32, u32)>,
     /// No space or line end follows it, so its text ends where it stops fitting.
     pub is_glued: bool,
     /// The size of the input depends on it.
     pub is_count: bool,
     /// A shape is required of all its values.
     pub is_collected: bool,
+    /// A requirement names its values by their places.
+    pub is_indexed: bool,
     /// The sums that grow by a term with each of its values.
     pub sums: Vec<usize>,
     /// The conditions that its value bears on.
@@ -114,12 +120,18 @@ pub enum Expr {
     /// Which time round this is, from 1.
     Index(LoopId),
     Sum(usize),
+    /// The value that a field had at this place, from 1, in its innermost loop.
+    Element(FieldId, Box<Expr>),
+    /// The `i` of `a[i]`, which stands for every place in turn.
+    Each,
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Sum {
     pub term: Expr,
+    /// How the terms are put together: by adding, or as `max(a)`, `min(a)` and `gcd(a)` do.
+    pub operator: Operator,
     /// The last field that `term` needs.
     pub trigger: FieldId,
     /// How many of the trigger's loops are around the sum itself, and so do not add to it.
@@ -131,13 +143,16 @@ pub struct Requirement {
     pub demand: Demand,
     pub text: String,
     pub place: Place,
-    /// These start again from zero after it.
+    /// If there are any, it holds only in these groups, and inputs are made without regard to it.
+    pub groups: Vec<String>,
+    /// These start again after it.
     pub sums: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Demand {
-    Comparisons(Vec<Comparison>),
+    /// All the comparisons of at least one of these lists hold.
+    Comparisons(Vec<Vec<Comparison>>),
     /// Of all the values that these fields have had since it was last checked.
     Shape(Shape, Vec<FieldId>),
 }
@@ -153,6 +168,8 @@ pub enum Shape {
     Permutation,
     /// Each of these letters is there once.
     Once(Vec<char>),
+    /// Each of these letters is there at least once.
+    Contains(Vec<char>),
     /// The two fields are the ends of edges, among this many vertices.
     Graph(GraphRule, Expr),
 }
@@ -167,7 +184,8 @@ pub enum GraphRule {
 
 #[derive(Clone, Debug)]
 pub struct Condition {
-    pub comparison: Comparison,
+    /// All the comparisons of at least one of these lists hold.
+    pub alternatives: Vec<Vec<Comparison>>,
     pub place: Place,
 }
 
@@ -190,6 +208,7 @@ impl Expr {
     pub fn leaves(&self) -> Vec<&Self> {
         match self {
             Self::Binary(_, left, right) => [left.leaves(), right.leaves()].concat(),
+            Self::Element(_, place) => [vec![self], place.leaves()].concat(),
             leaf => vec![leaf],
         }
     }
@@ -197,7 +216,10 @@ impl Expr {
     pub fn fields(&self) -> Vec<FieldId> {
         self.leaves()
             .into_iter()
-            .filter_map(|leaf| if let Self::Field(id) = leaf { Some(*id) } else { None })
+            .filter_map(|leaf| match leaf {
+                Self::Field(id) | Self::Element(id, _) => Some(*id),
+                _ => None,
+            })
             .collect()
     }
 
@@ -209,9 +231,29 @@ impl Expr {
     }
 }
 
+impl Comparison {
+    pub fn leaves(&self) -> Vec<&Expr> {
+        [self.0.leaves(), self.2.leaves()].concat()
+    }
+}
+
+impl Sum {
+    /// Its total before any term.
+    pub fn start(&self) -> i128 {
+        match self.operator {
+            Operator::Max => -HUGE,
+            Operator::Min => HUGE,
+            _ => 0,
+        }
+    }
+}
+
 impl Field {
     /// The difference between neighbouring values that are written differently.
     pub fn grain(&self) -> i128 {
+        if let Some((_, most)) = self.places {
+            return 10i128.pow(DECIMAL_PLACES.saturating_sub(most));
+        }
         match self.kind {
             // `0.0..1.0` is how one says "a decimal", and not "one digit".
             Kind::Decimal(1) => DECIMAL_UNIT / 1_000_000,
@@ -236,6 +278,21 @@ impl Field {
 }
 
 impl Format {
+    /// Whether an input that keeps it is known to be valid.
+    pub fn is_vouched_for(&self) -> bool {
+        !self.is_guessed && self.unread.is_empty()
+    }
+
+    /// The groups that it has requirements for.
+    pub fn groups(&self) -> impl Iterator<Item = &String> {
+        self.requirements.iter().flat_map(|requirement| &requirement.groups)
+    }
+
+    /// The innermost loop of a field that is in one.
+    pub(crate) fn row_of(&self, field: FieldId) -> LoopId {
+        self.fields[field].place.loops.last().copied().unwrap_or_default()
+    }
+
     /// What vertices or a permutation in these fields are numbered from: 0 if one may be that, else 1.
     pub(crate) fn first_label(&self, fields: &[FieldId]) -> i128 {
         fields.iter().all(|id| self.fields[*id].range.low > 0).into()
@@ -243,7 +300,8 @@ impl Format {
 
     /// Each shape that is required, with its fields and the outermost loop that their values come from.
     pub(crate) fn shapes(&self) -> impl Iterator<Item = (&Shape, &[FieldId], LoopId)> {
-        self.requirements.iter().filter_map(|requirement| match &requirement.demand {
+        let general = self.requirements.iter().filter(|requirement| requirement.groups.is_empty());
+        general.filter_map(|requirement| match &requirement.demand {
             Demand::Shape(shape, fields) => Some((
                 shape,
                 fields.as_slice(),

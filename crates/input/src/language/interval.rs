@@ -18,6 +18,9 @@ pub enum Operator {
     Max,
     /// The absolute value of the difference.
     Distance,
+    Gcd,
+    /// 1 if the left side is a prime, and else 0. The right side is not used.
+    IsPrime,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +34,10 @@ pub enum Relation {
 /// Results stop here, so that no sum or difference of two of them overflows.
 pub const HUGE: i128 = 10i128.pow(37);
 
+fn gcd(one: i128, other: i128) -> i128 {
+    if other == 0 { one.abs() } else { gcd(other, one % other) }
+}
+
 impl Interval {
     pub const ANY: Self = Self { low: -HUGE, high: HUGE };
 
@@ -41,6 +48,11 @@ impl Interval {
     fn spanning(values: &[i128]) -> Self {
         let values = values.iter().map(|value| (*value).clamp(-HUGE, HUGE));
         Self { low: values.clone().min().unwrap_or(0), high: values.max().unwrap_or(0) }
+    }
+
+    /// The least range that holds both.
+    pub fn or(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     pub fn exact(self) -> Option<i128> {
@@ -89,6 +101,22 @@ impl Interval {
                     difference.high.abs(),
                 ])
             }
+            Operator::Gcd => match self.exact().zip(other.exact()) {
+                Some((one, other)) => Self::point(gcd(one, other)),
+                None => Self::spanning(&[
+                    0,
+                    self.low.abs(),
+                    self.high.abs(),
+                    other.low.abs(),
+                    other.high.abs(),
+                ]),
+            },
+            Operator::IsPrime => match self.exact() {
+                Some(value) => {
+                    Self::point(u64::try_from(value).is_ok_and(primal_check::miller_rabin).into())
+                }
+                None => Self { low: 0, high: (self.high > 1).into() },
+            },
             Operator::Divide | Operator::Remainder if other.contains(0) => Self::ANY,
             Operator::Divide => corners(i128::div_euclid),
             Operator::Remainder => match other.exact() {

@@ -1,7 +1,9 @@
 //! The format's language. `syntax` and `blocks` parse text into a `tree`, which the `printer` writes
 //! back. `compile` resolves a tree's names into a `Format`.
 
+mod amend;
 mod blocks;
+mod claims;
 mod compile;
 mod conditions;
 pub mod format;

@@ -1,7 +1,12 @@
 //! What the names and functions in a bound or a requirement mean.
 
+use super::format::DECIMAL_UNIT;
+use super::interval::Relation;
 use super::syntax::Mistake;
+use super::tree::EACH;
+use super::tree::Sign;
 use super::tree::{Name, Span, Term};
+use crate::language::format::Comparison;
 use std::ops::Range;
 
 use judge_core::error::did_you_mean;
@@ -9,7 +14,9 @@ use judge_core::error::did_you_mean;
 use super::format::{Bounds, Demand, Expr, FieldId, Format, GraphRule, Kind, Place, Shape, Sum};
 use super::interval::Operator;
 
-const SHAPES: [&str; 9] = [
+const SHAPES: [&str; 11] = [
+    "contains",
+    "prime",
     "distinct",
     "sorted",
     "descending",
@@ -25,6 +32,10 @@ pub fn mistake(at: Range<usize>, message: impl Into<String>, remedy: impl Into<S
     Mistake { at, message: message.into(), remedy: remedy.into() }
 }
 
+fn not_a_number(at: &Range<usize>) -> Mistake {
+    mistake(at.clone(), "only numbers can be calculated with", "use len(s) for a word")
+}
+
 pub struct Resolver<'a> {
     format: &'a Format,
     place: &'a Place,
@@ -32,15 +43,38 @@ pub struct Resolver<'a> {
     sums: Option<Vec<Sum>>,
     /// A name may stand for all the values of a row or a loop.
     is_in_sum: bool,
+    /// `i` stands for each place of a row, and is no field.
+    has_each: bool,
+}
+
+/// A term's value times the unit of decimals, this many times over.
+struct Scaled(Expr, u32);
+
+impl Scaled {
+    fn raised_to(self, degree: u32) -> Expr {
+        (self.1..degree)
+            .fold(self.0, |expr, _| expr.apply(Operator::Multiply, Expr::Number(DECIMAL_UNIT)))
+    }
+
+    /// Both in one unit, and that unit's degree.
+    fn aligned(self, other: Self) -> (Expr, Expr, u32) {
+        let degree = self.1.max(other.1);
+        (self.raised_to(degree), other.raised_to(degree), degree)
+    }
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(format: &'a Format, place: &'a Place) -> Self {
-        Self { format, place, sums: None, is_in_sum: false }
+        Self { format, place, sums: None, is_in_sum: false, has_each: false }
     }
 
-    pub fn with_sums(self) -> Self {
-        Self { sums: Some(Vec::new()), ..self }
+    /// For the claim of a `require`, which may have sums and places.
+    pub fn for_claim(self, claim: &Term) -> Self {
+        fn has_each(term: &Term) -> bool {
+            matches!(term, Term::Element(_, place) if place.names().contains(&EACH))
+                || term.parts().into_iter().any(has_each)
+        }
+        Self { sums: Some(Vec::new()), has_each: has_each(claim), ..self }
     }
 
     pub fn into_sums(self) -> Vec<Sum> {
@@ -71,7 +105,7 @@ impl<'a> Resolver<'a> {
                 || (many && Self::encloses(self.place, &fields[*id].place))
         };
         named.find(is_in_reach).ok_or_else(|| {
-            mistake(at, format!("`{text}` has no single value here"), format!("move this into the block of `{text}`, put it into its bounds, or use sum({text})"))
+            mistake(at, format!("`{text}` has no single value here"), format!("move this into the block of `{text}`, put it into its bounds, or use {text}[i] or sum({text}) in a `require`"))
         })
     }
 
@@ -101,69 +135,170 @@ impl<'a> Resolver<'a> {
 
     /// `at` is what a mistake points at that has no place of its own.
     pub fn integer(&mut self, term: &Term, at: &Range<usize>) -> Result<Expr, Mistake> {
-        let not_an_integer = |at: &Range<usize>| {
-            mistake(
+        match self.number(term, at)? {
+            Scaled(expr, 0) => Ok(expr),
+            _ => Err(mistake(
                 at.clone(),
-                "only integers can be calculated with",
-                "use len(s) for a word; a decimal can be the whole bound of another",
-            )
-        };
+                "only integers can be calculated with here",
+                "a decimal can be the whole bound of another, or be compared in a `require`",
+            )),
+        }
+    }
+
+    pub fn comparison(
+        &mut self,
+        (left, sign, right): (&Term, Sign, &Term),
+        at: &Range<usize>,
+    ) -> Result<Comparison, Mistake> {
+        let (left, right, _) = self.number(left, at)?.aligned(self.number(right, at)?);
+        Ok(match sign {
+            Sign::Less => Comparison(left, Relation::Less, right),
+            Sign::AtMost => Comparison(left, Relation::AtMost, right),
+            Sign::Equal => Comparison(left, Relation::Equal, right),
+            Sign::Unequal => Comparison(left, Relation::Unequal, right),
+            Sign::AtLeast => Comparison(right, Relation::AtMost, left),
+            Sign::Greater => Comparison(right, Relation::Less, left),
+        })
+    }
+
+    fn number(&mut self, term: &Term, at: &Range<usize>) -> Result<Scaled, Mistake> {
         match term {
-            Term::Integer(value) => Ok(Expr::Number(*value)),
-            Term::Decimal(..) | Term::Text(_) | Term::Chain(..) => Err(not_an_integer(at)),
-            Term::Binary(operator, left, right) => {
-                Ok(self.integer(left, at)?.apply(*operator, self.integer(right, at)?))
-            }
+            Term::Integer(value) => Ok(Scaled(Expr::Number(*value), 0)),
+            Term::Decimal(value, _) => Ok(Scaled(Expr::Number(*value), 1)),
+            Term::Text(_) | Term::Chain(..) | Term::Any(_) => Err(not_a_number(at)),
+            Term::Binary(operator, left, right) => self.binary(*operator, [left, right], at),
             Term::Name(name) => match (self.field(name, self.is_in_sum), self.place.loops.last()) {
-                (Err(_), Some(id)) if name.text == "index" => Ok(Expr::Index(*id)),
-                (Ok(id), _) if self.format.fields[id].kind != Kind::Integer => {
-                    Err(not_an_integer(&name.at))
+                _ if name.text == EACH && self.has_each => Ok(Scaled(Expr::Each, 0)),
+                (Err(_), Some(id)) if name.text == "index" => Ok(Scaled(Expr::Index(*id), 0)),
+                (found, _) => {
+                    let id = found?;
+                    Ok(Scaled(Expr::Field(id), self.degree(id, name)?))
                 }
-                (found, _) => found.map(Expr::Field),
             },
+            Term::Element(name, place) => {
+                let (id, element) = self.element(name, place)?;
+                Ok(Scaled(element, self.degree(id, name)?))
+            }
             Term::Call(function, arguments) => self.call(function, arguments),
         }
     }
 
-    fn call(&mut self, function: &Name, arguments: &[Term]) -> Result<Expr, Mistake> {
-        let at = &function.at;
-        match (function.text.as_str(), arguments) {
-            ("min", [one, other]) => {
-                Ok(self.integer(one, at)?.apply(Operator::Min, self.integer(other, at)?))
-            }
-            ("max", [one, other]) => {
-                Ok(self.integer(one, at)?.apply(Operator::Max, self.integer(other, at)?))
-            }
-            ("abs", [one]) => Ok(self.integer(one, at)?.apply(Operator::Distance, Expr::Number(0))),
-            ("len", [Term::Name(name)]) => {
-                let id = self.field(name, self.is_in_sum)?;
-                match &self.format.fields[id].kind {
-                    Kind::Word { first: None, .. } => Ok(Expr::Field(id)),
-                    Kind::Word { .. } => Ok(Expr::Field(id).apply(Operator::Add, Expr::Number(1))),
-                    _ => Err(mistake(
-                        name.at.clone(),
-                        "only a word has a length",
-                        "name a field such as `s: [a-z]{1..9}`",
-                    )),
-                }
-            }
-            ("sum", [term]) if self.sums.is_some() && !self.is_in_sum => self.sum(term, at),
-            ("sum", [_]) => Err(mistake(
+    fn degree(&self, id: FieldId, name: &Name) -> Result<u32, Mistake> {
+        match self.format.fields[id].kind {
+            Kind::Integer => Ok(0),
+            Kind::Decimal(_) => Ok(1),
+            _ => Err(not_a_number(&name.at)),
+        }
+    }
+
+    fn binary(
+        &mut self,
+        operator: Operator,
+        [left, right]: [&Term; 2],
+        at: &Range<usize>,
+    ) -> Result<Scaled, Mistake> {
+        use Operator::{Add, Distance, Max, Min, Multiply, Subtract};
+        if !matches!(operator, Add | Subtract | Multiply | Min | Max | Distance) {
+            return Ok(Scaled(
+                self.integer(left, at)?.apply(operator, self.integer(right, at)?),
+                0,
+            ));
+        }
+        let (left, right) = (self.number(left, at)?, self.number(right, at)?);
+        if operator != Multiply {
+            let (left, right, degree) = left.aligned(right);
+            return Ok(Scaled(left.apply(operator, right), degree));
+        }
+        if left.1 + right.1 > 2 {
+            return Err(mistake(
                 at.clone(),
-                "a sum can stand only in `require`, and not in another sum",
-                "write `require sum(n) <= 1000` after the `end`",
+                "a product may have two decimals",
+                "write a validator for this rule",
+            ));
+        }
+        Ok(Scaled(left.0.apply(Multiply, right.0), left.1 + right.1))
+    }
+
+    fn element(&mut self, name: &Name, place: &Term) -> Result<(FieldId, Expr), Mistake> {
+        let id = self.field(name, true)?;
+        let own = &self.format.fields[id].place;
+        if self.sums.is_none()
+            || own.loops.len() != self.place.loops.len() + 1
+            || own.branches != self.place.branches
+        {
+            return Err(mistake(
+                name.at.clone(),
+                format!("`{}` has no places here", name.text),
+                "write a `require` such as a[i] != a[i-1] right after a row, or after the `end` of a `repeat`",
+            ));
+        }
+        Ok((id, Expr::Element(id, self.integer(place, &name.at)?.into())))
+    }
+
+    fn call(&mut self, function: &Name, arguments: &[Term]) -> Result<Scaled, Mistake> {
+        let at = &function.at;
+        let operator = match function.text.as_str() {
+            "sum" => Some(Operator::Add),
+            "min" => Some(Operator::Min),
+            "max" => Some(Operator::Max),
+            "gcd" => Some(Operator::Gcd),
+            _ => None,
+        };
+        match (function.text.as_str(), operator, arguments) {
+            ("abs", _, [one]) => self.binary(Operator::Distance, [one, &Term::Integer(0)], at),
+            ("len", _, [word]) => self.length(word, at),
+            (_, Some(operator), [term]) if self.sums.is_some() && !self.is_in_sum => {
+                self.sum(operator, term, at)
+            }
+            (name, Some(_), [_]) => Err(mistake(
+                at.clone(),
+                format!("`{name}` of a row can stand only in `require`, and not in another one"),
+                format!("write `require {name}(n) <= 1000` after the `end`"),
             )),
-            (other, _) => Err(mistake(
+            (_, Some(operator), [first, second, more @ ..]) if operator != Operator::Add => {
+                let rest = more
+                    .iter()
+                    .fold(second.clone(), |rest, next| rest.apply(operator, next.clone()));
+                self.binary(operator, [first, &rest], at)
+            }
+            (other, ..) => Err(mistake(
                 at.clone(),
                 format!("`{other}` is no function of these arguments"),
-                "there are min(a, b), max(a, b), abs(a), len(s) and sum(a)",
+                "there are min(a, b), max(a, b), gcd(a, b), abs(a), len(s) and sum(a)",
             )),
         }
     }
 
-    fn sum(&mut self, term: &Term, at: &Range<usize>) -> Result<Expr, Mistake> {
-        let term = Resolver { is_in_sum: true, ..Resolver::new(self.format, self.place) }
-            .integer(term, at)?;
+    fn length(&mut self, word: &Term, at: &Range<usize>) -> Result<Scaled, Mistake> {
+        let found = match word {
+            Term::Name(name) => {
+                Some(self.field(name, self.is_in_sum).map(|id| (id, Expr::Field(id)))?)
+            }
+            Term::Element(name, place) => Some(self.element(name, place)?),
+            _ => None,
+        };
+        match found.map(|(id, length)| (&self.format.fields[id].kind, length)) {
+            Some((Kind::Word { first: None, .. }, length)) => Ok(Scaled(length, 0)),
+            Some((Kind::Word { .. }, length)) => {
+                Ok(Scaled(length.apply(Operator::Add, Expr::Number(1)), 0))
+            }
+            _ => Err(mistake(
+                at.clone(),
+                "only a word has a length",
+                "name a field such as `s: [a-z]{1..9}`",
+            )),
+        }
+    }
+
+    fn sum(
+        &mut self,
+        operator: Operator,
+        term: &Term,
+        at: &Range<usize>,
+    ) -> Result<Scaled, Mistake> {
+        let Scaled(term, degree) =
+            Resolver { is_in_sum: true, ..Resolver::new(self.format, self.place) }
+                .number(term, at)?;
         let place = |id: FieldId| &self.format.fields[id].place;
         let depth = self.place.loops.len();
         let is_sound = |last: &FieldId| {
@@ -179,8 +314,8 @@ impl<'a> Resolver<'a> {
             )
         })?;
         let sums = self.sums.get_or_insert_default();
-        sums.push(Sum { term, trigger, depth });
-        Ok(Expr::Sum(self.format.sums.len() + sums.len() - 1))
+        sums.push(Sum { term, operator, trigger, depth });
+        Ok(Scaled(Expr::Sum(self.format.sums.len() + sums.len() - 1), degree))
     }
 
     pub fn shape(&mut self, term: &Term, whole: &Range<usize>) -> Result<Demand, Mistake> {
@@ -206,6 +341,9 @@ impl<'a> Resolver<'a> {
             ("permutation", _, columns @ [_]) => (Some(Shape::Permutation), columns),
             ("once", _, [column, Term::Text(letters)]) => {
                 (Some(Shape::Once(letters.chars().collect())), std::slice::from_ref(column))
+            }
+            ("contains", _, [column, Term::Text(letters)]) => {
+                (Some(Shape::Contains(letters.chars().collect())), std::slice::from_ref(column))
             }
             (_, Some(rule), [vertices, _, _]) => {
                 (Some(Shape::Graph(rule, self.integer(vertices, at)?)), &arguments[1..])
@@ -242,8 +380,8 @@ impl<'a> Resolver<'a> {
         };
         let shape =
             shape.unwrap_or_else(|| Shape::Graph(rule.unwrap_or(GraphRule::Simple), counted()));
-        let is_one_word =
-            matches!(shape, Shape::Once(_)) && fields[0].place.loops == self.place.loops;
+        let is_one_word = matches!(shape, Shape::Once(_) | Shape::Contains(_))
+            && fields[0].place.loops == self.place.loops;
         let are_together = fields.iter().all(|field| {
             field.place.loops == fields[0].place.loops
                 && field.place.branches == fields[0].place.branches
@@ -257,7 +395,7 @@ impl<'a> Resolver<'a> {
             ));
         }
         let fits = fields.iter().all(|field| match shape {
-            Shape::Once(_) => matches!(field.kind, Kind::Word { .. }),
+            Shape::Once(_) | Shape::Contains(_) => matches!(field.kind, Kind::Word { .. }),
             Shape::Permutation | Shape::Graph(..) => field.kind == Kind::Integer,
             _ => true,
         });
@@ -265,7 +403,7 @@ impl<'a> Resolver<'a> {
             return Err(mistake(
                 at.clone(),
                 format!("`{}` is not for this kind of field", function.text),
-                "`once` takes words; permutations and graphs take integers",
+                "`once` and `contains` take words; permutations and graphs take integers",
             ));
         }
         Ok(Demand::Shape(shape, ids))

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::format::{DECIMAL_PLACES, DECIMAL_UNIT};
 use super::interval::Operator;
-use super::tree::{Item, Line, LineKind, Sign, Span, Term, Tree, Values};
+use super::tree::{Claim, Item, Line, LineKind, Sign, Span, Term, Tree, Values};
 
 /// Comments beside lines start in one column, unless a line is longer than this.
 const COMMENT_COLUMN: usize = 40;
@@ -32,7 +32,14 @@ fn add_rows<'a>(lines: &'a [Line], indent: &str, rows: &mut Vec<(String, Option<
             LineKind::Blank => (String::new(), &[][..]),
             LineKind::Guessed => ("guessed".into(), &[][..]),
             LineKind::Items(items) => (joined(items, ", "), &[][..]),
-            LineKind::Require(claim, _) => (format!("require {claim:#}"), &[][..]),
+            LineKind::Unread(sentence) => (format!("unread {}", quoted(sentence)), &[][..]),
+            LineKind::Require(Claim { term, groups, .. }) if groups.is_empty() => {
+                (format!("require {term:#}"), &[][..])
+            }
+            LineKind::Require(Claim { term, groups, .. }) => {
+                let groups: Vec<_> = groups.iter().map(|group| plain_or_quoted(group)).collect();
+                (format!("require {term:#} for {}", groups.join(", ")), &[][..])
+            }
             LineKind::Repeat(Some(count), body) => {
                 (format!("repeat {count}"), std::slice::from_ref(body))
             }
@@ -58,6 +65,10 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+fn plain_or_quoted(word: &str) -> String {
+    if word.chars().all(char::is_alphanumeric) { word.into() } else { quoted(word) }
+}
+
 impl Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let field = match self {
@@ -67,6 +78,11 @@ impl Display for Item {
         };
         let row = field.row.as_ref().map(|length| format!("[{length}]")).unwrap_or_default();
         write!(f, "{}{row}: {}", field.name.text, field.values)?;
+        match field.places {
+            Some((fewest, most)) if fewest == most => write!(f, " places {most}")?,
+            Some((fewest, most)) => write!(f, " places {fewest}..{most}")?,
+            None => {}
+        }
         field.separator.iter().try_for_each(|separator| write!(f, " sep {}", quoted(separator)))
     }
 }
@@ -75,16 +91,9 @@ impl Display for Values {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Numbers(span) => span.fmt(f),
-            Self::Choice(words) => {
-                let written = |word: &String| {
-                    if word.chars().all(char::is_alphanumeric) {
-                        word.clone()
-                    } else {
-                        quoted(word)
-                    }
-                };
-                f.write_str(&joined(&Vec::from_iter(words.iter().map(written)), "|"))
-            }
+            Self::Choice(words) => f.write_str(
+                &Vec::from_iter(words.iter().map(|word| plain_or_quoted(word))).join("|"),
+            ),
             Self::Word { first, alphabet, length } => {
                 first
                     .iter()
@@ -126,6 +135,7 @@ impl Term {
     /// How tightly it holds together.
     fn strength(&self) -> u8 {
         match self {
+            Self::Any(_) => 0,
             Self::Chain(..) => 1,
             Self::Binary(Operator::Add | Operator::Subtract, ..) => 2,
             Self::Binary(Operator::Power, ..) => 5,
@@ -163,6 +173,10 @@ impl Display for Term {
             }
             Self::Name(name) => f.write_str(&name.text),
             Self::Text(text) => f.write_str(&quoted(text)),
+            Self::Element(name, place) => write!(f, "{}[{place}]", name.text),
+            Self::Any(claims) => f.write_str(
+                &Vec::from_iter(claims.iter().map(|claim| format!("{claim:#}"))).join(" or "),
+            ),
             Self::Call(function, arguments) => {
                 write!(f, "{}({})", function.text, joined(arguments, ", "))
             }

@@ -1,9 +1,11 @@
 //! Writes a format as a validator in Python, for judges that know no formats.
 
+use super::format::Sum;
 use super::format::{
     Bounds, Comparison, Demand, Expr, FieldId, Format, GraphRule, Kind, Shape, Step,
 };
 use super::interval::{Operator, Relation};
+use crate::language::format::LoopId;
 
 /// What the written steps call.
 const READER: &str = include_str!("reader.py");
@@ -46,13 +48,9 @@ impl Format {
                 Step::Field(id) => {
                     say(lines, self.python_field(*id));
                     for sum in &self.fields[*id].sums {
-                        say(
-                            lines,
-                            format!(
-                                "r.totals[{sum}] += {}",
-                                self.python_value(&self.sums[*sum].term)
-                            ),
-                        );
+                        let Sum { term, operator, .. } = &self.sums[*sum];
+                        let total = Expr::Sum(*sum).apply(*operator, term.clone());
+                        say(lines, format!("r.totals[{sum}] = {}", self.python_value(&total)));
                     }
                     continue;
                 }
@@ -60,6 +58,7 @@ impl Format {
                 Step::Space => "r.space()".into(),
                 Step::EndLine => "r.end_line()".into(),
                 Step::Row(row, id, separator) => {
+                    self.python_forget(*row).for_each(|line| say(lines, line));
                     let value = define(lines, &[Step::Field(*id)]);
                     let separator = quoted(separator.as_deref().unwrap_or(" "));
                     format!(
@@ -67,11 +66,14 @@ impl Format {
                         self.python_bounds(&self.loops[*row].count)
                     )
                 }
-                Step::Repeat(id, body) => format!(
-                    "r.repeat({id}, {}, {})",
-                    self.python_bounds(&self.loops[*id].count),
-                    define(lines, body)
-                ),
+                Step::Repeat(id, body) => {
+                    self.python_forget(*id).for_each(|line| say(lines, line));
+                    format!(
+                        "r.repeat({id}, {}, {})",
+                        self.python_bounds(&self.loops[*id].count),
+                        define(lines, body)
+                    )
+                }
                 Step::Either(branches) => {
                     format!(
                         "r.either({})",
@@ -86,6 +88,12 @@ impl Format {
             };
             say(lines, line);
         }
+    }
+
+    /// The lines that start the rows of the loop `id` anew.
+    fn python_forget(&self, id: LoopId) -> impl Iterator<Item = String> {
+        let indexed = self.loops[id].fields.clone().filter(|field| self.fields[*field].is_indexed);
+        indexed.map(|field| format!("r.rows[{}] = []", self.python_name(field)))
     }
 
     /// Two fields may have one name.
@@ -103,7 +111,10 @@ impl Format {
         let (name, bounds) = (self.python_name(id), self.python_bounds(&field.bounds));
         match &field.kind {
             Kind::Integer => format!("r.integer({name}, {bounds}, digits={})", field.digits),
-            Kind::Decimal(_) => format!("r.decimal({name}, {bounds})"),
+            Kind::Decimal(_) => {
+                let (fewest, most) = field.places.unwrap_or((0, u32::MAX));
+                format!("r.decimal({name}, {bounds}, places=range({fewest}, {most} + 1))")
+            }
             Kind::Choice(words) => format!("r.choice({name}, {})", serde_json::json!(words)),
             Kind::Word { first, alphabet } => {
                 let [first, alphabet] = [first.as_ref(), Some(alphabet)].map(|letters| {
@@ -121,18 +132,7 @@ impl Format {
     fn python_requirement(&self, index: usize) -> String {
         let requirement = &self.requirements[index];
         let holds = match &requirement.demand {
-            Demand::Comparisons(comparisons) => {
-                let written = comparisons.iter().map(|Comparison(left, relation, right)| {
-                    let sign = match relation {
-                        Relation::Less => "<",
-                        Relation::AtMost => "<=",
-                        Relation::Equal => "==",
-                        Relation::Unequal => "!=",
-                    };
-                    format!("{} {sign} {}", self.python_value(left), self.python_value(right))
-                });
-                written.collect::<Vec<_>>().join(" and ")
-            }
+            Demand::Comparisons(alternatives) => self.python_comparisons(alternatives),
             Demand::Shape(shape, fields) => {
                 let names: Vec<_> = fields.iter().map(|id| self.python_name(*id)).collect();
                 let (rows, first) = (
@@ -146,6 +146,9 @@ impl Format {
                     Shape::Permutation => format!("is_permutation({rows}, {first})"),
                     Shape::Once(letters) => {
                         format!("has_once({rows}, {})", quoted(&String::from_iter(letters)))
+                    }
+                    Shape::Contains(letters) => {
+                        format!("has_letters({rows}, {})", quoted(&String::from_iter(letters)))
                     }
                     Shape::Graph(rule, vertices) => {
                         let test = match rule {
@@ -162,11 +165,40 @@ impl Format {
                 }
             }
         };
+        let holds = match requirement.groups.as_slice() {
+            [] => holds,
+            groups => format!("not is_in_group({}) or {holds}", serde_json::json!(groups)),
+        };
         format!(
             "r.require({holds}, {}, {:?})",
             quoted(&requirement.text),
             Vec::from_iter(requirement.sums.clone())
         )
+    }
+
+    fn python_comparisons(&self, alternatives: &[Vec<Comparison>]) -> String {
+        let written = |Comparison(left, relation, right): &Comparison| {
+            let sign = match relation {
+                Relation::Less => "<",
+                Relation::AtMost => "<=",
+                Relation::Equal => "==",
+                Relation::Unequal => "!=",
+            };
+            format!("{} {sign} {}", self.python_value(left), self.python_value(right))
+        };
+        let all = |all: &Vec<Comparison>| Vec::from_iter(all.iter().map(written)).join(" and ");
+        let any = Vec::from_iter(alternatives.iter().map(all)).join(" or ");
+        let leaves = alternatives.iter().flatten().flat_map(Comparison::leaves);
+        let places = leaves.filter_map(|leaf| match leaf {
+            Expr::Element(id, place) => {
+                Some(format!("({}, {})", self.python_name(*id), self.python_value(place)))
+            }
+            _ => None,
+        });
+        match Vec::from_iter(places).join(", ") {
+            places if places.is_empty() => any,
+            places => format!("r.at_each_place(lambda i: [{places}], lambda i: {any})"),
+        }
     }
 
     fn python_bounds(&self, bounds: &Bounds) -> String {
@@ -179,7 +211,11 @@ impl Format {
             Expr::Number(number) => number.to_string(),
             Expr::Field(id) => format!("r.values[{}]", self.python_name(*id)),
             Expr::Index(id) => format!("r.rounds[{id}]"),
-            Expr::Sum(id) => format!("r.totals[{id}]"),
+            Expr::Sum(id) => format!("r.totals.get({id}, {})", self.sums[*id].start()),
+            Expr::Each => "i".into(),
+            Expr::Element(id, place) => {
+                format!("r.rows[{}][{} - 1]", self.python_name(*id), self.python_value(place))
+            }
             Expr::Binary(operator, left, right) => {
                 let (left, right) = (self.python_value(left), self.python_value(right));
                 match operator {
@@ -189,6 +225,8 @@ impl Format {
                     Operator::Divide => format!("quotient({left}, {right})"),
                     Operator::Remainder => format!("({left} % abs({right}))"),
                     Operator::Power => format!("({left} ** min({right}, 200))"),
+                    Operator::Gcd => format!("gcd({left}, {right})"),
+                    Operator::IsPrime => format!("is_prime({left})"),
                     Operator::Min => format!("min({left}, {right})"),
                     Operator::Max => format!("max({left}, {right})"),
                     Operator::Distance => format!("abs({left} - {right})"),

@@ -10,6 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
+from math import gcd
 from typing import Any
 
 Block = Callable[[], None]
@@ -30,8 +31,9 @@ class Reader:
         self.text, self.at, self.end = text, 0, len(text.rstrip())
         self.values: dict[str, Any] = {}
         self.columns: dict[str, list[Any]] = defaultdict(list)
+        self.rows: dict[str, list[Any]] = {}
         self.rounds: dict[int, int] = {}
-        self.totals: dict[int, int] = defaultdict(int)
+        self.totals: dict[int, Any] = {}
         self.checked: dict[int, int] = defaultdict(int)
 
     def take(self, pattern: str | re.Pattern[str], what: str) -> str:
@@ -51,14 +53,19 @@ class Reader:
             raise Invalid(f"{name} is out of bounds")
         self.values[name] = value
         self.columns[name].append(entry)
+        if name in self.rows:
+            self.rows[name].append(value)
 
     def integer(self, name: str, low: int, high: int, digits: int) -> None:
         pattern = rf"(?!-0(?![0-9]))-?([1-9][0-9]{{{digits},36}}|[0-9]{{{digits}}})(?![0-9])"
         value = int(self.take_value(pattern, name))
         self.keep(name, value, low, high, value)
 
-    def decimal(self, name: str, low: int, high: int) -> None:
-        value = Decimal(self.take_value(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", name)) * DECIMAL_UNIT
+    def decimal(self, name: str, low: int, high: int, places: range) -> None:
+        text = self.take_value(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", name)
+        if len(text.partition(".")[2]) not in places:
+            raise Invalid(f"{name} has too many digits after its point, or too few")
+        value = Decimal(text) * DECIMAL_UNIT
         self.keep(name, value, low, high, value)
 
     def choice(self, name: str, words: list[str]) -> None:
@@ -136,7 +143,32 @@ class Reader:
     def require(self, holds: bool, text: str, sums: list[int]) -> None:
         if not holds:
             raise Invalid(f"`{text}` does not hold")
-        self.totals.update(dict.fromkeys(sums, 0))
+        for done in sums:
+            self.totals.pop(done, None)
+
+    def at_each_place(self, places: Callable[[int], list[tuple[str, int]]], holds: Callable[[int], bool]) -> bool:
+        """Whether it holds for each i for which all the places are there."""
+        longest = max(len(self.rows[name]) for name, _ in places(1))
+        return all(
+            holds(i) for i in range(1, longest + 1) if all(1 <= at <= len(self.rows[name]) for name, at in places(i))
+        )
+
+
+def is_in_group(groups: list[str]) -> bool:
+    return any(group in sys.argv[1:] for group in groups)
+
+
+def is_prime(number: int) -> int:
+    """Miller and Rabin's test, with bases that make it exact within 64 bits."""
+    bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+    if not 1 < number < 2**64 or any(gcd(number, base) > 1 for base in bases):
+        return number in bases
+    twos = ((number - 1) & (1 - number)).bit_length() - 1
+    odd = (number - 1) >> twos
+    return all(
+        pow(base, odd, number) == 1 or any(pow(base, odd << step, number) == number - 1 for step in range(twos))
+        for base in bases
+    )
 
 
 def quotient(dividend: int, divisor: int) -> int:
@@ -157,6 +189,10 @@ def is_permutation(rows: Rows, first: int) -> bool:
 
 def has_once(rows: Rows, letters: str) -> bool:
     return all(sum(word.count(letter) for (word,) in rows) == 1 for letter in letters)
+
+
+def has_letters(rows: Rows, letters: str) -> bool:
+    return all(any(letter in word for (word,) in rows) for letter in letters)
 
 
 def is_graph(test: Callable[[Rows, int], bool], edges: Rows, first: int, vertices: int) -> bool:

@@ -1,6 +1,6 @@
 //! The grammar of one line of a format.
 
-use super::tree::{Declaration, Item, LineKind, Name, Sign, Span, Term, Values};
+use super::tree::{Claim, Declaration, Item, LineKind, Name, Sign, Span, Term, Values};
 use std::ops::Range;
 
 use winnow::ascii::{digit1, space0, space1};
@@ -21,6 +21,7 @@ type Failure = ErrMode<ContextError>;
 
 const LARGEST_EXPONENT: u32 = 27;
 const LARGEST_ALPHABET: usize = 1000;
+const MOST_PLACES: u32 = 100;
 
 /// What is wrong, and the bytes of the line that it is about.
 pub struct Mistake {
@@ -83,12 +84,12 @@ fn keyword<'a>(word: &'static str) -> impl Parser<Input<'a>, (), Failure> {
 }
 
 fn line(input: &mut Input<'_>) -> ModalResult<Parsed> {
-    let requirement = expect("a comparison, or a shape such as distinct(a)", claim.with_span());
     let kind = alt((
         peek(alt((eof, "#"))).value(LineKind::Blank),
         preceded(keyword("repeat"), opt(preceded(space0, span)))
             .map(|count| LineKind::Repeat(count, Vec::new())),
-        preceded(keyword("require"), requirement).map(|(claim, at)| LineKind::Require(claim, at)),
+        preceded(keyword("require"), requirement).map(LineKind::Require),
+        preceded((keyword("unread"), space0), quoted).map(LineKind::Unread),
         keyword("either").value(LineKind::Either(Vec::new())),
         separated(1.., expect("a field, such as `n: 1..100`", item), spaced(','))
             .map(LineKind::Items),
@@ -99,6 +100,18 @@ fn line(input: &mut Input<'_>) -> ModalResult<Parsed> {
         kind.map(Parsed::Line),
     ))
     .parse_next(input)
+}
+
+fn requirement(input: &mut Input<'_>) -> ModalResult<Claim> {
+    let one = expect("a comparison, or a shape such as distinct(a)", claim);
+    let (mut claims, at): (Vec<_>, _) =
+        preceded(space0, separated(1.., one, (space1, keyword("or"))).with_span())
+            .parse_next(input)?;
+    let group = expect("a group's name", alt((quoted, bare)));
+    let groups = opt(preceded((space1, keyword("for")), separated(1.., group, spaced(','))))
+        .parse_next(input)?;
+    let term = if claims.len() == 1 { claims.remove(0) } else { Term::Any(claims) };
+    Ok(Claim { term, groups: groups.unwrap_or_default(), at })
 }
 
 fn claim(input: &mut Input<'_>) -> ModalResult<Term> {
@@ -127,15 +140,24 @@ fn item(input: &mut Input<'_>) -> ModalResult<Item> {
         (space1, "sep"),
         expect("the separator, in quotes", quoted.verify(|text: &String| !text.is_empty())),
     );
-    let field = (name, opt(row), spaced(':'), expect(wanted, values), opt(separator));
+    let places =
+        preceded((space1, "places"), expect("a count of digits, such as 2 or 0..6", places));
+    let field = (name, opt(row), spaced(':'), expect(wanted, values), opt(places), opt(separator));
     alt((
-        field.map(|(name, row, _, values, separator)| {
-            Item::Field(Box::new(Declaration { name, row, values, separator }))
+        field.map(|(name, row, _, values, places, separator)| {
+            Item::Field(Box::new(Declaration { name, row, values, separator, places }))
         }),
         quoted.map(Item::Quoted),
         bare.with_span().map(|(text, at)| Item::Bare(Name { text, at })),
     ))
     .parse_next(input)
+}
+
+fn places(input: &mut Input<'_>) -> ModalResult<(u32, u32)> {
+    (digit1.parse_to(), opt(preceded("..", digit1.parse_to())))
+        .map(|(fewest, most)| (fewest, most.unwrap_or(fewest)))
+        .verify(|(fewest, most)| fewest <= most && *most <= MOST_PLACES)
+        .parse_next(input)
 }
 
 fn values(input: &mut Input<'_>) -> ModalResult<Values> {
@@ -285,8 +307,15 @@ fn atom(input: &mut Input<'_>) -> ModalResult<Term> {
         Some(arguments) => Term::Call(name, arguments),
         None => Term::Name(name),
     });
-    alt((number, named, delimited('(', expect("a number or a name", term), expect("`)`", ')'))))
-        .parse_next(input)
+    let place = delimited('[', expect("a place, such as i-1", term), expect("`]`", ']'));
+    let element = (name, place).map(|(name, place)| Term::Element(name, place.into()));
+    alt((
+        number,
+        element,
+        named,
+        delimited('(', expect("a number or a name", term), expect("`)`", ')')),
+    ))
+    .parse_next(input)
 }
 
 fn number(input: &mut Input<'_>) -> ModalResult<Term> {

@@ -4,6 +4,9 @@ use std::ops::{self, Range};
 
 use super::interval::{Interval, Operator};
 
+/// In `a[i]`, it stands for every place of the row.
+pub const EACH: &str = "i";
+
 /// Sorted, and never empty.
 pub type Alphabet = Vec<char>;
 
@@ -24,10 +27,20 @@ pub struct Line {
 pub enum LineKind {
     Blank,
     Guessed,
+    /// A sentence of the statement that the format may not do justice to.
+    Unread(String),
     Items(Vec<Item>),
     Repeat(Option<Span>, Vec<Line>),
     Either(Vec<Vec<Line>>),
-    Require(Term, Range<usize>),
+    Require(Claim),
+}
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub term: Term,
+    /// If there are any, it holds only for the cases in these groups.
+    pub groups: Vec<String>,
+    pub at: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +59,8 @@ pub struct Declaration {
     pub row: Option<Span>,
     pub values: Values,
     pub separator: Option<String>,
+    /// The fewest and the most digits after a decimal's point.
+    pub places: Option<(u32, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,10 +93,14 @@ pub enum Term {
     Decimal(i128, u32),
     Name(Name),
     Text(String),
+    /// One value of a row or a `repeat`, as in `a[i-1]`.
+    Element(Name, Box<Term>),
     Call(Name, Vec<Term>),
     Binary(Operator, Box<Term>, Box<Term>),
     /// Comparisons, as in `a < b <= c`.
     Chain(Box<Term>, Vec<(Sign, Term)>),
+    /// Claims with `or` between them.
+    Any(Vec<Term>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +111,19 @@ pub enum Sign {
     Unequal,
     AtLeast,
     Greater,
+}
+
+impl Sign {
+    /// The sign that says the same of the two sides the other way round.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Greater => Self::Less,
+            same => same,
+        }
+    }
 }
 
 impl PartialEq for Name {
@@ -114,7 +146,7 @@ impl From<LineKind> for Line {
 
 impl Line {
     pub fn require(claim: Term) -> Self {
-        LineKind::Require(claim, 0..0).into()
+        LineKind::Require(Claim { term: claim, groups: Vec::new(), at: 0..0 }).into()
     }
 
     pub fn comment(text: impl Into<String>) -> Self {
@@ -124,7 +156,8 @@ impl Line {
 
 impl Item {
     pub fn field(name: &str, row: Option<Span>, values: Values) -> Self {
-        Self::Field(Box::new(Declaration { name: name.into(), row, values, separator: None }))
+        let name = name.into();
+        Self::Field(Box::new(Declaration { name, row, values, separator: None, places: None }))
     }
 }
 
@@ -168,17 +201,91 @@ impl Term {
     pub fn compare(self, sign: Sign, other: Self) -> Self {
         Self::Chain(self.into(), vec![(sign, other)])
     }
+
+    /// The terms that it is directly made of.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Element(_, place) => vec![place],
+            Self::Call(_, parts) | Self::Any(parts) => parts.iter().collect(),
+            Self::Binary(_, left, right) => vec![left, right],
+            Self::Chain(first, more) => {
+                [&**first].into_iter().chain(more.iter().map(|(_, term)| term)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The names in it, apart from those of functions.
+    pub fn names(&self) -> Vec<&str> {
+        let own = match self {
+            Self::Name(name) | Self::Element(name, _) => Some(name.text.as_str()),
+            _ => None,
+        };
+        own.into_iter().chain(self.parts().into_iter().flat_map(Self::names)).collect()
+    }
+
+    /// The same, with what `replace` gives in place of each part that it gives something for.
+    pub fn rewritten(&self, replace: &dyn Fn(&Self) -> Option<Self>) -> Self {
+        let each = |term: &Self| term.rewritten(replace);
+        replace(self).unwrap_or_else(|| match self {
+            Self::Element(name, place) => Self::Element(name.clone(), each(place).into()),
+            Self::Call(name, parts) => Self::Call(name.clone(), parts.iter().map(each).collect()),
+            Self::Any(parts) => Self::Any(parts.iter().map(each).collect()),
+            Self::Binary(operator, left, right) => each(left).apply(*operator, each(right)),
+            Self::Chain(first, more) => Self::Chain(
+                each(first).into(),
+                more.iter().map(|(sign, term)| (*sign, each(term))).collect(),
+            ),
+            leaf => leaf.clone(),
+        })
+    }
+
+    /// Its value, if it is made of integers alone.
+    pub fn constant(&self) -> Option<i128> {
+        match self {
+            Self::Integer(value) => Some(*value),
+            Self::Binary(operator, left, right) => Interval::point(left.constant()?)
+                .apply(*operator, Interval::point(right.constant()?))
+                .exact(),
+            _ => None,
+        }
+    }
+
+    /// A term and the number that is added to it.
+    pub fn without_offset(&self) -> (&Self, i128) {
+        match self {
+            Self::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) => {
+                let Self::Integer(step) = **right else { return (self, 0) };
+                let (base, offset) = left.without_offset();
+                (base, offset.saturating_add(if *operator == Operator::Add { step } else { -step }))
+            }
+            _ => (self, 0),
+        }
+    }
+
+    /// The comparisons that a chain stands for.
+    pub fn links(&self) -> Vec<(&Self, Sign, &Self)> {
+        let Self::Chain(_, more) = self else { return Vec::new() };
+        self.parts()
+            .into_iter()
+            .zip(more)
+            .map(|(left, (sign, right))| (left, *sign, right))
+            .collect()
+    }
 }
 
 impl ops::Add<i128> for Term {
     type Output = Self;
 
     fn add(self, step: i128) -> Self {
-        match (self, step) {
-            (Self::Integer(value), _) => Self::Integer(value + step),
-            (term, 0) => term,
-            (term, 1..) => term.apply(Operator::Add, Self::Integer(step)),
-            (term, _) => term.apply(Operator::Subtract, Self::Integer(-step)),
+        if let Self::Integer(value) = self {
+            return Self::Integer(value.saturating_add(step));
+        }
+        let (base, offset) = self.without_offset();
+        match offset.saturating_add(step) {
+            0 => base.clone(),
+            total @ 1.. => base.clone().apply(Operator::Add, Self::Integer(total)),
+            total => base.clone().apply(Operator::Subtract, Self::Integer(total.saturating_neg())),
         }
     }
 }

@@ -45,8 +45,10 @@ impl Node {
             (_, Kind::Decimal(places)) => {
                 let (sign, size) = (if self.number() < 0 { "-" } else { "" }, self.number().abs());
                 let fraction = format!("{:01$}", size % DECIMAL_UNIT, DECIMAL_PLACES as usize);
-                let digits = fraction.trim_end_matches('0').len().max(*places as usize);
-                _ = write!(text, "{sign}{}.{}", size / DECIMAL_UNIT, &fraction[..digits]);
+                let fewest = field.places.map_or(*places, |(fewest, _)| fewest) as usize;
+                let fraction = format!("{:0<fewest$}", fraction.trim_end_matches('0'));
+                let point = if fraction.is_empty() { "" } else { "." };
+                _ = write!(text, "{sign}{}{point}{fraction}", size / DECIMAL_UNIT);
             }
             _ => _ = write!(text, "{:01$}", self.number(), field.digits),
         }

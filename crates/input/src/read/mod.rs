@@ -1,5 +1,6 @@
 //! Holds an input to a format, and gives its values as a `Document`. Start at `reader`.
 
+mod comparisons;
 pub mod cursor;
 pub mod document;
 pub mod novelty;

@@ -75,6 +75,49 @@ impl Format {
         self.bounds_reached(&text).contains(bound).then_some(text)
     }
 
+    /// The values that each field has in `text`, as they are written, in a list for each run of its
+    /// innermost loop.
+    pub fn columns(&self, text: &str) -> Option<Vec<Vec<Vec<String>>>> {
+        fn gather(format: &Format, steps: &[Step], nodes: &[Node], all: &mut [Vec<Vec<String>>]) {
+            let start_run = |id: LoopId, all: &mut [Vec<Vec<String>>]| {
+                let own =
+                    format.loops[id].fields.clone().filter(|field| format.row_of(*field) == id);
+                own.for_each(|field| all[field].push(Vec::new()));
+            };
+            for (step, node) in steps.iter().filter(|step| step.has_node()).zip(nodes) {
+                match (step, node) {
+                    (Step::Field(id), _) => {
+                        let mut written = String::new();
+                        node.write(&format.fields[*id], &mut written);
+                        match all[*id].last_mut() {
+                            Some(run) => run.push(written),
+                            None => all[*id].push(vec![written]),
+                        }
+                    }
+                    (Step::Row(row, id, _), _) => {
+                        start_run(*row, all);
+                        for value in node.children() {
+                            gather(format, &[Step::Field(*id)], std::slice::from_ref(value), all);
+                        }
+                    }
+                    (Step::Repeat(id, body), _) => {
+                        start_run(*id, all);
+                        node.children()
+                            .iter()
+                            .for_each(|round| gather(format, body, round.children(), all));
+                    }
+                    (Step::Either(branches), Node::Branch(which, nodes)) => {
+                        gather(format, &branches[*which], nodes, all)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut all = vec![Vec::new(); self.fields.len()];
+        gather(self, &self.steps, &self.read(text).ok()?.0, &mut all);
+        Some(all)
+    }
+
     /// Shows `visit` all of `document` in order, with what is known just before each value.
     pub(crate) fn walk(&self, document: &Document, visit: &mut dyn FnMut(Seen, &Scope<'_>)) {
         Walk { scope: Scope::new(self), visit }.block(&self.steps, &document.0);

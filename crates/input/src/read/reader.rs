@@ -1,6 +1,7 @@
 //! Checks an input against a format. Blanks at the ends of lines and of the file are forgiven, and
 //! so are several spaces for one.
 
+use super::comparisons;
 use std::fmt;
 
 use judge_core::files::visible;
@@ -10,7 +11,7 @@ use super::cursor::{Cursor, Failure, number};
 use super::document::{Document, Node};
 use super::shapes::flaw;
 use crate::language::format::{
-    Comparison, Demand, Expr, Field, FieldId, Format, Kind, LoopId, Requirement, Shape, Step,
+    Demand, Expr, Field, FieldId, Format, Kind, LoopId, Requirement, Shape, Step,
 };
 use crate::language::interval::Interval;
 use crate::language::scope::Scope;
@@ -35,7 +36,12 @@ impl Format {
 
     /// As [`Self::read`], but it keeps only what a shape is required of.
     pub fn validate(&self, text: &str) -> Result<(), Violation> {
-        Reader::new(self, text, false).whole().map(drop)
+        self.validate_in(&[], text)
+    }
+
+    /// As [`Self::validate`], for a case that is in `groups`.
+    pub fn validate_in(&self, groups: &[&str], text: &str) -> Result<(), Violation> {
+        Reader { groups, ..Reader::new(self, text, false) }.whole().map(drop)
     }
 
     /// Where each time round the first loop starts.
@@ -47,6 +53,7 @@ impl Format {
 struct Reader<'a> {
     scope: Scope<'a>,
     input: Cursor<'a>,
+    groups: &'a [&'a str],
     keeps_nodes: bool,
     /// For each field, the values that shapes are still to be checked on.
     columns: Vec<Vec<Node>>,
@@ -65,6 +72,7 @@ impl<'a> Reader<'a> {
         Self {
             scope: Scope::new(format),
             input: Cursor::new(text),
+            groups: &[],
             keeps_nodes,
             columns,
             checked,
@@ -148,6 +156,21 @@ impl<'a> Reader<'a> {
                     self.input.expected(format_args!("{what} for {}", self.label(id)))
                 })?;
                 has_remainder = remainder;
+                let places =
+                    text[..length].split_once('.').map_or(0, |(_, fraction)| fraction.len() as u32);
+                if let Some((fewest, most)) =
+                    field.places.filter(|(fewest, most)| !(*fewest..=*most).contains(&places))
+                {
+                    let wanted = if fewest == most {
+                        most.to_string()
+                    } else {
+                        format!("{fewest} to {most}")
+                    };
+                    return Err(self.input.expected(format_args!(
+                        "{wanted} digits after the point of {}",
+                        self.label(id)
+                    )));
+                }
                 (Node::Number(value), length)
             }
             Kind::Choice(words) => {
@@ -345,18 +368,12 @@ impl<'a> Reader<'a> {
 
     fn require(&mut self, index: usize) -> Result<(), Failure> {
         let format = self.scope.format;
-        let Requirement { demand, text, sums, .. } = &format.requirements[index];
+        let Requirement { demand, text, groups, .. } = &format.requirements[index];
+        let is_due =
+            groups.is_empty() || groups.iter().any(|group| self.groups.contains(&group.as_str()));
         let why = match demand {
-            Demand::Comparisons(comparisons) => {
-                comparisons.iter().find_map(|Comparison(left, relation, right)| {
-                    let (left, right) = (self.scope.value(left), self.scope.value(right));
-                    match left.exact().zip(right.exact()) {
-                        None => Some("it divides by zero, or has a negative power".into()),
-                        Some(_) if left.may_be(*relation, right) => None,
-                        Some((left, right)) => Some(format!("it compares {left} with {right}")),
-                    }
-                })
-            }
+            _ if !is_due => None,
+            Demand::Comparisons(alternatives) => comparisons::flaw(&mut self.scope, alternatives),
             Demand::Shape(shape, fields) => {
                 let start =
                     std::mem::replace(&mut self.checked[index], self.columns[fields[0]].len());
@@ -369,7 +386,7 @@ impl<'a> Reader<'a> {
                 flaw(shape, &columns, format.first_label(fields), vertices)
             }
         };
-        self.scope.totals[sums.clone()].fill(0);
+        self.scope.pass(index);
         let last_line =
             self.input.text[..self.input.at].strip_suffix('\n').map_or(self.input.at, str::len);
         why.map_or(Ok(()), |why| Err((last_line, format!("`{text}` does not hold: {why}"))))

@@ -58,12 +58,13 @@ pub fn flaw(shape: &Shape, columns: &[&[Node]], first: i128, vertices: i128) -> 
                 columns[0].iter().map(Node::number).find(|value| !(first..=last).contains(value));
             stray.map(|value| format!("{value} is not within {first}..{last}")).or_else(twins)
         }
-        Shape::Once(letters) => letters.iter().find_map(|letter| {
+        Shape::Once(letters) | Shape::Contains(letters) => letters.iter().find_map(|letter| {
             let words = columns[0]
                 .iter()
                 .filter_map(|node| if let Node::Word(word) = node { Some(word) } else { None });
             let times = words.flatten().filter(|other| *other == letter).count();
-            (times != 1).then(|| format!("`{letter}` is there {times} times"))
+            (times == 0 || (times > 1 && matches!(shape, Shape::Once(_))))
+                .then(|| format!("`{letter}` is there {times} times"))
         }),
         Shape::Graph(rule, _) => {
             let edges: Vec<_> = columns[0]
