@@ -1,0 +1,117 @@
+//! The stock phrases of statements, and what each says. They are in the text files here, whose
+//! notation `pattern` describes.
+
+mod pattern;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use judge_input::tree::Term;
+
+use crate::text::Token;
+use pattern::{Macros, Pattern};
+
+const FILES: [&str; 4] = [
+    include_str!("words.txt"),
+    include_str!("lines.txt"),
+    include_str!("rules.txt"),
+    include_str!("page.txt"),
+];
+
+struct Table {
+    lists: HashMap<&'static str, HashSet<&'static str>>,
+    /// Under each heading, the phrases with their meanings, in the order that they are looked for.
+    phrases: HashMap<&'static str, Vec<(&'static str, Pattern)>>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut table = Table { lists: HashMap::new(), phrases: HashMap::new() };
+    let mut macros = Macros::new();
+    let mut heading = "";
+    // An entry goes on in the lines that are indented.
+    let entries = FILES.into_iter().flat_map(|file| {
+        let starts = file
+            .match_indices('\n')
+            .map(|(at, _)| at + 1)
+            .filter(|at| !file[*at..].starts_with(' '));
+        let starts: Vec<_> = [0].into_iter().chain(starts).collect();
+        (1..starts.len()).map(move |next| file[starts[next - 1]..starts[next]].trim())
+    });
+    for entry in entries.filter(|entry| !entry.is_empty() && !entry.starts_with('#')) {
+        if let Some((meaning, phrase)) = entry.split_once(" :: ") {
+            table
+                .phrases
+                .entry(heading)
+                .or_default()
+                .push((meaning.trim(), Pattern::parse(phrase, &macros)));
+        } else if let Some((name, phrase)) =
+            entry.strip_prefix('<').and_then(|entry| entry.split_once("> ="))
+        {
+            macros.insert(name, Pattern::parse(phrase, &macros).into());
+        } else if let Some((name, words)) = entry.split_once(':') {
+            table.lists.insert(name, words.split_whitespace().collect());
+            macros.insert(name, Pattern::Words(words.split_whitespace().collect()).into());
+        } else {
+            heading = entry.trim_matches(['[', ']']);
+        }
+    }
+    table
+});
+
+pub fn is_listed(word: &str, list: &str) -> bool {
+    TABLE.lists[list].contains(word)
+}
+
+/// A phrase in a sentence.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub meaning: &'static str,
+    pub at: Range<usize>,
+    /// The formulas and quotations in it, by the letters that its pattern gives them.
+    pub captures: Vec<(char, Term)>,
+}
+
+impl Found {
+    pub fn all(&self, letter: char) -> impl Iterator<Item = &Term> {
+        self.captures.iter().filter(move |(own, _)| *own == letter).map(|(_, term)| term)
+    }
+
+    pub fn first(&self, letter: char) -> Option<&Term> {
+        self.all(letter).next()
+    }
+}
+
+/// The phrases under `heading` in `tokens`, from left to right. Each is as long as it can be, and
+/// is made of tokens that were not `used`, which they then are.
+pub fn find(heading: &str, tokens: &[Token], used: &mut [bool]) -> Vec<Found> {
+    let mut all = Vec::new();
+    for (meaning, pattern) in &TABLE.phrases[heading] {
+        let mut start = 0;
+        while start < tokens.len() {
+            let Some((end, captures)) = pattern.longest_at(tokens, used, start) else {
+                start += 1;
+                continue;
+            };
+            used[start..end].fill(true);
+            all.push(Found { meaning, at: start..end, captures });
+            start = end;
+        }
+    }
+    all.sort_by_key(|found| found.at.start);
+    all
+}
+
+/// As [`find`], in a sentence of which nothing is used.
+pub fn find_in(heading: &str, tokens: &[Token]) -> Vec<Found> {
+    find(heading, tokens, &mut vec![false; tokens.len()])
+}
+
+/// Whether `tokens` have the phrase under `heading` that means `wanted`.
+pub fn has_phrase(heading: &str, wanted: &str, tokens: &[Token]) -> bool {
+    let unused = vec![false; tokens.len()];
+    let mut patterns = TABLE.phrases[heading].iter().filter(|(meaning, _)| *meaning == wanted);
+    patterns.any(|(_, pattern)| {
+        (0..tokens.len()).any(|start| pattern.longest_at(tokens, &unused, start).is_some())
+    })
+}
