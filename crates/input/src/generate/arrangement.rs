@@ -14,6 +14,13 @@ pub enum Arrangement {
     Lowest,
     TwoValues,
     Primes,
+    /// Keys that share a bucket of libstdc++'s `unordered_map` and `unordered_set`.
+    CollidingInUnorderedMap,
+    /// Keys that fill the path along which Python looks for another.
+    CollidingInDict,
+    CollidingInSet,
+    /// A count that is about the square root of its upper bound.
+    SquareRoot,
     Path,
     Star,
     /// As many tests as there may be, each of them tiny.
@@ -41,6 +48,7 @@ impl Arrangement {
                 let below = (2..=highest).rev().find(|number| primal_check::miller_rabin(*number));
                 range.nearest(below.map_or(range.high, i128::from))
             }
+            Self::SquareRoot => range.nearest(range.high.max(0).isqrt()),
             _ if position.is_none() => range.high,
             Self::Sorted => in_order(Pattern::Rising, dice),
             Self::Reversed => in_order(Pattern::Falling, dice),

@@ -1,6 +1,7 @@
 //! Chooses one field's value, among those that leave a way to finish the input.
 
 use super::arrangement::Arrangement;
+use super::collisions;
 use super::dice::{Dice, Pattern, Style};
 use crate::language::format::{DECIMAL_UNIT, Expr, FieldId, Format, Kind};
 use crate::language::interval::{HUGE, Interval};
@@ -37,6 +38,10 @@ pub struct Chooser<'a> {
     pub aim: Aim,
     /// How the values are to lie, in place of any style.
     pub arrangement: Option<Arrangement>,
+    /// The fields that lie in a way of their own.
+    pub own_arrangements: &'a [(FieldId, Arrangement)],
+    /// For each field, the keys that are to collide in its row.
+    keys: Vec<Option<Vec<i128>>>,
     /// For the counts in the block at hand.
     pub size: i128,
     /// How far values go from the one in their range that is nearest to zero.
@@ -66,6 +71,8 @@ impl<'a> Chooser<'a> {
             dice,
             aim: recipe.aim,
             arrangement: None,
+            own_arrangements: &[],
+            keys: vec![None; format.fields.len()],
             size,
             reach,
             styles,
@@ -86,6 +93,14 @@ impl<'a> Chooser<'a> {
         self.aim = Aim::Random;
         self.arrangement = None;
         self.styles[field] = Some(Style { pattern: Pattern::Even, ..self.dice.style(true) });
+    }
+
+    pub fn own_arrangement(&self, id: FieldId) -> Option<Arrangement> {
+        self.own_arrangements.iter().find(|(field, _)| *field == id).map(|(_, own)| *own)
+    }
+
+    pub fn arrangement_of(&self, id: FieldId) -> Option<Arrangement> {
+        self.own_arrangement(id).or(self.arrangement)
     }
 
     fn style(&mut self, id: FieldId) -> Style {
@@ -139,7 +154,7 @@ impl<'a> Chooser<'a> {
             let length = usize::try_from(self.settle(id, wanted, affordable)?)
                 .ok()
                 .filter(|length| *length <= MOST_VALUES)?;
-            let mut word = match (self.aim, self.arrangement) {
+            let mut word = match (self.aim, self.arrangement_of(id)) {
                 (_, Some(arrangement)) => arrangement.word(alphabet, length, &mut self.dice),
                 (Aim::Min, _) => vec![alphabet[0]; length],
                 _ if self.aim == Aim::Max
@@ -159,7 +174,7 @@ impl<'a> Chooser<'a> {
             return Some(Node::Word(word));
         }
         let position = self.scope.position(id);
-        if let Some(arrangement) = self.arrangement {
+        if let Some(arrangement) = self.arrangement_of(id) {
             return self.arranged(id, arrangement, range, position);
         }
         let wanted = match (self.aim, &field.kind) {
@@ -201,15 +216,25 @@ impl<'a> Chooser<'a> {
             .fields()
             .iter()
             .any(|other| self.scope.format.fields[*other].is_count);
+        if let Some((1, count)) = position {
+            self.keys[id] = collisions::keys(arrangement, count, range.high);
+        }
+        let key = position
+            .and_then(|(index, _)| self.keys[id].as_ref()?.get(index as usize - 1).copied());
+        let is_own = self.own_arrangement(id).is_some();
         let wanted = match arrangement {
+            _ if key.is_some() => key?,
+            Arrangement::Lowest if is_own => range.low,
             // A window of k among n is the most work when k is about half of n.
-            Arrangement::Random if position.is_none() && depends_on_count => {
+            Arrangement::Random if position.is_none() && (depends_on_count || is_own) => {
                 range.low.midpoint(range.high)
             }
             Arrangement::Primes if self.last_prime.0 == Some(range) => self.last_prime.1,
             _ => arrangement.number(range, position, &mut self.dice),
         };
-        self.last_prime = (Some(range), wanted);
+        if arrangement == Arrangement::Primes {
+            self.last_prime = (Some(range), wanted);
+        }
         self.allowed(id, wanted, range).map(Node::Number)
     }
 

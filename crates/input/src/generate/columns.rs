@@ -72,9 +72,14 @@ fn rows(
         let vertices =
             usize::try_from(chooser.scope.value(vertices).low.min(u32::MAX.into())).ok()?;
         let rules: Vec<_> = rules.iter().map(|(rule, _)| *rule).collect();
-        let edges = graph::edges(&rules, (vertices, count), chooser.arrangement, &mut chooser.dice)
-            .into_iter()
-            .zip(1..);
+        let edges = graph::edges(
+            &rules,
+            (vertices, count),
+            chooser.arrangement_of(fields[0]),
+            &mut chooser.dice,
+        )
+        .into_iter()
+        .zip(1..);
         let turned = edges.map(|((from, to), index)| {
             chooser.scope.go_round(id, index, count);
             let (from, to) = (first + from as i128, first + to as i128);
@@ -87,6 +92,7 @@ fn rows(
     if shapes.contains(&&Shape::Permutation) {
         return Some(distinct_numbers(
             chooser,
+            fields[0],
             Interval { low: first, high: first + count as i128 - 1 },
             count,
         ));
@@ -98,7 +104,7 @@ fn rows(
         let range = chooser.range(*only);
         let window = range.within(chooser.reach.max(count as i128));
         return (window.high - window.low + 1 >= count as i128)
-            .then(|| distinct_numbers(chooser, window, count));
+            .then(|| distinct_numbers(chooser, *only, window, count));
     }
     let mut rows = drawn(chooser, fields, is_distinct, (id, count))?;
     for shape in shapes {
@@ -120,7 +126,13 @@ fn allows(chooser: &mut Chooser<'_>, fields: &[FieldId], values: [i128; 2]) -> b
     })
 }
 
-fn distinct_numbers(chooser: &mut Chooser<'_>, range: Interval, count: usize) -> Vec<Vec<Node>> {
+fn distinct_numbers(
+    chooser: &mut Chooser<'_>,
+    field: FieldId,
+    range: Interval,
+    count: usize,
+) -> Vec<Vec<Node>> {
+    let arrangement = chooser.arrangement_of(field);
     let dice = &mut chooser.dice;
     // Sorted numbers from a range that is narrower by `count`, with 0, 1, 2… added, all differ.
     let narrower = Interval { high: range.high - count as i128 + 1, ..range };
@@ -133,7 +145,7 @@ fn distinct_numbers(chooser: &mut Chooser<'_>, range: Interval, count: usize) ->
     let mut values: Vec<_> = (1..=count as i128).map(draw).collect();
     values.sort_unstable();
     values.iter_mut().zip(0..).for_each(|(value, step)| *value += step);
-    let order = match chooser.arrangement {
+    let order = match arrangement {
         Some(Arrangement::Sorted) => 0,
         Some(Arrangement::Reversed) => 1,
         Some(_) => usize::MAX,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::arrangement::Arrangement;
+use crate::language::format::Field;
 use crate::language::format::{Bounds, Expr, FieldId, Format, Kind, LoopId, Shape, Step};
 use crate::language::interval::Operator;
 use crate::language::scope::Scope;
@@ -12,6 +13,8 @@ use crate::read::reach::Seen;
 /// A count that cannot be higher than this, or a value that cannot be higher than the next, is no size.
 const TINY_COUNT: u64 = 3;
 const TINY_VALUE: u64 = 10;
+/// As many tests as statements usually allow in one input.
+const USUAL_TESTS: u64 = 10_000;
 
 /// Something that can make an input more work: a count, a length, or how large some values are.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +29,8 @@ pub struct Dimension {
 pub struct Extreme {
     pub arrangement: Arrangement,
     pub dimensions: Vec<Dimension>,
+    /// The fields that lie in a way of their own.
+    own: Vec<(FieldId, Arrangement)>,
     format: Arc<Format>,
 }
 
@@ -46,7 +51,47 @@ impl Extreme {
                 .find(|(dimension, _)| dimension.name == name)
                 .map(|(_, size)| *size)
         };
-        Some(self.format.narrowed(size_of).generate_arranged(self.arrangement, seed)?.1)
+        Some(self.format.narrowed(size_of).generate_arranged(self.arrangement, &self.own, seed)?.1)
+    }
+
+    /// For each field, the ways in which it can lie on its own.
+    pub fn choices(&self) -> Vec<Vec<Arrangement>> {
+        use Arrangement::{
+            Highest, Lowest, Path, Primes, Random, Reversed, Sorted, SquareRoot, Star, TwoValues,
+        };
+        let format = &self.format;
+        let choices = |(id, field): (FieldId, &Field)| {
+            let graph = format
+                .shapes()
+                .find(|(shape, ends, _)| matches!(shape, Shape::Graph(..)) && ends.contains(&id));
+            let is_alone =
+                field.place.loops.iter().all(|each| format.holds_tests(*each) && *each == 0);
+            match (&field.kind, graph) {
+                (_, Some((_, ends, _))) if ends[0] == id => vec![Random, Path, Star],
+                (Kind::Word { .. }, _) => vec![Random, Lowest, TwoValues, Sorted],
+                (_, Some(_)) => Vec::new(),
+                _ if field.bounds.is_exact() => Vec::new(),
+                _ if field.is_count => vec![Highest, Lowest, SquareRoot, Random],
+                _ if is_alone => vec![Highest, Lowest, SquareRoot, Random, Primes],
+                _ => vec![Random, Highest, Lowest, Sorted, Reversed, TwoValues],
+            }
+        };
+        format.fields.iter().enumerate().map(choices).collect()
+    }
+
+    /// The same shape with some fields, by their places, lying in their own ways. Only its counts
+    /// grow, since what made it slow may be how large some value is.
+    pub fn with_own(&self, own: Vec<(usize, Arrangement)>) -> Self {
+        let mut dimensions = self.dimensions.clone();
+        if dimensions.iter().any(|dimension| !dimension.is_value) {
+            dimensions.retain(|dimension| !dimension.is_value);
+        }
+        Self { own, dimensions, ..self.clone() }
+    }
+
+    /// The names of the fields that lie in their own ways, with those.
+    pub fn own(&self) -> Vec<(String, Arrangement)> {
+        self.own.iter().map(|(id, own)| (self.format.fields[*id].name.clone(), *own)).collect()
     }
 }
 
@@ -70,6 +115,16 @@ impl Format {
         if random.dimensions.iter().any(|dimension| dimension.is_value) {
             arrangements.push(Arrangement::Primes);
         }
+        let has_keys = |field: &Field| {
+            field.kind == Kind::Integer
+                && !field.is_collected
+                && !field.is_count
+                && field.range.high >= 1000
+        };
+        if self.fields.iter().any(|field| has_keys(field) && !field.place.loops.is_empty()) {
+            use Arrangement::{CollidingInDict, CollidingInSet, CollidingInUnorderedMap};
+            arrangements.extend([CollidingInUnorderedMap, CollidingInDict, CollidingInSet]);
+        }
         let mut all = vec![random.clone()];
         all.extend(
             arrangements.into_iter().map(|arrangement| Extreme { arrangement, ..random.clone() }),
@@ -92,6 +147,14 @@ impl Format {
         let mut all = extremes(self);
         if all.is_empty() {
             all = extremes(&self.with_values_up_to(most));
+        }
+        let mut many = self.clone();
+        if let Some((_, tests)) =
+            self.knobs().into_iter().find(|(_, knob)| self.counts_tests(*knob))
+        {
+            many.bounds_mut(tests).high = Expr::Number(most.min(USUAL_TESTS).into());
+            many.fields[0].range.high = most.min(USUAL_TESTS).into();
+            all.extend(many.many_tests());
         }
         let is_outer_count = |knob| self.counts_all_lines(knob) && !self.counts_tests(knob);
         if self.knobs().iter().any(|(_, knob)| is_outer_count(*knob)) {
@@ -217,7 +280,7 @@ impl Format {
 
     /// The shape, with the sizes that its largest input really has, and that input's length.
     fn extreme(&self, arrangement: Arrangement) -> Option<(Extreme, usize)> {
-        let (document, text) = self.generate_arranged(arrangement, 0)?;
+        let (document, text) = self.generate_arranged(arrangement, &[], 0)?;
         let mut values = vec![0; self.fields.len()];
         let mut rounds = vec![0; self.loops.len()];
         self.walk(&document, &mut |seen, _| match seen {
@@ -244,7 +307,10 @@ impl Format {
                 });
             }
         }
-        Some((Extreme { arrangement, dimensions, format: self.clone().into() }, text.len()))
+        Some((
+            Extreme { arrangement, dimensions, own: Vec::new(), format: self.clone().into() },
+            text.len(),
+        ))
     }
 
     /// Where the first count has left little for a later one, the shape in which both are alike.

@@ -69,6 +69,7 @@ impl Format {
     pub(crate) fn generate_arranged(
         &self,
         arrangement: Arrangement,
+        own: &[(FieldId, Arrangement)],
         seed: u64,
     ) -> Option<(Document, String)> {
         (0..ARRANGED_ATTEMPTS).find_map(|attempt| {
@@ -76,6 +77,7 @@ impl Format {
                 Recipe { seed: seed ^ (attempt << 48), size: self.largest_size(), aim: Aim::Max };
             let mut generator = Generator::new(self, recipe);
             generator.chooser.arrangement = Some(arrangement);
+            generator.chooser.own_arrangements = own;
             generator.keeps_values = true;
             let document = Document(generator.block(&self.steps)?);
             let text = self.write(&document);
@@ -180,10 +182,12 @@ impl<'a> Generator<'a> {
             Some(node) => node,
             None if field.is_count => {
                 let range = Some(self.chooser.range(id)).filter(|range| !range.is_empty())?;
-                let wanted = if self.wants_one_test(id) {
-                    range.nearest(1)
-                } else {
-                    self.chooser.length(range)
+                let wanted = match self.chooser.own_arrangement(id) {
+                    Some(Arrangement::Lowest) => range.low,
+                    Some(Arrangement::Random) => range.low.midpoint(range.high),
+                    Some(own) => own.number(range, None, &mut self.chooser.dice),
+                    None if self.wants_one_test(id) => range.nearest(1),
+                    None => self.chooser.length(range),
                 };
                 let count = self.chooser.settle(id, wanted, &affordable)?;
                 self.chooser.remember(count);

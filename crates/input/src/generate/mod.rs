@@ -2,6 +2,7 @@
 
 pub mod arrangement;
 pub mod chooser;
+mod collisions;
 pub mod columns;
 pub mod dice;
 pub mod extremes;

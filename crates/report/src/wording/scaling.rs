@@ -6,9 +6,29 @@ use judge_input::Arrangement;
 
 use super::run::breach;
 
-pub fn shape(shape: &Shape) -> &'static str {
-    let Some(arrangement) = shape.arrangement else { return "the generator's inputs" };
+pub fn shape(shape: &Shape) -> String {
+    let Some(whole) = shape.arrangement.map(arrangement) else {
+        return "the generator's inputs".into();
+    };
+    let own = |(name, own): &(String, Arrangement)| match own {
+        Arrangement::Highest => format!("{name} at its highest"),
+        Arrangement::Lowest => format!("{name} at its lowest"),
+        Arrangement::Random => format!("a middling or random {name}"),
+        other => format!("{} in {name}", arrangement(*other)),
+    };
+    if shape.own.is_empty() {
+        whole.into()
+    } else {
+        format!("{whole}, with {}", Vec::from_iter(shape.own.iter().map(own)).join(", "))
+    }
+}
+
+fn arrangement(arrangement: Arrangement) -> &'static str {
     match arrangement {
+        Arrangement::CollidingInUnorderedMap => "keys that collide in unordered_map",
+        Arrangement::CollidingInDict => "keys that collide in Python's dict",
+        Arrangement::CollidingInSet => "keys that collide in Python's set",
+        Arrangement::SquareRoot => "the square root of its bound",
         Arrangement::Random => "random values",
         Arrangement::Sorted => "sorted rows",
         Arrangement::Reversed => "reversed rows",
@@ -76,7 +96,7 @@ pub fn scaling(scaling: &Scaling) -> String {
     let outcome = match (last.ending, scaling.crossing().zip(driver)) {
         (Ending::Failed(what), _) => format!("at {place} it {}", breach(what)),
         _ if scaling.fits() => format!(
-            "{time} and {} at the maximum, {place}, within the limit of {limit}",
+            "{time} and {} at the maximum, {place}; no input was found that passes the limit of {limit}, though there may be one",
             words::size(last.memory)
         ),
         _ if curve.points.is_empty() && curve.shape.size_of(last) < curve.shape.largest() => {
@@ -105,6 +125,12 @@ pub fn scaling_notes(scaling: &Scaling) -> Vec<String> {
     for (shapes, what) in [(tried, "no slower on"), (unmade, "no valid input could be made of")] {
         let names: Vec<_> = shapes.iter().map(|(other, _)| shape(other)).collect();
         notes.extend((!names.is_empty()).then(|| format!("{what}: {}", names.join("; "))));
+    }
+    if scaling.mixtures > 0 {
+        notes.push(format!(
+            "{} had fields in shapes of their own",
+            words::count(scaling.mixtures, "more input")
+        ));
     }
     let dimensions = &curve.shape.dimensions;
     if scaling.are_drivers_measured {

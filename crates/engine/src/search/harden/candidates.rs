@@ -1,5 +1,6 @@
 //! What the cases have, and the new inputs that might become cases.
 
+use judge_input::{Arrangement, Extreme};
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
@@ -36,6 +37,8 @@ enum Origin<'a> {
     Lead(&'a Blob),
     /// It is made to reach this.
     Bound(&'a Bound),
+    /// The largest input of one shape.
+    Extreme(&'a Extreme),
     Schedule(u64),
 }
 
@@ -125,8 +128,22 @@ impl<'a> Hardening<'a> {
             .filter(|(case, _)| is_usable(case))
             .map(|(_, input)| Origin::Lead(input))
             .collect();
-        origins
-            .extend(unreached.iter().map(Origin::Bound).chain((0..INPUTS).map(Origin::Schedule)));
+        let written = format
+            .as_ref()
+            .filter(|_| !search.is_guessing() && search.solution.rules.format.is_some());
+        let mut extremes = written.map_or(Vec::new(), |format| {
+            format.up_to(schedule.max_size.unwrap_or(u64::MAX)).extremes()
+        });
+        extremes.retain(|extreme| {
+            matches!(
+                extreme.arrangement,
+                Arrangement::Highest | Arrangement::Sorted | Arrangement::Path
+            )
+        });
+        origins.extend(
+            unreached.iter().map(Origin::Bound).chain(extremes.iter().map(Origin::Extreme)),
+        );
+        origins.extend((0..INPUTS).map(Origin::Schedule));
         let examined = self.session.pool.map(&origins, |origin, worker| {
             budget.within(Stage::Inputs, |cancel| {
                 let input = match *origin {
@@ -135,6 +152,9 @@ impl<'a> Hardening<'a> {
                         .as_ref()
                         .and_then(|format| format.reaching(bound, schedule.seed))
                         .map(|text| text.into_bytes().into()),
+                    Origin::Extreme(extreme) => {
+                        extreme.generate(&[], schedule.seed).map(|text| text.into_bytes().into())
+                    }
                     Origin::Schedule(index) => search
                         .inputs
                         .make(&schedule, index, Latitude::Widest, worker, cancel)?

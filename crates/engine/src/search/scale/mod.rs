@@ -9,6 +9,7 @@ mod rig;
 mod steps;
 mod subject;
 mod survey;
+mod tuning;
 
 pub use fit::Growth;
 pub use steps::{Scaled, scale};

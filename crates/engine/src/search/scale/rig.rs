@@ -1,6 +1,7 @@
 //! Runs a real solution on inputs of the sizes that are asked for.
 
 use crate::search::Search;
+use crate::search::inputs::Inputs;
 use std::time::Duration;
 
 use judge_core::cancel::stop_if;
@@ -76,20 +77,40 @@ impl Rig<'_> {
     }
 }
 
+fn shape_of((index, extreme): (usize, &Extreme)) -> Shape {
+    Shape {
+        index,
+        arrangement: Some(extreme.arrangement),
+        own: extreme.own(),
+        dimensions: extreme.dimensions.clone(),
+    }
+}
+
 impl Subject for Rig<'_> {
+    fn choices(&self, shape: &Shape) -> Vec<Vec<Arrangement>> {
+        match &self.source {
+            // A guess allows much that the problem does not, and more of it the further it is pushed.
+            Source::Format(extremes)
+                if !matches!(self.search.inputs, Inputs::Inferred { .. } | Inputs::Varied(_)) =>
+            {
+                extremes[shape.index].choices()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn vary(&mut self, shape: &Shape, own: Vec<(usize, Arrangement)>) -> Shape {
+        let Source::Format(extremes) = &mut self.source else { return shape.clone() };
+        extremes.push(extremes[shape.index].with_own(own));
+        shape_of((extremes.len() - 1, &extremes[extremes.len() - 1]))
+    }
+
     fn shapes(&self) -> Vec<Shape> {
         match &self.source {
-            Source::Format(extremes) => {
-                let shape = |(index, extreme): (usize, &Extreme)| Shape {
-                    index,
-                    arrangement: Some(extreme.arrangement),
-                    dimensions: extreme.dimensions.clone(),
-                };
-                extremes.iter().enumerate().map(shape).collect()
-            }
+            Source::Format(extremes) => extremes.iter().enumerate().map(shape_of).collect(),
             Source::Generator(.., largest) => {
                 let size = Dimension { name: "size".into(), largest: *largest, is_value: false };
-                vec![Shape { index: 0, arrangement: None, dimensions: vec![size] }]
+                vec![Shape { index: 0, arrangement: None, own: Vec::new(), dimensions: vec![size] }]
             }
         }
     }

@@ -11,7 +11,7 @@ use super::subject::Shape;
 use super::survey::{Scaling, survey};
 use crate::search::examples::guessed_format;
 use crate::search::inputs::Inputs;
-use crate::search::saver::SCALE_PREFIX;
+use crate::search::names::SCALE_PREFIX;
 use crate::search::saver::{Find, Naming};
 use crate::search::{Kept, Search};
 
@@ -37,7 +37,7 @@ pub fn scale(
     let most = |guess| request.max_size.map_or_else(|| ask_for_size(guess), Ok);
     let guess;
     let source = match &search.inputs {
-        Inputs::Written(format) => Source::Format(
+        Inputs::Written(format) | Inputs::Mixed(format, _) => Source::Format(
             request
                 .max_size
                 .map_or_else(|| format.extremes(), |most| format.up_to(most).extremes()),

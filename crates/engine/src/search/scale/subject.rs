@@ -10,6 +10,16 @@ const SMALLEST_LEAD: u64 = 16;
 pub trait Subject {
     fn shapes(&self) -> Vec<Shape>;
 
+    /// For each field of `shape`, the ways in which it can lie on its own.
+    fn choices(&self, _shape: &Shape) -> Vec<Vec<Arrangement>> {
+        Vec::new()
+    }
+
+    /// `shape`, with some fields, by their places, lying in their own ways.
+    fn vary(&mut self, shape: &Shape, _own: Vec<(usize, Arrangement)>) -> Shape {
+        shape.clone()
+    }
+
     /// Whether there is no time left for another shape.
     fn is_out_of_time(&self) -> bool {
         false
@@ -25,6 +35,8 @@ pub struct Shape {
     pub index: usize,
     /// `None` for a generator's inputs.
     pub arrangement: Option<Arrangement>,
+    /// The fields that lie in a way of their own, by their names.
+    pub own: Vec<(String, Arrangement)>,
     pub dimensions: Vec<Dimension>,
 }
 

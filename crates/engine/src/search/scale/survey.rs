@@ -1,5 +1,6 @@
 //! Finds the slowest shape, and the sizes that drive its time.
 
+use super::tuning::tune;
 use judge_core::error::Error;
 use judge_core::model::Attempt;
 
@@ -22,6 +23,8 @@ pub struct Scaling {
     pub curve: Curve,
     /// Each shape, and its run at the size at which it was compared; `None` if it has no valid input.
     pub compared: Vec<(Shape, Option<Point>)>,
+    /// How many more were tried, in which single fields lie in ways of their own.
+    pub mixtures: usize,
     /// The dimensions that the time depends on, the strongest first.
     pub drivers: Vec<usize>,
     /// Otherwise the times were too short to tell, and the lead stands in.
@@ -65,15 +68,33 @@ pub fn survey(subject: &mut dyn Subject, limit: f64) -> Attempt<Scaling> {
         }
         compared.push((shape, run));
     }
-    let curve = worst.ok_or_else(|| {
+    let mut curve = worst.ok_or_else(|| {
         Error::judge("no valid input of the largest size could be made")
             .remedy("check that the format agrees with the validator, or pass --generator 'gen.py {seed} {size}'")
     })?;
+    let mut mixtures = 0;
+    if !curve.last.breaks(limit) {
+        let tuned = tune(subject, &curve, baseline)?;
+        mixtures = tuned.tries;
+        if let Some(shape) = tuned.shape
+            && let Some(other) = climb(subject, &shape, baseline)?
+            && severity(&other, baseline) > severity(&curve, baseline)
+        {
+            curve = other;
+        }
+    }
     let drivers = drivers(subject, &curve, baseline)?;
     let are_drivers_measured = !drivers.is_empty();
     let drivers = if are_drivers_measured { drivers } else { Vec::from_iter(curve.shape.lead()) };
-    let mut scaling =
-        Scaling { baseline, curve, compared, drivers, are_drivers_measured, fit: Fit::UNKNOWN };
+    let mut scaling = Scaling {
+        baseline,
+        curve,
+        compared,
+        mixtures,
+        drivers,
+        are_drivers_measured,
+        fit: Fit::UNKNOWN,
+    };
     scaling.fit =
         Curve::fit(&scaling.curve.points, baseline, |point| scaling.driving_size(&point.sizes));
     // A run that took far longer than the others foretell shows that they were not the whole story.

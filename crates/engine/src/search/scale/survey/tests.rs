@@ -27,6 +27,7 @@ impl<F: Fn(Arrangement, &[f64]) -> f64> Subject for Formula<F> {
             .map(|index| Shape {
                 index,
                 arrangement: Some(SHAPES[index]),
+                own: Vec::new(),
                 dimensions: dimensions.clone(),
             })
             .collect()
