@@ -85,6 +85,11 @@ impl Fit {
             .get(&(part.slots(), matches!(part, Part::Repeat(..))))
             .copied()
             .unwrap_or_default();
+        let is_reused = part
+            .lengths()
+            .iter()
+            .flat_map(|length| length.slots())
+            .any(|slot| used.contains(&slot));
         let mut length_cost = |length: Length| {
             let reuse =
                 cost::REUSE * u32::from(length.slots().iter().any(|slot| used.contains(slot)));
@@ -122,9 +127,15 @@ impl Fit {
                     0 | 1 => cost::FIELD,
                     _ => (longest.min(3) as u32 - 1) * cost::FIELD - 5 + 2 * fields(*fixed),
                 };
+                // Two tests of two numbers are likelier than a table of two by two.
+                let doubt = doubt
+                    + if (shortest, longest) == (2, 2) && is_reused { cost::FREE_END } else { 0 };
                 cost::LINE + fields(*fixed) + cost::FIELD + doubt + length_cost(*length)?
             }
-            Part::Tagged(tags) => cost::LINE + cost::FIELD * (1 + tags.len().min(3) as u32),
+            Part::Tagged(tags) => {
+                let rows = tags.iter().filter(|(_, slots)| slots.len() > 4).count() as u32;
+                cost::LINE + cost::FIELD * (1 + tags.len().min(3) as u32) + rows * cost::FREE - 1
+            }
             Part::Repeat(..) if self.is_whole && longest < 2 => return None,
             Part::Repeat(count, body) => {
                 cost::LOOP

@@ -41,6 +41,9 @@ pub struct Cursor<'a> {
     pub lines: &'a Lines<'a>,
     pub line: usize,
     pub values: Vec<Option<i64>>,
+    /// A loop that starts on the second line is left after this many times round, as if the example ended there.
+    /// No other loop may go round so often.
+    pub most_tests: usize,
 }
 
 /// What a walk passes.
@@ -102,7 +105,7 @@ impl Part {
 
 impl<'a> Cursor<'a> {
     pub fn new(lines: &'a Lines<'a>) -> Self {
-        Self { lines, line: 0, values: Vec::new() }
+        Self { lines, line: 0, values: Vec::new(), most_tests: usize::MAX }
     }
 
     /// Past the end, every line is blank.
@@ -160,10 +163,20 @@ impl<'a> Cursor<'a> {
                     Some(length.at(self).filter(|count| *count <= self.lines_left())?)
                 };
                 see(Passed::Begin(slots.start));
-                let mut rounds = 0;
+                let (mut rounds, is_of_tests) = (0, self.line == 1 && count.is_some());
+
                 while count.map_or(!self.tokens().is_empty(), |count| rounds < count) {
                     body.iter().try_for_each(|part| self.walk(part, see))?;
                     rounds += 1;
+                    // Its tests must be about as long as those of the whole example are.
+                    let is_typical = || {
+                        (self.line * count.unwrap_or(0) / rounds).abs_diff(self.lines.len())
+                            < self.lines.len() / 3
+                    };
+                    if rounds == self.most_tests {
+                        self.line = (is_of_tests && is_typical()).then_some(self.lines.len())?;
+                        break;
+                    }
                 }
                 self.values[slots].fill(None);
                 see(Passed::End(part, rounds));

@@ -43,10 +43,11 @@ struct Search {
 }
 
 /// The layouts that fit all of `examples`, simplest first.
-pub fn layouts(examples: &[&Lines<'_>]) -> Vec<Vec<Part>> {
+/// Of a loop over tests, only the first `most_tests` are looked at.
+pub fn layouts(examples: &[&Lines<'_>], most_tests: usize) -> Vec<Vec<Part>> {
     let start = Candidate {
         parts: Vec::new(),
-        cursors: examples.iter().map(|lines| Cursor::new(lines)).collect(),
+        cursors: examples.iter().map(|lines| Cursor { most_tests, ..Cursor::new(lines) }).collect(),
         next_slot: 0,
         cost: 0,
     };
@@ -63,7 +64,7 @@ pub fn layouts(examples: &[&Lines<'_>]) -> Vec<Vec<Part>> {
 pub fn starts_of_tests(text: &str) -> Option<Vec<usize>> {
     text.lines().next()?.trim().parse::<usize>().ok().filter(|count| *count > 1)?;
     let lines = lines_of(text);
-    let layout = layouts(&[&lines]).into_iter().next()?;
+    let layout = layouts(&[&lines], usize::MAX).into_iter().next()?;
     let [count, Part::Repeat(Length::Linear(0, 1, 0), body)] = layout.as_slice() else {
         return None;
     };
@@ -132,6 +133,8 @@ impl Candidate<'_> {
     fn tagged(&self, count: Length) -> Option<Part> {
         let mut tags = BTreeMap::new();
         let mut total = 0;
+        // For each tag, the most of each number after it.
+        let mut highest = BTreeMap::<_, Vec<i64>>::new();
         for cursor in &self.cursors {
             for line in
                 cursor.lines.iter().skip(cursor.line).take(count.at(cursor).unwrap_or(usize::MAX))
@@ -144,9 +147,22 @@ impl Candidate<'_> {
                     return None;
                 }
                 total += 1;
+                // A count or a row's first value is no tag.
+                if tag.parse::<i64>().is_ok_and(|number| number > 9 || cursor.line == 0) {
+                    return None;
+                }
+                let known = highest.entry(*tag).or_insert(vec![0; rest.len()]);
+                known
+                    .iter_mut()
+                    .zip(rest)
+                    .for_each(|(most, token)| *most = token.parse().unwrap_or(0).max(*most));
             }
         }
-        let differ = tags.values().min() < tags.values().max();
+        // `1 i x` and `2 l r` are equally long, and differ in how large their last number gets.
+        let last = || highest.values().filter_map(|most| most.get(1..)?.last().copied());
+        let are_numbered = tags.keys().eq(["1", "2"].iter()) && total >= 4;
+        let differ = tags.values().min() < tags.values().max()
+            || (are_numbered && last().max() > last().min().map(|least| 3 * least));
         let mut next = self.next_slot;
         let slots = |(tag, fields): (&&str, &usize)| {
             next += fields;
@@ -180,17 +196,29 @@ impl Search {
             longer.sort_by_key(|candidate| {
                 (level != Level::Input || !candidate.is_at_end(), candidate.cost)
             });
-            let mut rivals = HashMap::<(Vec<usize>, bool), usize>::new();
+            let mut rivals = HashMap::<(Vec<usize>, usize), usize>::new();
             longer.retain(|candidate| {
                 let place = candidate.cursors.iter().map(|cursor| cursor.line).collect();
                 // A loop costs more than the lines that it stands for, and may yet be all that fits the other tests.
-                let is_loop = level == Level::Test
-                    && matches!(candidate.parts.last(), Some(Part::Repeat(..)));
-                let count = rivals.entry((place, is_loop)).or_default();
+                let loops = candidate
+                    .parts
+                    .iter()
+                    .filter(|part| level == Level::Test && matches!(part, Part::Repeat(..)));
+                let count = rivals.entry((place, loops.count())).or_default();
                 *count += 1;
                 *count <= RIVALS
             });
-            longer.truncate(BEAM);
+            // Lists with more loops must not all be crowded out by those with fewer.
+            let mut kept = [0; 4];
+            longer.retain(|candidate| {
+                let loops = candidate
+                    .parts
+                    .iter()
+                    .filter(|part| level == Level::Test && matches!(part, Part::Repeat(..)));
+                let count = &mut kept[loops.count().min(3)];
+                *count += 1;
+                *count <= if level == Level::Test { BEAM / 2 } else { BEAM }
+            });
             all.extend(longer.iter().cloned());
             beam = longer;
         }
