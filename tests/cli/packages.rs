@@ -14,7 +14,7 @@ fn a_legacy_package_brings_its_order_flags_limits_and_expectations() {
         .write("pkg/submissions/runtime_error/r.sh", "exit 1");
     w.write("pkg/submissions/accepted/x.zig", "")
         .write("pkg/submissions/other/c.sh", "# @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\necho 3");
-    w.write("pkg/input_validators/v.ctd", "")
+    w.write("pkg/input_validators/v.viva", "")
         .script("pkg/input_validators/v/build", "printf '#!/bin/sh\\nexit 42' > run")
         .write("pkg/data/bad/1.in", "");
     let before = w.files("pkg");
@@ -22,7 +22,7 @@ fn a_legacy_package_brings_its_order_flags_limits_and_expectations() {
         "5 of 5 solutions",
         "x.zig",
         "no language is declared for .zig",
-        "v.ctd is skipped",
+        "v.viva is skipped",
         "is derived",
         "128 MiB",
     ]);

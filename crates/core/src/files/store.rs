@@ -49,10 +49,11 @@ pub enum Part {
     /// Headers that packages call for.
     Parameters,
     Results,
-
     Times,
     Toolchains,
     Validations,
+    /// Those in the checktestdata language, as scripts.
+    Validators,
 }
 
 /// The least recently used entries of a part go when it holds more than `bytes`. Those used within
@@ -77,11 +78,11 @@ impl Part {
             Self::HeaderManifests => "header-manifests",
             Self::Locks => "locks",
             Self::Mutants => "mutants",
+            Self::Validators => "validators",
             Self::Outputs => "outputs",
             Self::Packages => "packages",
             Self::Parameters => "params",
             Self::Results => "results",
-
             Self::Times => "times",
             Self::Toolchains => "toolchains",
             Self::Validations => "validated",
@@ -94,9 +95,11 @@ impl Part {
                 return None;
             }
             Self::Builds | Self::Headers => (512, HOUR),
-            Self::BuildManifests | Self::HeaderManifests | Self::Bundles | Self::Mutants => {
-                (64, HOUR)
-            }
+            Self::BuildManifests
+            | Self::HeaderManifests
+            | Self::Bundles
+            | Self::Mutants
+            | Self::Validators => (64, HOUR),
             Self::Generated => (2048, HOUR),
             Self::Packages => (4096, HOUR),
             Self::Outputs => (512, HOUR / 6),

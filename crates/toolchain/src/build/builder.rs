@@ -1,5 +1,6 @@
 //! Builds each source once, whoever asks.
 
+use super::checktestdata;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -81,6 +82,7 @@ impl Builder {
             }
             Kind::Code(code) if code.overlay.is_some() => staging::overlaid(context, source, code)?,
             Kind::Code(code) => compile::program(context, source, code, None)?,
+            Kind::Checktestdata => checktestdata::program(context, source)?,
             Kind::Executable => command::executable(context, &source.path),
             Kind::Command(text) => match CargoRun::parse(text) {
                 Some(cargo_run) => cargo_run.program(context, &source.path)?,

@@ -3,6 +3,7 @@
 mod artifact;
 mod builder;
 mod cargo;
+mod checktestdata;
 mod commands;
 mod compiling;
 mod context;

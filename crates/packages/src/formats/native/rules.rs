@@ -2,6 +2,7 @@
 
 use judge_core::compare::Comparison;
 use judge_core::error::{Error, Result, did_you_mean};
+use judge_toolchain::build::Kind;
 use judge_toolchain::config::Protocol;
 use toml::Spanned;
 
@@ -11,8 +12,14 @@ use crate::problem::rules::{OutputCheck, Rules, Task, Wiring};
 
 impl Keys<'_> {
     fn tool(&self, key: &str, text: &Spanned<String>, is_own: bool) -> Result<Tool> {
-        let protocol = self.settings.protocol.unwrap_or_default();
-        Ok(Tool { call: self.invocation(key, text, is_own)?, protocol })
+        let call = self.invocation(key, text, is_own)?;
+        let is_checktestdata = call.source.kind == Kind::Checktestdata;
+        let protocol = if is_checktestdata {
+            Protocol::Kattis
+        } else {
+            self.settings.protocol.unwrap_or_default()
+        };
+        Ok(Tool { call, protocol })
     }
 
     pub fn rules(&self) -> Result<Rules> {

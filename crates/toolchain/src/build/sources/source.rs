@@ -34,6 +34,8 @@ pub enum Kind {
     Command(String),
     /// A folder with a `run` script, or a `build` script that makes one.
     Scripted(Arc<Overlay>),
+    /// A validator in the checktestdata language.
+    Checktestdata,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -114,6 +116,7 @@ impl Source {
             return match (languages.of(path), extension_of(path)) {
                 _ if !path.is_file() => Err(Unusable::NoSuchFile),
                 (Some(language), _) => Ok(Self::new(path, code(language, path.into(), Vec::new()))),
+                (None, "ctd") => Ok(Self::new(path, Kind::Checktestdata)),
                 _ if is_executable(path) => Ok(Self::new(path, Kind::Executable)),
                 (None, "") => Err(Unusable::NoExtension),
                 (None, extension) => Err(Unusable::UnknownExtension(extension.into())),
@@ -166,7 +169,7 @@ impl Source {
         match &self.kind {
             Kind::Code(code) => code.language.takes_flags(),
             Kind::Cargo { .. } => true,
-            Kind::Executable | Kind::Command(_) | Kind::Scripted(_) => false,
+            Kind::Executable | Kind::Command(_) | Kind::Scripted(_) | Kind::Checktestdata => false,
         }
     }
 
@@ -186,7 +189,9 @@ impl Source {
                 };
                 vec![("build", cargo(&["--release"])), ("debug", cargo(&[]))]
             }
-            Kind::Executable | Kind::Command(_) | Kind::Scripted(_) => Vec::new(),
+            Kind::Executable | Kind::Command(_) | Kind::Scripted(_) | Kind::Checktestdata => {
+                Vec::new()
+            }
         }
     }
 
@@ -194,7 +199,7 @@ impl Source {
     pub fn main_file(&self) -> Option<&Path> {
         match &self.kind {
             Kind::Code(code) => Some(&code.main),
-            Kind::Executable | Kind::Cargo { .. } => Some(&self.path),
+            Kind::Executable | Kind::Cargo { .. } | Kind::Checktestdata => Some(&self.path),
             Kind::Command(_) | Kind::Scripted(_) => None,
         }
     }
@@ -212,6 +217,7 @@ impl Source {
             Kind::Code(code) => &code.language.name,
             Kind::Executable | Kind::Scripted(_) => "executable",
             Kind::Cargo { .. } => "cargo",
+            Kind::Checktestdata => "checktestdata",
             Kind::Command(_) => "command",
         }
     }
