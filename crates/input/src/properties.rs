@@ -159,7 +159,7 @@ fn everything_shrinks_to_the_least_that_fails() {
     let grid = format("n: 1..99, m: 1..99\nrepeat n\ns: [.#]{m}\nend");
     assert_eq!(shrunk(&grid, &largest(&grid, 30), |text| text.contains(".#.")).0, "1 3\n.#.\n");
 
-    let graph = format(FORMATS[1]);
+    let graph = format(FORMATS[8]);
     assert!(
         shrunk(&graph, &largest(&graph, 30), |text| text.lines().count() > 3)
             .0

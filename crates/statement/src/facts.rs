@@ -8,8 +8,9 @@ use judge_input::tree::{LineKind, Sign, Term, Tree};
 use crate::layout::block::is_block_line;
 use crate::layout::prose::Contribution;
 use crate::layout::{Field, Noun, Plan};
+use crate::lists::is_listed;
 use crate::page::{Page, Section};
-use crate::phrases::{Found, find, find_in, is_listed};
+use crate::phrases::{Found, find, find_in};
 use crate::text::terms::base;
 use crate::text::{Sentence, Token, sentences};
 

@@ -7,6 +7,7 @@
 mod facts;
 mod judging;
 mod layout;
+mod lists;
 mod markup;
 mod page;
 mod phrases;
@@ -47,6 +48,18 @@ pub struct Reading {
     pub unread: Vec<String>,
 }
 
+impl Reading {
+    /// `guess` with an `unread` line for each of the sentences.
+    pub fn added_to(&self, guess: &Format) -> Result<Format> {
+        guess.with_unread(
+            self.unread
+                .iter()
+                .take(rules::MOST_UNREAD)
+                .map(|sentence| rules::quotable(sentence, rules::LONGEST_UNREAD)),
+        )
+    }
+}
+
 impl Statement {
     /// `path` is for messages.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
@@ -67,6 +80,15 @@ impl Statement {
     /// Whether it has a section on the input. Without one, it is some other text.
     pub fn describes_input(&self) -> bool {
         self.page.sections.iter().any(|(section, _)| *section == Section::Input)
+    }
+
+    /// Whether that section speaks of the input's lines, as a note on a sample does not.
+    pub fn speaks_of_lines(&self) -> bool {
+        let mut inputs =
+            self.page.sections.iter().filter(|(section, _)| *section == Section::Input);
+        inputs.any(|(_, text)| {
+            ["line", "following format", "integer"].iter().any(|word| text.contains(word))
+        })
     }
 
     /// For a file that holds it.

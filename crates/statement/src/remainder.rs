@@ -1,7 +1,7 @@
 //! Whether the words of a sentence that no phrase has used may say something of the input.
 
 use crate::layout::prose::Contribution;
-use crate::phrases::is_listed;
+use crate::lists::is_listed;
 use crate::text::Token;
 
 /// A sentence with a phrase in it may have this many other words that are on no list.

@@ -51,6 +51,12 @@ impl Format {
         Self::parse(&tree.to_string(), Path::new(name))
     }
 
+    pub fn with_unread(&self, sentences: impl Iterator<Item = String>) -> Result<Self> {
+        let mut tree = self.tree.clone();
+        tree.lines.extend(sentences.map(|sentence| LineKind::Unread(sentence).into()));
+        Self::of(&tree, &self.name)
+    }
+
     /// The same format, marked as a guess, with a `comment` that says what to do about that.
     pub fn as_guess(&self, comment: &str) -> Result<Self> {
         let mut tree = self.tree.clone();

@@ -1,17 +1,17 @@
 //! The fields that a part of a sentence puts on a line: "two integers n and k, and a string s".
 
+use super::group::fields;
+use crate::layout::group::MOST_UNNAMED;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::group::Values;
 use judge_input::tree::Term;
 
-use super::{Extent, Field, Noun, Plan};
-use crate::phrases::is_listed;
+use super::{Field, Noun, Plan};
+use crate::lists::is_listed;
+use crate::text::Token;
 use crate::text::terms::{base, flat, is_index, members};
-use crate::text::{Sequence, Token};
-
-/// More numbers than this, with no names of their own, are a row.
-const MOST_UNNAMED: i128 = 6;
 
 pub struct Scanner<'a> {
     pub tokens: &'a [Token],
@@ -19,34 +19,6 @@ pub struct Scanner<'a> {
     pub plan: &'a Plan,
     /// The variables that some comparison on the page has.
     pub bounded: &'a HashSet<String>,
-}
-
-/// Values of one kind.
-struct Group {
-    noun: Noun,
-    count: Option<Term>,
-    is_plural: bool,
-    is_row: bool,
-    length: Option<Term>,
-    names: Vec<(Term, usize)>,
-    sequences: Vec<(Sequence, usize)>,
-    start: usize,
-}
-
-impl Group {
-    fn at(start: usize) -> Self {
-        let (names, sequences) = (Vec::new(), Vec::new());
-        Self {
-            noun: Noun::Unknown,
-            count: None,
-            is_plural: false,
-            is_row: false,
-            length: None,
-            names,
-            sequences,
-            start,
-        }
-    }
 }
 
 pub struct Items {
@@ -129,18 +101,19 @@ impl Scanner<'_> {
         // "…describe the houses (x_i, y_i)" has only names, with their bounds.
         let is_bounded_here =
             self.tokens[part.clone()].iter().any(|token| !token.claims().is_empty());
-        let bare = || (part.start, (vec![Group::at(part.start)], part.start));
+        let bare = || (part.start, (vec![Values::at(part.start)], part.start));
         let (start, (mut groups, head_end)) = found.or(is_bounded_here.then(bare))?;
         let mut taken: Vec<String> =
             groups.iter().flat_map(|group| &group.names).map(|(name, _)| flat(name)).collect();
         groups.iter_mut().for_each(|group| self.complete(group, part.end, &mut taken));
         groups.retain(|group| head_end > start || !group.names.is_empty());
-        let fields: Vec<_> = groups.into_iter().flat_map(|group| self.fields(group)).collect();
+        let fields: Vec<_> =
+            groups.into_iter().flat_map(|group| fields(group, self.sentence)).collect();
         (!fields.is_empty()).then_some(Items { fields, head: start..head_end })
     }
 
     /// The groups from the first of `places` on, and where the first one's head ends.
-    fn groups(&self, places: &[usize]) -> Option<(Vec<Group>, usize)> {
+    fn groups(&self, places: &[usize]) -> Option<(Vec<Values>, usize)> {
         let (first, mut taken) = self.group(places)?;
         let head_end = places.get(taken).copied().unwrap_or(places[places.len() - 1] + 1);
         let mut groups = vec![first];
@@ -182,8 +155,8 @@ impl Scanner<'_> {
     }
 
     /// The group that `places` start with, and how many of them it takes.
-    fn group(&self, places: &[usize]) -> Option<(Group, usize)> {
-        let mut group = Group::at(*places.first()?);
+    fn group(&self, places: &[usize]) -> Option<(Values, usize)> {
+        let mut group = Values::at(*places.first()?);
         let mut taken = 0;
         let mut has_noun = false;
         for (place, at) in places.iter().copied().enumerate() {
@@ -367,14 +340,14 @@ impl Scanner<'_> {
         match self.group(&places[from..]) {
             Some((group, length)) => Some((group, from + length)),
             None => Some((
-                Group { noun: Noun::Unknown, is_plural: false, is_row: false, ..group },
+                Values { noun: Noun::Unknown, is_plural: false, is_row: false, ..group },
                 from,
             )),
         }
     }
 
     /// Finds the names that a group lacks, among the bounded variables in the rest of its part.
-    fn complete(&self, group: &mut Group, end: usize, taken: &mut Vec<String>) {
+    fn complete(&self, group: &mut Values, end: usize, taken: &mut Vec<String>) {
         let wanted = match group.count.as_ref().map(Term::constant) {
             _ if !group.sequences.is_empty() => 0,
             Some(Some(count)) if group.noun != Noun::Letters && count <= 2 * MOST_UNNAMED => {
@@ -425,71 +398,5 @@ impl Scanner<'_> {
                 }
             }
         }
-    }
-
-    fn fields(&self, group: Group) -> Vec<Field> {
-        let field = |name: &Term, at: usize| Field::of(name, group.noun, (self.sentence, at));
-        let unnamed = || field(&Term::name(""), group.start + 1);
-        let constant = group.count.as_ref().and_then(Term::constant);
-        let is_word = matches!(group.noun, Noun::Word);
-        let stated = if is_word && !group.is_plural {
-            group.length.clone()
-        } else {
-            group.length.clone().or(group.count.clone())
-        };
-        if !group.sequences.is_empty() {
-            let row = |(sequence, at): &(Sequence, usize)| {
-                let first = sequence.first.constant().unwrap_or(1);
-                let length = stated
-                    .clone()
-                    .filter(|_| group.sequences.len() == 1)
-                    .unwrap_or(sequence.last.clone() + (1 - first));
-                let noun = if group.noun == Noun::Word && group.is_plural {
-                    Noun::Unknown
-                } else {
-                    group.noun
-                };
-                Field {
-                    extent: Extent::Counted(length),
-                    first,
-                    noun,
-                    ..field(&Term::name(&sequence.name), *at)
-                }
-            };
-            let is_apart = |(name, _): &&(Term, usize)| {
-                group.sequences.iter().all(|(row, _)| base(name) != Some(&row.name))
-                    && !group.is_row
-                    && !is_word
-            };
-            let singles = group.names.iter().filter(is_apart).map(|(name, at)| field(name, *at));
-            return singles.chain(group.sequences.iter().map(row)).collect();
-        }
-        let mut fields: Vec<_> = group.names.iter().map(|(name, at)| field(name, *at)).collect();
-        let are_singles = match constant {
-            _ if group.is_row => false,
-            Some(count) if count == fields.len() as i128 => true,
-            Some(count) => {
-                group.noun != Noun::Letters
-                    && count <= MOST_UNNAMED
-                    && (fields.len() != 1 || is_word)
-            }
-            None => group.count.is_none() && (fields.len() > 1 || !group.is_plural),
-        };
-        if are_singles {
-            fields.resize_with(
-                constant.map_or(fields.len().max(1), |count| count.max(1) as usize),
-                unnamed,
-            );
-            for field in &mut fields {
-                field.noun = if field.noun == Noun::Letters { Noun::Unknown } else { field.noun };
-                field.extent =
-                    group.length.clone().filter(|_| is_word).map_or(Extent::One, Extent::Counted);
-            }
-            return fields;
-        }
-        let noun = if is_word { Noun::Unknown } else { group.noun };
-        let extent = if is_word { group.count.clone() } else { stated }
-            .map_or(Extent::Uncounted, Extent::Counted);
-        vec![Field { extent, noun, ..fields.into_iter().next().unwrap_or_else(unnamed) }]
     }
 }

@@ -2,6 +2,7 @@
 //! `settle` finds the way of taking the plan that fits the samples.
 
 pub mod block;
+mod group;
 mod items;
 pub mod prose;
 pub mod settle;

@@ -7,7 +7,8 @@ use judge_input::tree::Term;
 
 use super::items::Scanner;
 use super::{Extent, Field, Noun, Plan, Step};
-use crate::phrases::{Found, find, is_listed};
+use crate::lists::is_listed;
+use crate::phrases::{Found, find};
 use crate::text::terms::{base, is_index};
 use crate::text::{Token, tokens_of};
 

@@ -7,6 +7,8 @@ use judge_input::Format;
 use judge_input::tree::{Item, Line, LineKind, Span, Term, Tree, Values};
 
 use super::{Extent, FieldId, Noun, Plan, Step};
+use crate::text::terms::is_ambiguous;
+use crate::text::terms::readings;
 
 const MOST_DEPARTURES: usize = 2;
 const MOST_LAYOUTS: usize = 300;
@@ -270,10 +272,8 @@ impl Settler<'_> {
                 .collect();
         };
         let mut counts = Vec::from_iter((self.resolve)(count, before));
-        if let Some(ambiguous) =
-            counts.first().filter(|count| crate::rules::is_ambiguous(count)).cloned()
-        {
-            counts = crate::rules::readings(&ambiguous).into();
+        if let Some(ambiguous) = counts.first().filter(|count| is_ambiguous(count)).cloned() {
+            counts = readings(&ambiguous).into();
         }
         counts
     }

@@ -1,9 +1,11 @@
 //! Undoes what a browser does to formulas when a page is copied.
 
+use super::tex;
 use super::tex::usual_letter;
 
 /// No formula is longer.
 const LONGEST: usize = 160;
+const ZERO_WIDTH: char = '\u{200b}';
 
 pub fn repaired(text: &str, is_doubled: bool) -> String {
     let text = without_echoes(&with_scripts(&text.chars().map(usual_letter).collect::<String>()));
@@ -12,20 +14,51 @@ pub fn repaired(text: &str, is_doubled: bool) -> String {
 
 /// Whether the page has a comparison twice in a row, as in `1≤n≤91≤n≤9`.
 pub fn is_doubled(text: &str) -> bool {
-    let letters: Vec<char> = text.chars().map(usual_letter).collect();
-    (0..letters.len()).any(|at| {
-        repetition(&letters, at).is_some_and(|(length, _)| {
-            letters[at..at + length].iter().any(|letter| "≤<".contains(*letter))
-        })
+    let letters: Vec<char> =
+        text.chars().map(usual_letter).filter(|letter| *letter != ZERO_WIDTH).collect();
+    let is_comparison = |formula: String| tex::plain(&formula).contains(['≤', '<']);
+    (0..letters.len())
+        .any(|at| copies(&letters, at).is_some_and(|(formula, _)| is_comparison(formula)))
+}
+
+/// The formula that comes at `at` several times over, and the length of all its copies.
+fn copies(letters: &[char], at: usize) -> Option<(String, usize)> {
+    let starts_word = at == 0 || !letters[at - 1].is_alphanumeric();
+    starts_word.then(|| around_source(&letters[at..])).flatten().or_else(|| {
+        let (length, times) = repetition(letters, at)?;
+        Some((String::from_iter(&letters[at..at + length]), length * times))
+    })
+}
+
+/// KaTeX can give a formula as it looks, then in TeX, and then as it looks again.
+fn around_source(rest: &[char]) -> Option<(String, usize)> {
+    let line = &rest[..rest.iter().take(4 * LONGEST).take_while(|letter| **letter != '\n').count()];
+    let mark = line.iter().position(|letter| "\\^_".contains(*letter))?;
+    let word = line[..mark].iter().take_while(|letter| **letter != ' ').count();
+    let look = |text: &str| {
+        text.replace(|letter: char| letter.is_whitespace() || "^_{}".contains(letter), "")
+    };
+    (1..=word.min(LONGEST)).rev().find_map(|length| {
+        let drawn = &line[..length];
+        (mark + 1..line.len()).filter(|end| line[*end..].starts_with(drawn)).take(4).find_map(
+            |end| {
+                let source = String::from_iter(&line[length..end]);
+                (look(&tex::plain(&source)) == look(&String::from_iter(drawn)))
+                    .then_some((source, end + length))
+            },
+        )
     })
 }
 
 /// The length of the longest text that comes at `at` two or three times over, and how often it comes.
 fn repetition(letters: &[char], at: usize) -> Option<(usize, usize)> {
     let is_edge = |place: usize| {
-        let sides = [place.wrapping_sub(1), place]
-            .map(|side| letters.get(side).is_some_and(|letter| letter.is_alphanumeric()));
-        sides != [true, true]
+        let is_part =
+            |side: usize| letters.get(side).is_some_and(|letter| letter.is_alphanumeric());
+        // The `00` of `1.00` is no formula.
+        let is_fraction =
+            place == at && at > 1 && letters[at - 1] == '.' && letters[at - 2].is_ascii_digit();
+        !(is_part(place) && (is_part(place.wrapping_sub(1)) || is_fraction))
     };
     if letters[at].is_whitespace() || !is_edge(at) {
         return None;
@@ -51,10 +84,10 @@ fn undoubled(text: &str) -> String {
     let mut single = String::new();
     let mut at = 0;
     while at < letters.len() {
-        match repetition(&letters, at).filter(|_| letters[at] != '.') {
-            Some((length, times)) => {
-                single += &format!("${}$", String::from_iter(&letters[at..at + length]));
-                at += length * times;
+        match copies(&letters, at).filter(|_| letters[at] != '.') {
+            Some((formula, length)) => {
+                single += &format!("${formula}$");
+                at += length;
             }
             None => {
                 single.push(letters[at]);
@@ -94,7 +127,6 @@ fn without_echoes(text: &str) -> String {
 /// KaTeX puts a script on a line of its own. The next line holds a space, after a zero-width one if
 /// it was a subscript. It also starts a line before each formula.
 fn with_scripts(text: &str) -> String {
-    const ZERO_WIDTH: char = '\u{200b}';
     let lines: Vec<_> = text.split('\n').collect();
     let is_katex = text.contains(ZERO_WIDTH);
     let is_script = |line: &str| (1..=8).contains(&line.chars().count()) && !line.contains(' ');

@@ -3,7 +3,8 @@
 
 mod pattern;
 
-use std::collections::{HashMap, HashSet};
+use crate::lists::{LISTS, entries};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -13,35 +14,23 @@ use crate::text::Token;
 use pattern::{Macros, Pattern};
 
 const FILES: [&str; 4] = [
-    include_str!("words.txt"),
+    include_str!("parts.txt"),
     include_str!("lines.txt"),
     include_str!("rules.txt"),
     include_str!("page.txt"),
 ];
 
-struct Table {
-    lists: HashMap<&'static str, HashSet<&'static str>>,
-    /// Under each heading, the phrases with their meanings, in the order that they are looked for.
-    phrases: HashMap<&'static str, Vec<(&'static str, Pattern)>>,
-}
-
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut table = Table { lists: HashMap::new(), phrases: HashMap::new() };
-    let mut macros = Macros::new();
+/// Under each heading, the phrases with their meanings, in the order that they are looked for.
+static PHRASES: LazyLock<HashMap<&str, Vec<(&str, Pattern)>>> = LazyLock::new(|| {
+    let mut phrases = HashMap::<_, Vec<_>>::new();
+    let lists = LISTS
+        .iter()
+        .map(|(name, words)| (*name, Pattern::Words(words.iter().copied().collect()).into()));
+    let mut macros: Macros = lists.collect();
     let mut heading = "";
-    // An entry goes on in the lines that are indented.
-    let entries = FILES.into_iter().flat_map(|file| {
-        let starts = file
-            .match_indices('\n')
-            .map(|(at, _)| at + 1)
-            .filter(|at| !file[*at..].starts_with(' '));
-        let starts: Vec<_> = [0].into_iter().chain(starts).collect();
-        (1..starts.len()).map(move |next| file[starts[next - 1]..starts[next]].trim())
-    });
-    for entry in entries.filter(|entry| !entry.is_empty() && !entry.starts_with('#')) {
+    for entry in FILES.into_iter().flat_map(entries) {
         if let Some((meaning, phrase)) = entry.split_once(" :: ") {
-            table
-                .phrases
+            phrases
                 .entry(heading)
                 .or_default()
                 .push((meaning.trim(), Pattern::parse(phrase, &macros)));
@@ -49,19 +38,12 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
             entry.strip_prefix('<').and_then(|entry| entry.split_once("> ="))
         {
             macros.insert(name, Pattern::parse(phrase, &macros).into());
-        } else if let Some((name, words)) = entry.split_once(':') {
-            table.lists.insert(name, words.split_whitespace().collect());
-            macros.insert(name, Pattern::Words(words.split_whitespace().collect()).into());
         } else {
             heading = entry.trim_matches(['[', ']']);
         }
     }
-    table
+    phrases
 });
-
-pub fn is_listed(word: &str, list: &str) -> bool {
-    TABLE.lists[list].contains(word)
-}
 
 /// A phrase in a sentence.
 #[derive(Clone, Debug)]
@@ -86,7 +68,7 @@ impl Found {
 /// is made of tokens that were not `used`, which they then are.
 pub fn find(heading: &str, tokens: &[Token], used: &mut [bool]) -> Vec<Found> {
     let mut all = Vec::new();
-    for (meaning, pattern) in &TABLE.phrases[heading] {
+    for (meaning, pattern) in &PHRASES[heading] {
         let mut start = 0;
         while start < tokens.len() {
             let Some((end, captures)) = pattern.longest_at(tokens, used, start) else {
@@ -110,7 +92,7 @@ pub fn find_in(heading: &str, tokens: &[Token]) -> Vec<Found> {
 /// Whether `tokens` have the phrase under `heading` that means `wanted`.
 pub fn has_phrase(heading: &str, wanted: &str, tokens: &[Token]) -> bool {
     let unused = vec![false; tokens.len()];
-    let mut patterns = TABLE.phrases[heading].iter().filter(|(meaning, _)| *meaning == wanted);
+    let mut patterns = PHRASES[heading].iter().filter(|(meaning, _)| *meaning == wanted);
     patterns.any(|(_, pattern)| {
         (0..tokens.len()).any(|start| pattern.longest_at(tokens, &unused, start).is_some())
     })

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use judge_input::tree::{EACH, Term};
 
-use super::is_listed;
+use crate::lists::is_listed;
 use crate::text::Token;
 
 pub type Macros = HashMap<&'static str, Arc<Pattern>>;

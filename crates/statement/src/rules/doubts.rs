@@ -11,8 +11,9 @@ use super::claims::function;
 use super::{Draft, Kind, Rule};
 use crate::facts::Fact;
 use crate::layout::FieldId;
+use crate::lists::is_listed;
 use crate::page::Section;
-use crate::phrases::{has_phrase, is_listed};
+use crate::phrases::has_phrase;
 
 const OF_ROWS: [&str; 4] = ["permutation", "distinct", "sorted", "descending"];
 const OF_GRAPHS: [&str; 4] = ["connected", "simple", "acyclic", "tree"];

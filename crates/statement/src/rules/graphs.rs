@@ -7,7 +7,8 @@ use super::claims::{Obstacle, UNCLEAR};
 use super::{Draft, Kind, Rule};
 use crate::facts::Weight;
 use crate::layout::FieldId;
-use crate::phrases::{has_phrase, is_listed};
+use crate::lists::is_listed;
+use crate::phrases::has_phrase;
 use crate::text::terms::arguments;
 
 /// Lines that each have the two ends of an edge.

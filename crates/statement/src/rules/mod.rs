@@ -9,6 +9,8 @@ mod claims;
 mod doubts;
 mod graphs;
 mod names;
+mod places;
+mod subjects;
 mod words;
 
 use std::collections::BTreeMap;
@@ -21,13 +23,12 @@ use crate::layout::settle::{Layout, Settler, Spot};
 use crate::layout::{Extent, FieldId, Noun};
 use crate::markup::Markup;
 use names::Names;
-pub use names::{is_ambiguous, readings};
 
 const LARGEST: i128 = 10i128.pow(27);
 /// In letters: of the words that a comment quotes, and of an `unread` line.
 const LONGEST_COMMENT: usize = 160;
-const LONGEST_UNREAD: usize = 400;
-const MOST_UNREAD: usize = 30;
+pub const LONGEST_UNREAD: usize = 400;
+pub const MOST_UNREAD: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {

@@ -10,6 +10,8 @@ use crate::layout::{Extent, Field, FieldId, Noun};
 use crate::markup::Markup;
 use crate::page::Section;
 use crate::text::Token;
+use crate::text::terms::leaves;
+use crate::text::terms::readings;
 use crate::text::terms::{AMBIGUOUS, arguments, base, flat, is_index, members};
 
 /// What became of the raised parts of the page's formulas.
@@ -42,19 +44,6 @@ fn lost_exponent(term: &Term, base: &str, most: i128) -> Option<i128> {
 
 fn power(base: i128, exponent: Term) -> Term {
     Term::Integer(base).apply(Operator::Power, exponent)
-}
-
-fn leaves(term: &Term) -> Vec<&Term> {
-    [vec![term], term.parts().into_iter().flat_map(leaves).collect()].concat()
-}
-
-pub fn is_ambiguous(term: &Term) -> bool {
-    leaves(term).iter().any(|part| arguments(part, AMBIGUOUS).is_some())
-}
-
-/// The term as it stands, and with its scripts raised.
-pub fn readings(term: &Term) -> [Term; 2] {
-    [0, 1].map(|which| term.rewritten(&|part| Some(arguments(part, AMBIGUOUS)?[which].clone())))
 }
 
 impl<'a> Names<'a> {

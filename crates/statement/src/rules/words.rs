@@ -11,6 +11,7 @@ use crate::facts::{Fact, Weight};
 use crate::layout::{Extent, FieldId, Noun};
 use crate::page::Section;
 use crate::text::Token;
+use crate::text::terms::readings;
 use crate::text::terms::{arguments, base};
 
 const BROKEN: Obstacle = "a sample breaks it, as it was read";
@@ -212,7 +213,7 @@ impl Draft<'_> {
             else {
                 continue;
             };
-            let (variable, readings) = (self.variable(id), super::readings(&length));
+            let (variable, readings) = (self.variable(id), readings(&length));
             let rules = readings.map(|length| {
                 Rule::new(
                     Term::call("len", [variable.clone()]).compare(Sign::Equal, length),

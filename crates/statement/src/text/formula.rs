@@ -4,9 +4,9 @@ use judge_input::Operator;
 use judge_input::tree::{EACH, Sign, Term};
 
 use super::lexer::{Kind, Piece};
-use super::sentence::Token;
 use super::terms::{TUPLE, base, dots, is_subject, leftmost};
-use crate::phrases::is_listed;
+use super::token::Token;
+use crate::lists::is_listed;
 
 const DEEPEST: usize = 6;
 /// The most operands in one sum or product, and the most claims in one formula.

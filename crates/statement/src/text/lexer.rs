@@ -6,7 +6,7 @@ use std::ops::Range;
 use judge_input::DECIMAL_UNIT;
 use judge_input::tree::Term;
 
-use crate::phrases::is_listed;
+use crate::lists::is_listed;
 
 const LONGEST_QUOTATION: usize = 60;
 pub const RELATIONS: &str = "≤<≥>=≠∈";

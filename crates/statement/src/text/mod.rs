@@ -5,5 +5,7 @@ mod formula;
 mod lexer;
 mod sentence;
 pub mod terms;
+mod token;
 
-pub use sentence::{Sentence, Sequence, Token, sentences, tokens_of};
+pub use sentence::{Sentence, sentences, tokens_of};
+pub use token::{Sequence, Token};

@@ -53,3 +53,16 @@ pub fn is_index(name: &str) -> bool {
 pub fn is_subject(term: &Term) -> bool {
     base(term).is_some() || arguments(term, "abs").is_some_and(|inside| base(&inside[0]).is_some())
 }
+
+pub fn leaves(term: &Term) -> Vec<&Term> {
+    [vec![term], term.parts().into_iter().flat_map(leaves).collect()].concat()
+}
+
+pub fn is_ambiguous(term: &Term) -> bool {
+    leaves(term).iter().any(|part| arguments(part, AMBIGUOUS).is_some())
+}
+
+/// The term as it stands, and with its scripts raised.
+pub fn readings(term: &Term) -> [Term; 2] {
+    [0, 1].map(|which| term.rewritten(&|part| Some(arguments(part, AMBIGUOUS)?[which].clone())))
+}
