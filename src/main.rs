@@ -11,6 +11,7 @@ mod logging;
 mod prompt;
 mod select;
 mod signals;
+mod statement;
 mod watch;
 
 /// Judge starts its own executable again to supervise runs, so that comes first.

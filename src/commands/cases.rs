@@ -1,7 +1,11 @@
 //! `add`, `accept`, `confirm`, `remove` and `gen`.
 
+use judge_author::cases::Page;
+use judge_packages::Selection;
+use judge_toolchain::config::Settings;
 use std::io::IsTerminal;
 use std::path::Path;
+use std::sync::Arc;
 
 use judge_author::cases::{self, NewAnswers, NewCase};
 use judge_core::cancel::stop_if;
@@ -27,6 +31,24 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<Outcome<'static, Writte
     let (problem, rest) =
         select::problem_and_rest(&catalog, None, args.problem.iter().chain(&args.name))?;
     problem.require_writable(OWN_PROBLEM)?;
+    let page = args.rules.page()?;
+    if args.generate.is_none() && !args.rules.requires.is_empty() {
+        return Err(Error::usage("--require is for inputs that judge makes")
+            .remedy("add --generate")
+            .into());
+    }
+    if let Some(page) = page.as_ref().filter(|_| args.generate.is_none()) {
+        if args.input.is_some()
+            || args.answer.is_some()
+            || args.answer_from.is_some()
+            || !rest.is_empty()
+        {
+            return Err(Error::usage("--statement adds the page's own samples")
+                .remedy("add your own case with another command")
+                .into());
+        }
+        return add_page(context, &problem, page, args);
+    }
     let name = match (&rest[..], problem.cases.iter().find(|case| case.is_absent())) {
         ([], Some(awaited)) if args.generate.is_none() => {
             let remedy = format!(
@@ -57,10 +79,17 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<Outcome<'static, Writte
             problem.as_reference(Invocation::of(source.with_code(|code| code.overlay = None))),
         );
     }
-    let mut rules = problem.rules.clone();
+    let mut selection = Selection::new(problem.clone(), &Settings::default(), Vec::new());
     if let Some(path) = &args.format {
-        rules.read_format(path)?;
+        selection.rules.read_format(path)?;
     }
+    if args.generate.is_some() {
+        args.rules.apply(&mut selection, page.as_ref(), Settings::default())?;
+        context.global.list_written(
+            &page.map(|page| page.keep(&problem, overwrite)).transpose()?.unwrap_or_default(),
+        );
+    }
+    let rules = selection.rules;
     new.input = match args.generate {
         Some(aim) => cases::generated_input(
             &problem,
@@ -90,6 +119,28 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<Outcome<'static, Writte
         context.global.say(quoted("answer", answer)?);
     }
     Ok(Written::files(&added.written, &added.next))
+}
+
+fn add_page(
+    context: &Context<'_>,
+    problem: &Arc<Problem>,
+    page: &Page,
+    args: &Add,
+) -> Attempt<Outcome<'static, Written>> {
+    let mut selection = Selection::new(problem.clone(), &Settings::default(), Vec::new());
+    args.rules.apply(&mut selection, Some(page), Settings::default())?;
+    let added = page.add_to(problem, context.global.overwrite())?;
+    let (target, unread) = (problem.target(&context.workspace), selection.rules.unread().len());
+    let mut next = vec![format!("the page has {}", words::count(added.samples, "sample"))];
+    next.extend(selection.rules.unread.is_some().then(|| match unread {
+        0 => format!("every rule of its input was read: `judge format {target}` shows them"),
+        _ => format!(
+            "{} could not be read, so finds will be unconfirmed: see `judge format {target}`",
+            words::count(unread, "sentence")
+        ),
+    }));
+    next.extend(selection.rules.has_many_answers.then(|| outcomes::checker_advice(&target)));
+    Ok(Written::files(&added.written, &next.join("\n")))
 }
 
 /// From a file, or else from standard input, with a prompt at a terminal.

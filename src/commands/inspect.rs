@@ -5,9 +5,11 @@ use judge_core::files::FileSet;
 use judge_core::model::Attempt;
 use judge_engine::search::{Examples, guessed_format};
 use judge_engine::self_check::examine;
-use judge_packages::{InputRules, Loaded, Rules};
+use judge_packages::{Loaded, Rules, Selection};
 use judge_report::outcomes::{self, ShownFormat, Unused};
 use judge_report::{Outcome, Outlets, wording};
+use judge_statement::Reading;
+use judge_toolchain::config::Settings;
 
 use crate::context::Context;
 use crate::flags::args::{FormatArgs, List, Solutions};
@@ -46,8 +48,14 @@ pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<Outcome<'stat
     let global = context.global;
     let problem =
         select::one_problem(&context.catalog()?, &args.target.problems(), &Solutions::default())?;
-    let stored = problem.rules.format.as_ref().filter(|_| !args.write);
-    if stored.is_none()
+    let mut selection = Selection::new(problem.clone(), &Settings::default(), Vec::new());
+    selection.rules.format.take_if(|_| args.write && args.rules.requires.is_empty());
+    let is_stored = selection.rules.format.is_some();
+    let page = args.rules.page()?;
+    args.rules.apply(&mut selection, page.as_ref(), Settings::default())?;
+    let is_inferred =
+        selection.rules.format.as_ref().is_none_or(|format| format.is_guessed && !is_stored);
+    if is_inferred
         && (args.write || global.json || wording::is_log_public())
         && Examples::of(&problem)?.is_private
     {
@@ -59,24 +67,30 @@ pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<Outcome<'stat
             .remedy("add an example first, or write the format yourself")
             .into());
     }
-    let (format, rules) = match stored {
-        Some(format) => (
-            format.text.clone(),
-            if format.is_guessed { InputRules::Guessed } else { InputRules::Written },
-        ),
-        None => (guessed_format(&problem)?.text, InputRules::Guessed),
+    let unread = selection.rules.unread().to_vec();
+    let format = match &selection.rules.format {
+        Some(format) => format.text.clone(),
+        None => {
+            Reading { format: None, unread: unread.clone() }
+                .added_to(&guessed_format(&problem)?)?
+                .text
+        }
     };
-    let mut written = None;
+    let mut written =
+        page.map(|page| page.keep(&problem, global.overwrite())).transpose()?.unwrap_or_default();
     if args.write {
         problem.require_writable("save the text elsewhere, and name it with --format")?;
-        written = Some(
+        written.extend(
             FileSet::of(&problem.origin.dir.join(Rules::FORMAT_FILE), format.as_str())
                 .write(global.overwrite())?,
         );
     }
-    let rules = if problem.rules.validators.is_empty() { rules } else { InputRules::Validator };
-    Ok(ShownFormat { format, rules, inferred: stored.is_none(), written: Vec::new() }
-        .outcome(written.as_deref()))
+    let rules = selection.input_rules();
+    if selection.rules.has_many_answers {
+        global.note(outcomes::checker_advice(&problem.target(&context.workspace)));
+    }
+    Ok(ShownFormat { format, rules, unread, inferred: is_inferred, written: Vec::new() }
+        .outcome(&written, args.write))
 }
 
 pub fn doctor(context: &Context<'_>, outlets: &Outlets) -> Attempt<u8> {

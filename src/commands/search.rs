@@ -53,7 +53,8 @@ pub fn stress(context: &Context<'_>, args: &Stress, outlets: &Outlets) -> Attemp
 pub fn scale(context: &Context<'_>, args: &Searching, outlets: &Outlets) -> Attempt<u8> {
     let mut request = request(context, args)?;
     // A written format has shapes, and knows its largest input, so it comes before the problem's generator.
-    let has_format = request.selection.rules.format.is_some();
+    let has_format =
+        request.selection.rules.format.as_ref().is_some_and(|format| format.unread.is_empty());
     request.generator.take_if(|call| args.generator.is_none() && (has_format || !call.has("size")));
     let searched = search(context, args, &request, |search, console| {
         let tick = |shape: &Shape, sizes: &[u64]| {
@@ -98,7 +99,16 @@ fn search<T>(
 }
 
 fn request(context: &Context<'_>, args: &Searching) -> Result<Request> {
-    let selection = selection(context, args)?;
+    let mut selection = selection(context, args)?;
+    if args.generator.is_some() && !args.rules.requires.is_empty() {
+        return Err(Error::usage("--require has no effect on a generator's inputs")
+            .remedy("leave out one of the two"));
+    }
+    let page = args.rules.page()?;
+    args.rules.apply(&mut selection, page.as_ref(), args.overrides.settings())?;
+    if let Some(page) = page.filter(|_| !args.dry_run) {
+        context.global.list_written(&page.keep(&selection.problem, context.global.overwrite())?);
+    }
     let problem = &selection.problem;
     // A path on the command line starts from here; one that is not there may mean the problem's folder.
     let program = |text: &String| {
@@ -107,8 +117,8 @@ fn request(context: &Context<'_>, args: &Searching) -> Result<Request> {
             .or_else(|error| parse(&problem.origin.dir).map_err(|_| error))
     };
     let mut generator = args.generator.as_ref().map(program).transpose()?;
-    if let (None, None, Some(own)) = (&generator, &args.overrides.format, &problem.stress.generator)
-    {
+    let names_rules = args.overrides.format.is_some() || args.rules.are_given();
+    if let (None, false, Some(own)) = (&generator, names_rules, &problem.stress.generator) {
         // What `judge new` wrote knows nothing of this problem.
         let is_last_resort = Scaffold::is_unedited(&own.source.path, &problem.name);
         if !is_last_resort
@@ -131,6 +141,7 @@ fn request(context: &Context<'_>, args: &Searching) -> Result<Request> {
         seed: args.seed.unwrap_or(1),
         duration: args.duration.map(|duration| duration.0),
         max_size: args.max_size.map(|Count(most)| most),
+        has_own_bounds: !args.rules.requires.is_empty(),
         saves: !args.dry_run,
         selection,
     })

@@ -1,9 +1,13 @@
 //! `init`, `new`, `import`, `listen` and `clean`.
 
+use judge_core::model::naming::is_source;
 use judge_packages::Named;
 use judge_report::Outcome;
 use judge_report::outcomes::{self, Listened, Removed, Written};
+use judge_toolchain::config::Language;
 use std::collections::HashMap;
+use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_author::{CompanionProblem, Listener, Received, Scaffold};
@@ -15,7 +19,10 @@ use judge_packages::{Catalog, add_setting, check_name};
 use judge_report::{Console, Paint};
 
 use crate::context::{Context, current_folder};
+use crate::flags::args::Problems;
+use crate::flags::args::Solutions;
 use crate::flags::args::{Global, Import, Init, Listen, New};
+use crate::select;
 use crate::signals::{SecondSignal, catch_signals, interrupted};
 
 pub fn init(global: &Global, args: &Init) -> Attempt<Outcome<'static, Written>> {
@@ -31,14 +38,25 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Writte
     catch_signals(SecondSignal::Waits);
     let scaffold = Scaffold { workspace: &context.workspace };
     let name = args.problem.trim_end_matches('/');
-    check_name(Named::Problem, name)?;
-    let language = scaffold.language(args.lang.as_deref())?;
-    let solution = scaffold.solution_path(name, language);
-    let dir = context.workspace.problems().join(name);
     let roles: Vec<_> = [("checker", args.checker), ("interactor", args.interactor)]
         .into_iter()
         .filter_map(|(role, is_asked)| is_asked.then_some(role))
         .collect();
+    if !roles.is_empty() && is_source(name) && Path::new(name).is_file() {
+        let asked = Problems { names: vec![name.into()], dir: None };
+        let problem = select::one_problem(&context.catalog()?, &asked, &Solutions::default())?;
+        problem.require_writable("name a checker with --checker")?;
+        let own = context.workspace.languages.of(Path::new(name)).filter(|_| args.lang.is_none());
+        let language = own
+            .map_or_else(|| scaffold.language(args.lang.as_deref()), |language| Ok(&**language))?;
+        let (written, to_edit) =
+            add_jury(context, &roles, (&problem.name, &problem.origin.dir), language)?;
+        return Ok(Written::files(&written, &format!("next: edit {}", to_edit.join(" and "))));
+    }
+    check_name(Named::Problem, name)?;
+    let language = scaffold.language(args.lang.as_deref())?;
+    let solution = scaffold.solution_path(name, language);
+    let dir = context.workspace.problems().join(name);
     let mut file_set = scaffold.problem(name, language, args.template.as_deref())?;
     if !context.global.force {
         if solution.exists() && dir.exists() && roles.is_empty() {
@@ -60,16 +78,10 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Writte
     }
     let mut written = [file_set.write(context.global.overwrite())?, scaffold.mark_root()?].concat();
     let mut to_edit = Vec::from_iter(written.contains(&solution).then(|| shown(&solution)));
-    for role in roles {
-        let (file, text) = scaffold.jury_program(role, name, language)?;
-        written.extend(
-            FileSet::of(&dir.join(&file), text.as_str()).write(context.global.overwrite())?,
-        );
-        let settings = add_setting(&dir, role, &format!("\"{file}\""))?;
-        written.retain(|path| !settings.contains(path));
-        written.extend(settings);
-        to_edit.push(shown(&dir.join(file)));
-    }
+    let (jury, programs) = add_jury(context, &roles, (name, &dir), language)?;
+    written.retain(|path| !jury.contains(path));
+    written.extend(jury);
+    to_edit.extend(programs);
     if to_edit.is_empty() {
         to_edit.push(shown(&solution));
     }
@@ -95,6 +107,28 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Writte
         );
     }
     Ok(Written::files(&written, &next))
+}
+
+/// Writes a program to fill in for each of `roles`. Returns all that it wrote, and those programs.
+fn add_jury(
+    context: &Context<'_>,
+    roles: &[&str],
+    (name, dir): (&str, &Path),
+    language: &Language,
+) -> Result<(Vec<PathBuf>, Vec<String>)> {
+    let (mut written, mut programs) = (Vec::new(), Vec::new());
+    for role in roles {
+        let (file, text) =
+            Scaffold { workspace: &context.workspace }.jury_program(role, name, language)?;
+        written.extend(
+            FileSet::of(&dir.join(&file), text.as_str()).write(context.global.overwrite())?,
+        );
+        let settings = add_setting(dir, role, &format!("\"{file}\""))?;
+        written.retain(|path| !settings.contains(path));
+        written.extend(settings);
+        programs.push(shown(&dir.join(file)));
+    }
+    Ok((written, programs))
 }
 
 pub fn import(context: &Context<'_>, args: &Import) -> Attempt<Outcome<'static, Written>> {

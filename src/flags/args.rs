@@ -263,7 +263,7 @@ pub struct Init {
 
 #[derive(Debug, Args)]
 pub struct New {
-    /// Its folder will be problems/PROBLEM
+    /// Its folder will be problems/PROBLEM; with --checker or --interactor, it may be a source file
     pub problem: String,
     /// Such as cpp, rust or python; `judge doctor` lists them [default: the one you used last]
     #[arg(short, long, value_name = "LANGUAGE")]
@@ -300,6 +300,8 @@ pub struct Add {
     /// For --generate; the same one makes the same input [default: random]
     #[arg(long, value_name = "N", requires = "generate")]
     pub seed: Option<u64>,
+    #[command(flatten)]
+    pub rules: InputRules,
     /// The input format, in place of input.format
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub format: Option<PathBuf>,
@@ -321,7 +323,9 @@ pub struct Cases {
 pub struct FormatArgs {
     #[command(flatten)]
     pub target: Target,
-    /// Save the inferred format as input.format, beside the cases
+    #[command(flatten)]
+    pub rules: InputRules,
+    /// Save it as input.format, beside the cases
     #[arg(long)]
     pub write: bool,
 }
@@ -400,4 +404,14 @@ pub struct Grade {
     pub output: Reports,
     #[command(flatten)]
     pub overrides: Overrides,
+}
+
+#[derive(Debug, Args)]
+pub struct InputRules {
+    /// Read the input's rules from this statement, and keep it; - takes a paste
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub statement: Option<PathBuf>,
+    /// One more rule, such as "n <= 2e5"; a bound replaces the field's own (repeatable)
+    #[arg(long = "require", value_name = "RULE", allow_hyphen_values = true)]
+    pub requires: Vec<String>,
 }

@@ -41,6 +41,7 @@ A format describes the input line for line. It validates, generates and shrinks 
 
 Examples:
   judge format a.cpp
+  judge format a.cpp --statement -
   judge format a.cpp --write";
 
 /// Every command, under its heading in the help.
@@ -136,9 +137,9 @@ pub enum Command {
         after_help = "Examples:\n  judge new sum --lang cpp\n  judge new day01 --template aoc"
     )]
     New(New),
-    /// Add a case
+    /// Add a case, or a problem's whole page
     #[command(
-        after_help = "Examples:\n  judge add sum                     Paste the input and the answer\n  judge add sum big --input big.txt --answer big-answer.txt\n  echo '1 5' | judge add sum --answer-from problems/sum/brute.rs\n  judge add a.cpp --generate max"
+        after_help = "Examples:\n  judge add sum                     Paste the input and the answer\n  judge add a.cpp --statement -     Paste a page: its samples, limits and rules\n  judge add sum big --input big.txt --answer big-answer.txt\n  echo '1 5' | judge add sum --answer-from problems/sum/brute.rs\n  judge add a.cpp --generate max"
     )]
     Add(Add),
     /// Record the main solution's output as the missing answers
@@ -162,7 +163,7 @@ pub enum Command {
     Generate(Generate),
     /// Find, shrink and save an input that a solution fails on
     #[command(
-        after_help = "Inputs come from a generator, or else from input.format, or else are inferred from the cases.\nWith no reference, the problem's other accepted solutions are used.\n\nExamples:\n  judge stress a.cpp -r brute.cpp\n  judge stress a.cpp -r brute.cpp --case big\n  judge stress sum --generator 'gen.py {seed} {size}' --reference brute.py --duration 30"
+        after_help = "Inputs come from a generator, or else from input.format or the statement, or else are like the cases.\nWith no reference, the problem's other accepted solutions are used.\n\nExamples:\n  judge stress a.cpp -r brute.cpp\n  judge stress a.cpp -r brute.cpp --case big\n  judge stress sum --generator 'gen.py {seed} {size}' --reference brute.py --duration 30"
     )]
     Stress(Stress),
     /// Measure how time and memory grow, and whether the largest input fits the limits
@@ -175,7 +176,7 @@ pub enum Command {
         after_help = "It exits with 1 if it finds something.\n\nExamples:\n  judge harden a.cpp --dry-run\n  judge harden barnjump --duration 5m --max-cases 5"
     )]
     Harden(Harden),
-    /// Show the input format, inferred from the cases if none is written
+    /// Show the input format: as written, as the statement gives it, or as the cases suggest
     #[command(after_help = FORMAT_HELP)]
     Format(FormatArgs),
     /// Write a problem as a package for Kattis or DOMjudge

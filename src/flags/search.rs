@@ -3,7 +3,9 @@
 use clap::Args;
 use judge_core::model::{Count, Seconds};
 
-use super::args::{Overrides, Reports, Solutions, Target};
+use super::args::{InputRules, Overrides, Reports, Solutions, Target};
+
+// Where the rules of the input come from, for the commands that make inputs.
 
 // What every search takes.
 #[derive(Debug, Args)]
@@ -18,6 +20,8 @@ pub struct Searching {
     /// A solution that is surely right (repeatable)
     #[arg(short, long = "reference", value_name = "PATH")]
     pub references: Vec<String>,
+    #[command(flatten)]
+    pub rules: InputRules,
     /// The same one makes the same inputs [default: 1; for stress, random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

@@ -43,6 +43,7 @@ mod reports;
 mod reuse;
 mod scaling;
 mod shipped;
+mod statements;
 mod stressing;
 mod trust;
 mod warm_equals_cold;

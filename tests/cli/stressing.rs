@@ -127,7 +127,7 @@ fn the_samples_alone_lead_to_a_minimal_input_that_a_seed_finds_again() {
         .write("a2.out", "8\n");
     w.judge("stress a.sh -r brute.sh --seed 1 -t 20")
         .exits(1)
-        .says(&["has 1001 for `a`; the samples' most is 10", "judge format a.sh --write"]);
+        .says(&["has 1001 for `a`; the samples' most is 10", "--statement -"]);
     assert_eq!(
         [w.read("tests/a/unconfirmed/stress-1.in"), w.read("tests/a/unconfirmed/stress-1.out")],
         ["1\n1001\n", "1001\n"]

@@ -9,6 +9,7 @@ pub use cases::new_cases::{
     Named, add_setting, answer_path, check_name, free_name, free_number, keep_shared_cases,
 };
 pub use cases::pairing::find_cases;
+pub use formats::native::settings_in;
 pub use problem::case::{Availability, Case, CaseExtras, Generator, Validation, Writes};
 pub use problem::invocation::{Invocation, Tool};
 pub use problem::rules::Task;
@@ -16,5 +17,6 @@ pub use problem::rules::{Derivation, InputRules, OutputCheck, Rules, TimeLimit, 
 pub use problem::selection::Selection;
 pub use problem::solution::Solution;
 pub use problem::specification::{PackageKind, Problem, SelfTest};
+pub use problem::statement::{FoundStatement, statement_files};
 pub use workspace::catalog::{Catalog, Loaded, package_format};
 pub use workspace::people::{HandedIn, Person};

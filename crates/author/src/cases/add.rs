@@ -74,9 +74,9 @@ pub fn add(
     overwrite: Overwrite,
 ) -> Attempt<Added> {
     let NewCase { name, input, mut answer, reference, is_generated } = new;
-    let is_confirmed = !is_generated
-        || !rules.validators.is_empty()
-        || rules.format.as_ref().is_some_and(|format| !format.is_guessed);
+    let is_guessed = is_generated && rules.validators.is_empty() && !rules.format_rules().confirm();
+    // The user may ask for an input by name, to look at. It gets no answer that could decide anything.
+    let is_confirmed = !is_guessed || (name.is_some() && answer.is_none() && reference.is_none());
     let is_private_by_name = name.as_deref().is_some_and(is_private);
     let is_from_private =
         (is_generated && rules.format.is_none() && Examples::of(problem)?.is_private)
@@ -149,6 +149,10 @@ pub fn add(
     let next = if !is_confirmed {
         format!(
             "its rules were guessed, so it counts for nothing until `judge confirm {handle} {name}`"
+        )
+    } else if is_guessed {
+        format!(
+            "its rules were guessed, so check that the statement allows it before you give it an answer; `judge remove {handle} {name}` deletes it"
         )
     } else if has_answer || !rules.needs_answers() {
         String::new()

@@ -6,6 +6,7 @@ mod case_guard;
 mod confirm;
 mod generate;
 mod import;
+mod page;
 pub(crate) mod plain_case;
 
 pub use accept::NewAnswers;
@@ -14,3 +15,4 @@ pub use case_guard::CaseGuard;
 pub use confirm::{confirm, confirm_finds, remove};
 pub use generate::generate;
 pub use import::import;
+pub use page::{Page, PageAdded};

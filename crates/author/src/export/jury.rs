@@ -7,6 +7,7 @@ use judge_core::compare::{Comparison, Spacing};
 use judge_core::files::{name_of, stem_of};
 use judge_core::model::Attempt;
 use judge_packages::{CaseExtras, Rules, Tool};
+use judge_toolchain::build::Kind;
 use judge_toolchain::config::Protocol;
 use serde_json::{Value, json};
 
@@ -91,7 +92,11 @@ pub fn validator_arguments(
         let all = own.chain(call.into_iter().flat_map(|call| &call.args)).chain(given);
         (validator_name(validator), all.map(|word| word.replace("{group}", group)).collect())
     };
-    rules.validators.iter().enumerate().map(arguments).collect()
+    let of_format = group.filter(|group| {
+        case.validations.iter().any(|call| call.group == *group) && rules.validators.is_empty()
+    });
+    let of_format = of_format.map(|group| ("format".to_owned(), vec![group.to_owned()]));
+    rules.validators.iter().enumerate().map(arguments).chain(of_format).collect()
 }
 
 pub fn add(draft: &mut Draft<'_>) -> Attempt<OutputValidation> {
@@ -174,7 +179,9 @@ fn add_input_validators(draft: &mut Draft<'_>) -> Attempt<()> {
     let rules = draft.rules;
     for validator in &rules.validators {
         let folder = &Path::new("input_validators").join(validator_name(validator));
-        if !add_as_it_is(draft, validator, folder)? {
+        if validator.call.source.kind == Kind::Checktestdata {
+            draft.files.copy(&validator.call.source.path, folder.with_extension("ctd"));
+        } else if !add_as_it_is(draft, validator, folder)? {
             let mut wrapper = Wrapper { folder, builds: Vec::new(), at_top: Vec::new() };
             let mut described = wrapper.add(draft, validator, "validator")?;
             if validator.call.has("group") && !draft.is_for_domjudge() {
@@ -183,7 +190,7 @@ fn add_input_validators(draft: &mut Draft<'_>) -> Attempt<()> {
             wrapper.finish(draft, json!({ "validator": described }));
         }
     }
-    match rules.format.as_ref().filter(|format| !format.is_guessed) {
+    match rules.format.as_ref().filter(|format| format.is_vouched_for()) {
         _ if !rules.validators.is_empty() => {}
         Some(format) => {
             draft.files.add("input_validators/format.py".into(), format.as_python().as_str())

@@ -49,6 +49,8 @@ pub struct Comparison {
     pub skips_mark: bool,
     /// If the answer starts with a token of this kind, the rest of it is ignored.
     pub single_token: Option<TokenKind>,
+    /// The answer is one of several right ones, so an output that differs may be right too.
+    pub is_one_of_many: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

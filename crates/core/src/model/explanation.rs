@@ -86,6 +86,8 @@ pub enum Hint {
     Deadlock,
     /// The checker was given an empty answer, because the case has none.
     CheckerHadNoAnswer,
+    /// The statement allows several answers, and the problem has no checker.
+    NeedsChecker,
     /// The solution tried to open a named file that it was not offered.
     NamedFiles {
         input: Option<String>,

@@ -56,6 +56,11 @@ pub enum Objection {
     NoScores,
     Scored(f64),
     /// This case has no full answer.
+    /// Only a checker could say whether its output on this case is right.
+    NeedsChecker {
+        index: usize,
+        name: String,
+    },
     Unchecked {
         index: usize,
         name: String,
@@ -68,7 +73,9 @@ impl Objection {
     /// The index of the case that it is about.
     pub fn case(&self) -> Option<usize> {
         match self {
-            Self::UnexpectedCase { index, .. } | Self::Unchecked { index, .. } => Some(*index),
+            Self::UnexpectedCase { index, .. }
+            | Self::Unchecked { index, .. }
+            | Self::NeedsChecker { index, .. } => Some(*index),
             _ => None,
         }
     }

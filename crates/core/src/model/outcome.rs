@@ -53,6 +53,8 @@ pub enum Reason {
         message: Option<String>,
     },
     NoAnswer,
+    /// The output differs from the answer, and the statement allows several.
+    AnotherAnswer,
     /// The answer to this part, from 1, is not known.
     UnknownPart(usize),
     /// The solution had to write this file, and did not.

@@ -61,7 +61,10 @@ fn verdict(execution: &Execution) -> CaseOutcome {
             parts: vec![Verdict::Unchecked; *parts],
             ..because(Verdict::Unchecked, Reason::NoAnswer)
         },
-        Assessment::Compared { parts, difference } => {
+        Assessment::Compared { difference: Some(_), is_one_of_many: true, .. } => {
+            because(Verdict::Unchecked, Reason::AnotherAnswer)
+        }
+        Assessment::Compared { parts, difference, .. } => {
             let unknown = parts.iter().position(|part| *part == Verdict::Unchecked);
             let outcome = match (difference, unknown) {
                 (Some((_, mismatch)), _) => {

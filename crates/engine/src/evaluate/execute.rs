@@ -262,7 +262,11 @@ impl Contestant<'_> {
             Some(at) => Some((at, mismatch(output, answer, at, &rules)?)),
             None => None,
         };
-        Ok(Assessment::Compared { parts: compared.parts, difference })
+        Ok(Assessment::Compared {
+            parts: compared.parts,
+            difference,
+            is_one_of_many: rules.is_one_of_many && !output.is_empty(),
+        })
     }
 
     /// The input for another pass, if the jury left one.

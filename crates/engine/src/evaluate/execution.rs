@@ -57,6 +57,8 @@ pub enum Assessment {
     Compared {
         parts: Vec<Verdict>,
         difference: Option<(Difference, Mismatch)>,
+        /// A difference proves nothing, since other answers are right too.
+        is_one_of_many: bool,
     },
     /// There is no answer to compare with. The problem has this many parts.
     NoAnswer {

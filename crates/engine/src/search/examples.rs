@@ -1,6 +1,6 @@
 //! The cases that a format is guessed from.
 
-use super::saver::is_find;
+use super::names::is_find;
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::Decoded;
 use judge_core::model::naming::is_private;

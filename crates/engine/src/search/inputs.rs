@@ -23,6 +23,8 @@ pub const PATIENCE_WITH_GUESSES: Duration = Duration::from_millis(150);
 pub enum Inputs {
     Generator(BuiltGenerator, Box<Invocation>),
     Written(Arc<Format>),
+    /// What was understood of a statement, and inputs like the cases in turn. Validators say which are valid.
+    Mixed(Arc<Format>, Box<Inputs>),
     Inferred {
         /// A format for each step of widening.
         steps: Vec<Step>,
@@ -95,7 +97,7 @@ impl Inputs {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Generator(..) => "generator",
-            Self::Written(_) => "format",
+            Self::Written(_) | Self::Mixed(..) => "format",
             Self::Inferred { .. } => "inferred",
             Self::Varied(_) => "varied",
         }
@@ -105,8 +107,8 @@ impl Inputs {
     pub fn are_guessed(&self) -> bool {
         match self {
             Self::Generator(..) => false,
-            Self::Written(format) => format.is_guessed,
-            Self::Inferred { .. } | Self::Varied(_) => true,
+            Self::Written(format) => !format.is_vouched_for(),
+            Self::Mixed(..) | Self::Inferred { .. } | Self::Varied(_) => true,
         }
     }
 
@@ -160,6 +162,10 @@ impl Inputs {
                 })
             }
             Self::Written(format) => Some(generated(format)?),
+            Self::Mixed(_, others) if index % 3 == 1 => {
+                others.make(schedule, index, widest, worker, cancel)?
+            }
+            Self::Mixed(format, _) => generated(format).ok(),
             Self::Inferred { steps, .. } => {
                 let latitude = schedule.latitude(index).min(widest);
                 let Step { format, cases, .. } =

@@ -8,7 +8,9 @@
 mod examples;
 pub mod harden;
 mod inputs;
+mod names;
 mod request;
+mod rules;
 mod saver;
 pub mod scale;
 mod schedule;
@@ -18,6 +20,7 @@ pub mod stress;
 
 pub use examples::{Examples, guessed_format};
 pub use request::Request;
+pub use rules::{Wishes, choose_format};
 pub use setup::{Search, Searched};
 pub use summary::{Kept, Summary};
 mod summary;

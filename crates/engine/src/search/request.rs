@@ -15,6 +15,8 @@ pub struct Request {
     pub seed: u64,
     pub duration: Option<Duration>,
     pub max_size: Option<u64>,
+    /// The format was changed with `--require`, so the problem's own cases need not keep it.
+    pub has_own_bounds: bool,
     /// Otherwise finds are only shown.
     pub saves: bool,
 }

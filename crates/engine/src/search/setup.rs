@@ -14,8 +14,8 @@ use parking_lot::Mutex;
 
 use super::examples::Examples;
 use super::inputs::Inputs;
+use super::names::is_find;
 use super::request::Request;
-use super::saver::is_find;
 use super::summary::{Kept, Summary};
 use crate::evaluate::{BuiltGenerator, Contestant, Jury, Trial, Validators};
 use crate::run::{Prepared, Session, Shard, validate};
@@ -95,6 +95,13 @@ impl<'a> Search<'a> {
                 )?;
                 Inputs::Generator(built, call.clone().into())
             }
+            (None, Some(format))
+                if !format.unread.is_empty()
+                    && !rules.validators.is_empty()
+                    && !examples.texts.is_empty() =>
+            {
+                Inputs::Mixed(format.clone(), Inputs::like(&examples.texts).into())
+            }
             (None, Some(format)) => Inputs::Written(format.clone()),
             (None, None) if examples.texts.is_empty() => return Err(no_inputs(problem).into()),
             (None, None) => Inputs::like(&examples.texts),
@@ -121,7 +128,12 @@ impl<'a> Search<'a> {
         };
         // Even a guess has to allow the cases, or its inputs are those of another problem.
         let judges = search.validators.clone().or_format(rules.format.clone());
-        search.hold_to_cases(&judges)?;
+        // What a statement leaves open was taken from its samples, which the other cases may go beyond.
+        let is_provisional = request.has_own_bounds
+            || rules.unread.as_ref().is_some_and(|unread| !unread.is_empty());
+        if !is_provisional || !rules.validators.is_empty() {
+            search.hold_to_cases(&judges)?;
+        }
         for case in &problem.unconfirmed {
             let input = Decoded::open(&case.input, rules.is_raw)?.blob;
             if judges
@@ -178,17 +190,20 @@ impl<'a> Search<'a> {
     }
 
     pub fn remedy_for_guess(&self) -> String {
-        match &self.problem.rules.format {
-            Some(format) => format!(
-                "put the statement's rules into {}, and delete any line `guessed`",
-                format.name
-            ),
-            None if self.problem.origin.is_read_only => {
+        let target = self.problem.target(self.session.workspace);
+        match (&self.problem.rules.format, &self.solution.rules.unread) {
+            (Some(format), _) => {
+                format!(
+                    "put the statement's rules into {}, and delete its `guessed` and `unread` lines",
+                    format.name
+                )
+            }
+            (None, None) => "paste the statement, with `--statement -`".into(),
+            (None, Some(_)) if self.problem.origin.is_read_only => {
                 "write the statement's rules as a format, and name it with --format".into()
             }
-            None => format!(
-                "run `judge format {} --write`, and put in the statement's rules",
-                self.problem.target(self.session.workspace)
+            (None, Some(_)) => format!(
+                "run `judge format {target} --write`, put in what is unread, and delete those lines"
             ),
         }
     }
@@ -204,6 +219,8 @@ impl<'a> Search<'a> {
             sandbox: self.session.pool.isolation.protection(),
             rules: best.map_or(self.rules, |kept| kept.rules),
             remedy_for_guess: self.remedy_for_guess(),
+            unread: self.solution.rules.unread().into(),
+            needs_checker: self.solution.rules.has_many_answers,
             kept,
         }
     }
@@ -212,7 +229,7 @@ impl<'a> Search<'a> {
 fn no_inputs(problem: &Problem) -> Error {
     let format = shown(&problem.origin.dir.join(Rules::FORMAT_FILE));
     let remedy = format!(
-        "add a case, describe the input in {format}, or pass --generator 'gen.py {{seed}} {{size}}'"
+        "add a case, paste the statement with `--statement -`, describe the input in {format}, or pass --generator 'gen.py {{seed}} {{size}}'"
     );
     Error::usage(format!("{} has nothing to make inputs from", problem.name)).remedy(remedy)
 }

@@ -17,6 +17,10 @@ pub struct Summary {
     pub rules: InputRules,
     /// What the user can do to get finds that are sure.
     pub remedy_for_guess: String,
+    /// The statement's sentences that were not understood.
+    pub unread: Vec<String>,
+    /// The statement allows several answers, so an output that differs was not called wrong.
+    pub needs_checker: bool,
     pub kept: Vec<Kept>,
 }
 

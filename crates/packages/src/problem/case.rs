@@ -52,6 +52,8 @@ pub struct CaseExtras {
     pub answer_home: Option<PathBuf>,
     /// Another tool's file, of which the input and the answer are copies.
     pub kept_in: Option<PathBuf>,
+    /// Its answer is another program's output, which may itself be off by the tolerance.
+    pub is_answer_approximate: bool,
     /// It is another case over again, on purpose.
     pub is_copy: bool,
     /// The SHA-256 that a generated input must have.
@@ -116,6 +118,7 @@ impl CaseExtras {
         Self {
             comparison: model.comparison,
             checker_args: model.checker_args.clone(),
+            is_answer_approximate: true,
             ..Self::default()
         }
     }

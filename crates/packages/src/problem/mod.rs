@@ -6,3 +6,4 @@ pub mod rules;
 pub mod selection;
 pub mod solution;
 pub mod specification;
+pub mod statement;

@@ -25,6 +25,10 @@ pub struct Rules {
     pub usual_validations: Vec<Arc<Validation>>,
     /// It validates inputs if no program does.
     pub format: Option<Arc<judge_input::Format>>,
+    /// If the format was read from a statement, or could not be, the sentences that were left unread.
+    pub unread: Option<Vec<String>>,
+    /// The statement allows several answers, and nothing can check one. So a difference proves nothing.
+    pub has_many_answers: bool,
     /// How many times a checker or interactor may have the solution run on one case.
     pub passes: usize,
     pub credit: CreditRules,
@@ -168,6 +172,8 @@ impl Default for Rules {
             validators: Vec::new(),
             usual_validations: Vec::new(),
             format: None,
+            unread: None,
+            has_many_answers: false,
             passes: 1,
             credit: CreditRules::default(),
             grader: None,
@@ -190,13 +196,17 @@ pub enum InputRules {
     Validator,
     /// It keeps a format that the user vouches for.
     Written,
+    /// It keeps a statement of which every rule was read.
+    Statement,
+    /// It keeps what was understood of a statement.
+    Partial,
     /// It is only like the cases.
     Guessed,
 }
 
 impl InputRules {
     pub fn confirm(self) -> bool {
-        self != Self::Guessed
+        !matches!(self, Self::Partial | Self::Guessed)
     }
 }
 
@@ -226,6 +236,25 @@ impl Rules {
         Ok(())
     }
 
+    /// The sentences of the statement that the format may not do justice to.
+    pub fn unread(&self) -> &[String] {
+        let of_format =
+            self.format.as_ref().map(|format| &format.unread).filter(|unread| !unread.is_empty());
+        of_format.or(self.unread.as_ref()).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the format alone says of an input that keeps it.
+    pub fn format_rules(&self) -> InputRules {
+        match &self.format {
+            _ if !self.unread().is_empty() => InputRules::Partial,
+            Some(format) if format.is_vouched_for() && self.unread.is_some() => {
+                InputRules::Statement
+            }
+            Some(format) if format.is_vouched_for() => InputRules::Written,
+            _ => InputRules::Guessed,
+        }
+    }
+
     /// A package's limits are its own, whatever the language.
     pub(crate) fn for_package() -> Self {
         let mut rules = Self::default();
@@ -244,6 +273,7 @@ impl Rules {
         if let (Task::Batch(files), Some(io)) = (&mut self.task, &settings.io) {
             *files = io.for_problem(problem);
         }
+        self.has_many_answers &= settings.compare.is_none();
         self.credit.points_are = settings.points_are.or(self.credit.points_are);
         self.adjustments = Adjustments {
             spacing: settings.compare.or(self.adjustments.spacing),
@@ -279,7 +309,12 @@ impl Rules {
         {
             tolerance.integers_too = choice;
         }
+        if let Some(tolerance) = tolerance.as_mut().filter(|_| case.is_answer_approximate) {
+            tolerance.absolute *= 2.0;
+            tolerance.relative *= 2.0 / (1.0 - tolerance.relative.min(0.5));
+        }
         Some(Comparison {
+            is_one_of_many: self.has_many_answers,
             spacing: self.adjustments.spacing.unwrap_or(own.spacing),
             ignore_case: self.adjustments.ignore_case.unwrap_or(own.ignore_case),
             tolerance,

@@ -47,6 +47,7 @@ impl Selection {
         if let Some(Unsupported::OtherToolsSetting(_)) = self.rules.unsupported() {
             self.rules.task = Task::Batch(Default::default());
         }
+        self.rules.has_many_answers = false;
         self.rules.check = if typed.starts_with("std::") {
             OutputCheck::Compare { comparison: standard_checker(typed)?, parts: self.rules.parts() }
         } else {
@@ -93,10 +94,10 @@ impl Selection {
             .findings
             .iter()
             .any(|finding| matches!(finding.kind, FindingKind::ValidatorSkipped { .. }));
-        match (&self.rules.validators[..], &self.rules.format) {
-            ([], Some(format)) if !format.is_guessed => InputRules::Written,
-            ([_, ..], _) if !lacks_one => InputRules::Validator,
-            _ => InputRules::Guessed,
+        match self.rules.validators[..] {
+            [] => self.rules.format_rules(),
+            _ if lacks_one => InputRules::Guessed,
+            _ => InputRules::Validator,
         }
     }
 

@@ -1,6 +1,7 @@
 //! A problem, whatever format it came in.
 
 use judge_core::error::Error;
+use judge_toolchain::config::Settings;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -73,6 +74,8 @@ pub struct Origin {
     pub borrows_cases: bool,
     /// The other folders in which a new file could be a case.
     pub searched: Vec<PathBuf>,
+    /// What the user's files set for it.
+    pub settings: Settings,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

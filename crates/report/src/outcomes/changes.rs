@@ -126,16 +126,20 @@ pub fn listened(problems: Vec<String>) -> Outcome<'static, Listened> {
 pub struct ShownFormat {
     pub format: String,
     pub rules: InputRules,
+    pub unread: Vec<String>,
     pub inferred: bool,
     pub written: Vec<String>,
 }
 
 impl ShownFormat {
-    /// With `written`, the text is no longer the point, and `--quiet` leaves it out.
-    pub fn outcome(self, written: Option<&[PathBuf]>) -> Outcome<'static, Self> {
+    /// If it `is_saved`, the text is no longer the point, and `--quiet` leaves it out.
+    pub fn outcome(self, written: &[PathBuf], is_saved: bool) -> Outcome<'static, Self> {
         let text = Paint::PLAIN.lines(&self.format, "");
-        Outcome::new(Self { written: names(written.unwrap_or_default()), ..self })
-            .lines(if written.is_some() { Verbosity::Normal } else { Verbosity::Quiet }, [text])
-            .lines(Verbosity::Normal, file_lines("wrote", written.unwrap_or_default()))
+        Outcome::new(Self { written: names(written), ..self })
+            .lines(if is_saved { Verbosity::Normal } else { Verbosity::Quiet }, [text])
+            .lines(
+                Verbosity::Normal,
+                file_lines(if is_saved { "wrote" } else { "# wrote" }, written),
+            )
     }
 }

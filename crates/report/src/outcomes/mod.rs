@@ -18,4 +18,5 @@ pub use hardening::hardened;
 pub use listing::{Unused, listed};
 pub use scaling::scaled;
 pub use scoreboard::Scoreboard;
+pub use search::checker_advice;
 pub use stressing::stressed;

@@ -14,6 +14,9 @@ use crate::terminal::console::Paint;
 use crate::terminal::explain::with_row;
 use crate::wording::is_log_public;
 
+/// More unread sentences than this are only counted.
+const MOST_UNREAD: usize = 6;
+
 /// The fields of every search, and then its `own`.
 #[derive(Serialize)]
 pub struct SearchFields<'a, T> {
@@ -22,6 +25,8 @@ pub struct SearchFields<'a, T> {
     sandbox: Protection,
     seed: u64,
     rules: InputRules,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    unread: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     confirmed: Option<bool>,
     written: Vec<String>,
@@ -38,6 +43,7 @@ impl<'a, T> SearchFields<'a, T> {
             sandbox: summary.sandbox,
             seed: summary.seed,
             rules: summary.rules,
+            unread: if summary.rules.confirm() { &[] } else { &summary.unread },
             confirmed: (!kept.is_empty()).then(|| kept.iter().any(|kept| kept.is_confirmed)),
             written: kept.iter().flat_map(|kept| names(&kept.written)).collect(),
             own,
@@ -60,12 +66,20 @@ pub fn doubts(summary: &Summary, kept: &Kept) -> Vec<String> {
     if kept.is_confirmed {
         return Vec::new();
     }
-    let mut lines = vec![
-        Paint::WARY
-            .on("the input's rules were guessed, so check that the statement allows this input:"),
-    ];
-    lines.extend(kept.beyond.iter().map(|phrase| Paint::WARY.on(format!("  it {phrase}"))));
-    if kept.beyond.is_empty() {
+    let why = if summary.unread.is_empty() {
+        "the input's rules were guessed"
+    } else {
+        "a part of the statement was not understood"
+    };
+    let mut lines =
+        vec![Paint::WARY.on(format!("{why}, so check that the statement allows this input:"))];
+    lines.extend(unread_lines(&summary.unread));
+    let beyond = kept
+        .beyond
+        .iter()
+        .filter(|_| summary.unread.is_empty() || summary.unread.len() > MOST_UNREAD);
+    lines.extend(beyond.map(|phrase| Paint::WARY.on(format!("  it {phrase}"))));
+    if lines.len() == 1 {
         lines.push(Paint::WARY.on("  it may break a rule that the samples did not show"));
     }
     let case = format!("{} {}", summary.target, shell_word(&kept.name));
@@ -94,4 +108,19 @@ pub fn disputed_place(kept: &Kept) -> (Option<String>, Option<String>) {
         Paint::PLAIN.on(format!("the input is not saved as a case; it is kept in {path}"))
     });
     (path, line)
+}
+
+fn unread_lines(unread: &[String]) -> impl Iterator<Item = String> {
+    let more = unread.len().checked_sub(MOST_UNREAD).filter(|more| *more > 0);
+    let quoted = unread.iter().take(MOST_UNREAD).map(|sentence| format!("  unread: {sentence}"));
+    quoted
+        .chain(more.map(|more| format!("  and {more} more, which `judge format` lists")))
+        .map(|line| Paint::WARY.on(line))
+}
+
+/// What to do about a statement that allows several answers.
+pub fn checker_advice(target: &str) -> String {
+    format!(
+        "the statement allows any valid answer, so an output that differs is not called wrong; `judge new {target} --checker` writes a checker to fill in"
+    )
 }

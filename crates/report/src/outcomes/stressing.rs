@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::changes::names;
 use super::search::{SearchFields, disputed_place, doubts, shown_case, whereabouts};
 use crate::document::results::CaseResult;
+use crate::outcomes::checker_advice;
 use crate::publish::Outcome;
 use crate::terminal::console::{Paint, Verbosity};
 use crate::terminal::explain::plain_row;
@@ -115,11 +116,19 @@ fn coverage(summary: &Summary, result: &Stressed) -> Vec<String> {
     if result.is_blind && result.failure.is_none() {
         lines.push(Paint::WARY.on("no answer was checked: with no --reference, only crashes, sanitizer reports and limits count"));
     }
+    if summary.needs_checker {
+        lines.push(Paint::WARY.on(checker_advice(&summary.target)));
+    }
     if result.are_inputs_guessed && result.failure.is_none() {
-        lines.push(Paint::WARY.on(format!(
-            "the inputs were inferred from the cases; to try the real limits, {}",
-            summary.remedy_for_guess
-        )));
+        let source = if summary.unread.is_empty() {
+            "the inputs were inferred from the cases"
+        } else {
+            "a part of the statement was not understood"
+        };
+        lines.push(
+            Paint::WARY
+                .on(format!("{source}; to try the real limits, {}", summary.remedy_for_guess)),
+        );
     }
     lines
 }

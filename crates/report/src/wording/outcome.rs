@@ -41,6 +41,9 @@ fn reason(reason: &Reason, outcome: &CaseOutcome) -> Option<String> {
         Reason::Ruling { message: Some(message), .. } => visible::ends(message.as_bytes(), 12, 8),
         Reason::Ruling { .. } if outcome.verdict == Verdict::Ac => return None,
         Reason::Ruling { tool: name, .. } => format!("{} rejects it", name),
+        Reason::AnotherAnswer => {
+            "the output is not the case's answer, but the statement allows any valid one".into()
+        }
         Reason::NoAnswer => "there is no answer to compare with".into(),
         Reason::UnknownPart(part) => format!("the answer to part {part} is not known yet"),
         Reason::NoOutputFile(name) => {
@@ -179,6 +182,11 @@ pub fn objection(objection: &Objection, expected: &str) -> String {
         Objection::Unchecked { name, .. } => {
             format!(
                 "{name} is UNCHECKED: it has no full answer; write one, or record it with `judge accept`; a generated case needs `answer_from`"
+            )
+        }
+        Objection::NeedsChecker { name, .. } => {
+            format!(
+                "only a checker can judge its output on {name}; `judge new TARGET --checker` writes one to fill in"
             )
         }
         Objection::Unreadable(mistake) => {

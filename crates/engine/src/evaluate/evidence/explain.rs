@@ -60,6 +60,9 @@ pub fn explain(
     if is_rejected_by_checker && trial.answer.is_none() {
         explanation.hints.push(Hint::CheckerHadNoAnswer);
     }
+    if matches!(outcome.reason.as_deref(), Some(Reason::AnotherAnswer)) {
+        explanation.hints.push(Hint::NeedsChecker);
+    }
     if outcome.verdict.is_failure() {
         let files = [(Role::Input, &pass.input), (Role::Answer, &answer)];
         let odd = files.into_iter().find(|(_, text)| has_bare_carriage_returns(text));

@@ -38,7 +38,10 @@ impl Validators {
             usual.extend((0..programs.len()).map(|index| Arc::new(Validation::new(index, ""))));
         }
         Ok(Self {
-            format: rules.format.clone().filter(|format| programs.is_empty() && !format.is_guessed),
+            format: rules
+                .format
+                .clone()
+                .filter(|format| programs.is_empty() && format.is_vouched_for()),
             usual,
             programs,
             jury_files: rules.jury_files.clone(),
@@ -68,7 +71,12 @@ impl Validators {
         cancel: Cancel<'_>,
     ) -> Attempt<Option<Rejection>> {
         if let Some(format) = &self.format {
-            let violation = format.validate(&input.to_text()?).err();
+            let violation = format
+                .validate_in(
+                    &Vec::from_iter(case.validations.iter().map(|call| call.group.as_str())),
+                    &input.to_text()?,
+                )
+                .err();
             let validator = ToolName { role: ToolRole::Format, name: format.name.clone() };
             return Ok(violation.map(|violation| Rejection {
                 validator,

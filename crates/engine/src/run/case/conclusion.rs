@@ -1,5 +1,6 @@
 //! A solution's verdict and score, and whether they are what was expected.
 
+use judge_core::model::Reason;
 use judge_core::model::{
     Aggregate, CaseOutcome, Grader, Group, Judged, JudgedCase, Mode, Objection, Obstacle,
     PointsAre, Score, Scoring, Verdict,
@@ -54,7 +55,16 @@ impl Conclusion {
 }
 
 fn objection(entry: &Entry<'_>, judged: &Judged<'_>) -> Option<Objection> {
-    let objection = judged.objection(&entry.solution.expectation);
+    let differing = judged
+        .cases
+        .iter()
+        .find(|case| matches!(case.outcome.reason.as_deref(), Some(Reason::AnotherAnswer)));
+    let needs_checker =
+        differing.map(|case| Objection::NeedsChecker { index: case.index, name: case.name.into() });
+    let objection = match judged.objection(&entry.solution.expectation) {
+        None | Some(Objection::PassesEverything) if needs_checker.is_some() => needs_checker,
+        objection => objection,
+    };
     if entry.options.mode != Mode::Check {
         return objection;
     }

@@ -2,7 +2,7 @@
 
 use super::examiner::Examined;
 use crate::run::prepare;
-use crate::search::saver::HARDEN_PREFIX;
+use crate::search::names::HARDEN_PREFIX;
 use crate::search::saver::{Find, Naming};
 use crate::search::{Kept, Search};
 use std::collections::BTreeSet;

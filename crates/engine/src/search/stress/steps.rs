@@ -15,7 +15,7 @@ use super::sweep::{Sweep, Swept};
 use super::tester::{Counterexample, Tester, Tried};
 use crate::run::prepare;
 use crate::search::inputs::{Inputs, PATIENCE_WITH_GUESSES};
-use crate::search::saver::STRESS_PREFIX;
+use crate::search::names::STRESS_PREFIX;
 use crate::search::saver::{Find, Naming};
 use crate::search::schedule::{Schedule, USUAL_ITERATIONS};
 use crate::search::{Kept, Search};

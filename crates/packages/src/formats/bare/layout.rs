@@ -11,6 +11,7 @@ use super::names::Names;
 use crate::cases::pairing::{Found, find_cases, find_cases_among};
 use crate::problem::case::Case;
 use crate::problem::rules::Rules;
+use crate::statement_files;
 
 const SHARED_FOLDERS: [&str; 2] = ["tests", "test"];
 
@@ -81,6 +82,7 @@ impl<'a> Layout<'a> {
         let folders = self.own_folders();
         let configured = folders.iter().find(|folder| {
             ["problem.toml", Rules::FORMAT_FILE].iter().any(|file| folder.join(file).exists())
+                || statement_files(folder).next().is_some()
         });
         configured.unwrap_or(&self.bases[0].join("tests").join(&self.stem)).clone()
     }

@@ -83,6 +83,7 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
         problem.rules.task = Task::Unsupported(Unsupported::OtherToolsSetting(setting));
     }
     problem.add_finds(workspace)?;
+    problem.note_many_answers(Some(&solution.path));
     problem.origin.searched = layout.searched();
     problem.origin.borrows_cases = borrows_cases;
     problem.origin.is_bare = true;

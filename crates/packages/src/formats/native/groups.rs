@@ -46,6 +46,12 @@ pub fn add(keys: &Keys<'_>, problem: &mut Problem) -> Result<()> {
             ..Group::worth(name, table.points.0, aggregate, members)
         });
     }
+    let mut named = problem.rules.format.iter().flat_map(|format| format.groups());
+    if let Some(unknown) = named.find(|name| groups.iter().all(|group| group.name != **name)) {
+        let message = format!("it has a rule for `{unknown}`, which is no group of problem.toml");
+        return Err(Error::in_file(&keys.dir.join(Rules::FORMAT_FILE), message)
+            .remedy("correct the name after `for`"));
+    }
     let total = Group::total(groups);
     reject_cycles(&total).map_err(|why| {
         keys.at("group", &first.name, is_own, Error::usage(why).remedy("correct its `requires`"))
@@ -73,7 +79,10 @@ fn patterns(table: &GroupTable, cases: &[Case]) -> Result<Vec<Pattern>> {
 pub fn validation(table: &GroupTable, rules: &Rules) -> Result<Option<Arc<Validation>>> {
     let Some(validator) = rules.validators.first() else {
         if table.validator_args.is_empty() {
-            return Ok(None);
+            let name = table.name.get_ref();
+            let has_rules =
+                rules.format.iter().any(|format| format.groups().any(|group| group == name));
+            return Ok(has_rules.then(|| Arc::new(Validation::new(0, name))));
         }
         return Err(Error::usage(
             "the group has `validator_args`, and the problem has no validator",

@@ -23,7 +23,9 @@ pub fn settings_in(dir: &Path) -> Result<Settings> {
 }
 
 pub fn load(name: &str, dir: &Path, own: &Settings, workspace: &Workspace) -> Result<Problem> {
-    assemble(name, dir, own, &Settings::default(), find_cases(dir)?, workspace)
+    let mut problem = assemble(name, dir, own, &Settings::default(), find_cases(dir)?, workspace)?;
+    problem.note_many_answers(None);
+    Ok(problem)
 }
 
 /// `implied` is what the cases' layout calls for, where `own` is silent.
@@ -61,6 +63,7 @@ pub fn assemble(
         ..Problem::default()
     };
     problem.stress = stress(&keys, &problem)?;
+    problem.origin.settings = keys.settings.clone();
     for orphan in &found.orphans {
         problem.report_on(workspace.name(orphan), FindingKind::AnswerWithoutInput);
     }

@@ -75,3 +75,23 @@ pub fn imported_names(file: &Path) -> BTreeSet<String> {
         names
     })
 }
+
+/// The text of each run of comments in `file`, and of each long string, without their marks.
+pub fn comments(file: &Path) -> Vec<String> {
+    let text = source_text(file);
+    with_tokens(file, |tokens| {
+        let code = || tokens.iter().filter(|token| token.class != Class::LineEnd);
+        let starts = [0].into_iter().chain(code().map(|token| token.span.end));
+        let ends = code().map(|token| token.span.start).chain([text.len()]);
+        let between = starts.zip(ends).filter_map(|(start, end)| text.get(start..end));
+        let strings = code()
+            .filter(|token| token.class == Class::Text)
+            .map(|token| token.text.trim_matches(['"', '\'']));
+        let bare = |line: &str| {
+            let line = line.trim().trim_end_matches("*/").trim_start_matches(['/', '*', '#', '!']);
+            format!("{}\n", line.strip_prefix(' ').unwrap_or(line))
+        };
+        let long = between.chain(strings).filter(|comment| comment.trim().contains('\n'));
+        long.map(|comment| comment.lines().map(bare).collect()).collect()
+    })
+}
