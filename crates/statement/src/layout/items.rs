@@ -120,7 +120,8 @@ impl Scanner<'_> {
         let mut is_in_gloss = false;
         while let Some(at) = places.get(taken) {
             let joins = matches!(self.word(*at), "and" | "then" | "," | ";" | ":")
-                || (self.word(*at) == "by" && self.word(at.wrapping_sub(1)) == "followed");
+                || (self.word(*at) == "by"
+                    && matches!(self.word(at.wrapping_sub(1)), "followed" | "line"));
             let is_sure = matches!(self.word(*at), "by" | "then");
             is_in_gloss |= !joins && !matches!(self.word(*at), "followed" | "follow" | "follows");
             taken += 1;
@@ -235,7 +236,7 @@ impl Scanner<'_> {
                     group.sequences.push((sequence.clone(), at))
                 }
                 Token::Relation(_) if !is_named && has_noun => {}
-                Token::Word(_) if word == "its" || word == "it" => continue,
+                Token::Word(_) if matches!(word, "it" | "its" | "their") => continue,
                 Token::Word(_) if matches!(word, "pair" | "couple") && !has_noun => {
                     group.count = Some(Term::Integer(2))
                 }
@@ -260,12 +261,12 @@ impl Scanner<'_> {
                         {
                             (group.noun, group.is_row) = (Noun::Word, false);
                         } else if group.noun == Noun::Word
-                            && is_listed(word, "numbers")
+                            && (is_listed(word, "numbers") || word == "integer")
                             && !is_named
                         {
                             // "A string containing four integers" is a line.
                             (group.noun, group.is_plural, group.count) =
-                                (noun, true, group.length.take());
+                                (noun, is_plural, group.length.take());
                         } else if group.noun == Noun::Unknown
                             || (group.noun != Noun::Word
                                 && !is_named

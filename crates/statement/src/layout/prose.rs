@@ -1,5 +1,6 @@
 //! Adds to a plan the lines that a sentence describes.
 
+use crate::phrases::has_phrase;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -72,7 +73,8 @@ impl Plan {
         }
         // "Then k integers follow" goes on with the line before. "It contains…" fills one that was announced.
         let goes_on = references.is_empty()
-            && !self.fields.is_empty()
+            && (!self.fields.is_empty()
+                || tokens.first().is_some_and(|first| first.word() == "it"))
             && tokens.iter().take(3).any(|token| {
                 matches!(token.word(), "then" | "it" | "followed" | "following" | "next")
             });
@@ -94,6 +96,7 @@ impl Plan {
         if self.fields.last().is_some_and(|field| field.place.0 < sentence) {
             self.name_the_unnamed(tokens, bounded);
         }
+        self.has_tests |= self.fields.len() == 1 && has_phrase("hints", "tests", tokens);
         let mut own = self.fields.iter().filter(|field| field.place.0 == sentence);
         let is_repeated = references.iter().any(|found| matches!(found.meaning, "lines" | "each"))
             && !self.has_tests;

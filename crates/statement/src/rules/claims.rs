@@ -1,5 +1,6 @@
 //! Turns each fact into requirements, and keeps those that the samples keep.
 
+use crate::layout::Step;
 use crate::text::terms::{is_ambiguous, readings};
 use judge_input::Operator;
 use judge_input::tree::{Sign, Term};
@@ -63,6 +64,9 @@ impl Draft<'_> {
     }
 
     fn add_fact(&mut self, fact: &Fact) -> Result<(), Obstacle> {
+        if let Some([tag]) = arguments(&fact.claim, "branch") {
+            return self.require_branch(&tag.to_string(), fact);
+        }
         let mut result = Ok(());
         let is_tag = |name: &&str| {
             self.account
@@ -87,6 +91,23 @@ impl Draft<'_> {
             result = result.and(self.add_claim(&claim, fact));
         }
         result
+    }
+
+    /// A kind of line is there if the sum of one of its positive numbers is positive.
+    fn require_branch(&mut self, tag: &str, fact: &Fact) -> Result<(), Obstacle> {
+        let mut branches = self.account.plan.steps.iter().flat_map(|step| match step {
+            Step::Either(branches) => &branches[..],
+            _ => &[],
+        });
+        let (_, ids) = branches.find(|(own, _)| own == tag).ok_or(UNCLEAR)?;
+        let is_positive = |id: &&FieldId| {
+            self.rules.iter().any(|rule| {
+                matches!(rule.term.links()[..], [(Term::Integer(1..), Sign::AtMost, value)] if base(value) == Some(self.name(**id)))
+            })
+        };
+        let id = ids.iter().find(is_positive).ok_or(UNCLEAR)?;
+        let sum = Term::call("sum", [Term::name(self.name(*id))]);
+        self.add_claim(&sum.compare(Sign::AtLeast, Term::Integer(1)), fact)
     }
 
     fn add_claim(&mut self, claim: &Term, fact: &Fact) -> Result<(), Obstacle> {
@@ -143,9 +164,11 @@ impl Draft<'_> {
                 .is_some_and(|id| self.kinds[id] == Kind::Word)
         };
         claim.rewritten(&|term| match (function(term), term) {
-            ("total", Term::Call(_, inside)) => {
-                Some(Term::call("sum", [self.in_the_formats_words(&inside[0])]))
-            }
+            ("total", Term::Call(_, inside)) => Some(match self.in_the_formats_words(&inside[0]) {
+                sum if function(&sum) == "sum" => sum,
+                word if is_word(&word) => Term::call("sum", [Term::call("len", [word])]),
+                value => Term::call("sum", [value]),
+            }),
             ("abs", Term::Call(_, inside)) if is_word(&inside[0]) => {
                 Some(Term::call("len", inside.clone()))
             }

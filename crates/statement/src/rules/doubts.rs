@@ -37,6 +37,19 @@ impl Draft<'_> {
         })
     }
 
+    /// A row with no bounds of its own is the permutation that the story speaks of, if it is one in each sample.
+    pub(super) fn add_permutations(&mut self) {
+        let Some(sentence) = self.mention("permutation", true) else { return };
+        for id in self.fields() {
+            let name = Term::name(self.name(id));
+            let is_free = self.rules.iter().all(|rule| !rule.term.names().contains(&self.name(id)));
+            let rule = Rule::new(Term::call("permutation", [name]), sentence);
+            if is_free && self.is_many(id) && self.holds(&rule) == Some(true) {
+                self.add_rule(rule);
+            }
+        }
+    }
+
     pub(super) fn look_for_doubts(&mut self) {
         let edges = self.edges();
         for id in self

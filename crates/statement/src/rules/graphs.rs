@@ -162,6 +162,7 @@ impl Draft<'_> {
             ("no repeat" | "simple", true) => &["simple", "distinct"],
             ("no repeat", false) => &["simple"],
             ("connected", true) => return Err("a format cannot say that of directed edges"),
+            ("acyclic", false) => return Err("a format cannot say that of undirected edges"),
             _ => &[shape],
         };
         let rules = shapes.iter().map(|shape| self.graph_rule(edges, shape, sentence));

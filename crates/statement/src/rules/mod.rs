@@ -105,6 +105,7 @@ pub fn format(account: &Account, samples: &[&str], markup: Markup, name: &str) -
     }
     draft.add_lengths();
     draft.add_facts();
+    draft.add_permutations();
     draft.make_bounds();
     draft.add_graphs();
     draft.finish_words();

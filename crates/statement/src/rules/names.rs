@@ -63,10 +63,19 @@ impl<'a> Names<'a> {
             Term::Name(name) => name.text.len() == 2 && name.text.ends_with('i') && !has_subscripts,
             _ => false,
         };
+        // Nobody limits a sum over all tests to just 106, or takes remainders by 109+7.
+        let limits_a_sum =
+            account.facts.iter().flat_map(|fact| fact.claim.links()).any(|(sum, _, limit)| {
+                arguments(sum, "total").is_some() && lost_exponent(limit, "10", 18).is_some()
+            });
+        let has_modulus =
+            account.sentences.iter().any(|(_, sentence)| sentence.text.contains("109+7"));
         let scripts = match (has_scripts, markup) {
             _ if account.has_formulas => Scripts::Kept,
             (false, _)
                 if has_flat_row
+                    || limits_a_sum
+                    || has_modulus
                     || exponents.iter().any(|exponent| *exponent >= 12)
                     || exponents.len() > 1
                     || parts.iter().any(shows_loss) =>

@@ -158,6 +158,9 @@ impl Draft<'_> {
                         self.known[id].has_no_leading_zero = is_positive.then_some(true)?;
                     }
                     [(Term::Integer(0 | 1), Sign::AtMost, Term::Name(_))] => {}
+                    [(Term::Integer(10), Sign::AtMost, Term::Name(_))] => {
+                        self.known[id].lows.push(Term::Integer(2))
+                    }
                     _ => return None,
                 }
             }

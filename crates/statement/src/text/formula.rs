@@ -97,6 +97,17 @@ impl Parser<'_> {
             let allowed = self.set()?;
             return Some(sides[0].iter().map(allowed).collect());
         }
+        if let Some(size) = self
+            .attempt(|this| this.eat("=").and_then(|()| this.eat("±")).and_then(|()| this.sum()))
+        {
+            let values = [Term::Integer(-size.constant()?), size];
+            let either = |term: &Term| {
+                Term::Any(
+                    values.clone().map(|value| term.clone().compare(Sign::Equal, value)).into(),
+                )
+            };
+            return Some(sides[0].iter().map(either).collect());
+        }
         let mut signs = Vec::new();
         while signs.len() < LONGEST
             && let Some((sign, side)) = self.attempt(|this| {
@@ -134,6 +145,15 @@ impl Parser<'_> {
             let first = (0..at).rev().take_while(|place| is_own(&sides[*place])).last()?;
             let next = Term::Element(base(&each)?.into(), (Term::name(EACH) + 1).into());
             claims.push(each.clone().compare(signs[at], next));
+            // In `0 = a_1 < … < a_n = m`, the equations are of the ends alone.
+            for end in [first.wrapping_sub(1), at + 1] {
+                if signs.get(end) == Some(&Sign::Equal) {
+                    claims.push(
+                        sides[end][0].clone().compare(Sign::Equal, sides[end + 1][0].clone()),
+                    );
+                    signs[end] = if is_rising(signs[at]) { Sign::AtMost } else { Sign::AtLeast };
+                }
+            }
             sides.splice(first..=at + 1, [vec![each]]);
             signs.drain(first..=at);
         }
