@@ -14,9 +14,6 @@ use crate::language::format::Format;
 /// The layout is looked for in the smallest few examples, and then held to them all.
 const SEARCHED: usize = 12;
 const SEARCHED_BYTES: usize = 20_000;
-/// In an example with more lines, the first few tests are looked at first.
-const MANY_LINES: usize = 200;
-const SKIMMED_TESTS: usize = 30;
 
 pub struct Guess<'a> {
     texts: Vec<&'a str>,
@@ -44,13 +41,8 @@ impl<'a> Guess<'a> {
             .max(1);
         let mut searched: Vec<_> = guess.examples.iter().take(small).collect();
         while !searched.is_empty() && searched.len() <= small + 3 {
-            let is_long = searched.iter().any(|lines| lines.len() > MANY_LINES);
-            let mut candidates =
-                if is_long { layouts(&searched, SKIMMED_TESTS) } else { Vec::new() };
-            candidates.retain(|layout| Evidence::gather(layout, &guess.examples).is_some());
-            if candidates.is_empty() {
-                candidates = layouts(&searched, usize::MAX);
-            }
+            let candidates =
+                layouts(&searched, |layout| Evidence::gather(layout, &guess.examples).is_some());
             guess.layout = candidates
                 .iter()
                 .take(8)

@@ -17,6 +17,8 @@ const MOST_PASSES: usize = 100;
 /// The most tokens on a line that are told apart; more are a row.
 const MOST_FIXED: usize = 8;
 const MOST_TAGS: usize = 6;
+const MANY_LINES: usize = 200;
+const SKIMMED_TESTS: usize = 30;
 
 #[derive(Clone)]
 struct Candidate<'a> {
@@ -43,8 +45,16 @@ struct Search {
 }
 
 /// The layouts that fit all of `examples`, simplest first.
+/// Of long examples, the first few tests are tried first, and `fits` holds what they suggest to the rest.
+pub fn layouts(examples: &[&Lines<'_>], fits: impl Fn(&Vec<Part>) -> bool) -> Vec<Vec<Part>> {
+    let is_long = examples.iter().any(|lines| lines.len() > MANY_LINES);
+    let mut skimmed = if is_long { search(examples, SKIMMED_TESTS) } else { Vec::new() };
+    skimmed.retain(fits);
+    if skimmed.is_empty() { search(examples, usize::MAX) } else { skimmed }
+}
+
 /// Of a loop over tests, only the first `most_tests` are looked at.
-pub fn layouts(examples: &[&Lines<'_>], most_tests: usize) -> Vec<Vec<Part>> {
+fn search(examples: &[&Lines<'_>], most_tests: usize) -> Vec<Vec<Part>> {
     let start = Candidate {
         parts: Vec::new(),
         cursors: examples.iter().map(|lines| Cursor { most_tests, ..Cursor::new(lines) }).collect(),
@@ -64,7 +74,12 @@ pub fn layouts(examples: &[&Lines<'_>], most_tests: usize) -> Vec<Vec<Part>> {
 pub fn starts_of_tests(text: &str) -> Option<Vec<usize>> {
     text.lines().next()?.trim().parse::<usize>().ok().filter(|count| *count > 1)?;
     let lines = lines_of(text);
-    let layout = layouts(&[&lines], usize::MAX).into_iter().next()?;
+    let fits = |layout: &Vec<Part>| {
+        let mut cursor = Cursor::new(&lines);
+        layout.iter().all(|part| cursor.walk(part, &mut |_| {}).is_some())
+            && cursor.lines_left() == 0
+    };
+    let layout = layouts(&[&lines], fits).into_iter().next()?;
     let [count, Part::Repeat(Length::Linear(0, 1, 0), body)] = layout.as_slice() else {
         return None;
     };

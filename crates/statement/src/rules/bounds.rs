@@ -152,8 +152,9 @@ impl Draft<'_> {
             }
             let is_size = self.is_count(id) || self.kinds[id] == Kind::Word;
             if self.known[id].is_positive || (is_size && self.known[id].lows.is_empty()) {
+                // "Positive integers n (0 ≤ n)" means the bound.
                 let is_implied =
-                    self.known[id].lows.iter().any(|low| low.constant().is_none_or(|low| low >= 1));
+                    self.known[id].lows.iter().any(|low| low.constant().is_none_or(|low| low >= 0));
                 self.known[id]
                     .lows
                     .extend((!is_implied).then_some(Term::Integer((!has_zero).into())));

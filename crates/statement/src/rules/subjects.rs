@@ -22,9 +22,7 @@ impl Draft<'_> {
             let is_field = |term: &Term| {
                 base(term).is_some_and(|name| self.names.field(name, fact.place.0).is_some())
             };
-            if claim.parts()[1].parts().into_iter().all(is_field)
-                && !claim.parts()[1].parts().is_empty()
-            {
+            if claim.parts()[1].parts().into_iter().any(is_field) {
                 return Err(UNCLEAR);
             }
             claim = claim.rewritten(&|term| {

@@ -157,7 +157,7 @@ impl Draft<'_> {
                         let is_positive = self.values(id).all(|word| !word.starts_with('0'));
                         self.known[id].has_no_leading_zero = is_positive.then_some(true)?;
                     }
-                    [(Term::Integer(0 | 1), Sign::AtMost, Term::Name(_))] => {}
+                    [(Term::Integer(1), Sign::AtMost, Term::Name(_))] => {}
                     [(Term::Integer(10), Sign::AtMost, Term::Name(_))] => {
                         self.known[id].lows.push(Term::Integer(2))
                     }
