@@ -50,8 +50,11 @@ fn parse() -> Result<(Cli, String), clap::Error> {
     let matches = Cli::definition().try_get_matches_from(&words).or_else(|error| {
         let commands = Cli::definition();
         let is_command = |word: &OsString| commands.find_subcommand(word).is_some();
-        let is_file =
-            |word: &OsString| is_source(&word.to_string_lossy()) || Path::new(word).is_file();
+        let is_file = |word: &OsString| {
+            is_source(&word.to_string_lossy())
+                || Path::new(word).is_file()
+                || judge_packages::only_source_named(word.as_ref()).is_some()
+        };
         if !words.iter().skip(1).take_while(|word| !is_command(word)).any(is_file) {
             return Err(error);
         }

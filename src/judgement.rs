@@ -1,6 +1,7 @@
 //! What `run` and `check` were asked to judge, and one judging of it.
 
 use crate::flags::choices::{SANDBOX_MODES, SPACINGS};
+use judge_core::files::stem_of;
 use judge_report::{Outlets, Stdout, Terminal};
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -227,11 +228,14 @@ fn require_cases(problem: &Problem) -> Result<()> {
         )
     });
     let (message, usual) = if problem.origin.is_bare {
-        let (name, file) = (&problem.name, problem.handle());
+        let file = problem.handle();
+        let name = naming::first_case_of(
+            &problem.named.as_ref().map_or(String::new(), |named| stem_of(&named.path)),
+        );
         (
             format!("there are no cases for {file}"),
             format!(
-                "paste one with `judge add {file}`, or save {name}1.in and {name}1.out beside it"
+                "paste one with `judge add {file}`, or save {name}.in and {name}.out beside it"
             ),
         )
     } else {

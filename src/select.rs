@@ -252,11 +252,26 @@ pub fn cases(selections: Vec<Selection>, globs: &[String]) -> Result<Vec<Selecti
     if globs.is_empty() {
         return Ok(selections);
     }
-    let patterns: Vec<_> = globs.iter().map(|glob| Pattern::new(glob)).collect();
+
     let matches = |pattern: &Pattern, case: &Case| {
         pattern.matches(&case.name) || case.input.ends_with(&pattern.text)
     };
     let all = || selections.iter().flat_map(Selection::cases);
+    // A word that matches nothing may be how a name ends, as `2` is for `a2` and `sample-2`.
+    let pattern = |glob: &String| {
+        let exact = Pattern::new(glob);
+        let ends_so = |name: &&str| {
+            let is_number = glob.starts_with(|first: char| first.is_ascii_digit());
+            name.strip_suffix(glob.as_str()).is_some_and(|start| {
+                start.ends_with(|last: char| last == '/' || (is_number && !last.is_ascii_digit()))
+            })
+        };
+        if all().any(|case| matches(&exact, case)) {
+            return exact;
+        }
+        exact.with_names(&Vec::from_iter(all().map(|case| case.name.as_str()).filter(ends_so)))
+    };
+    let patterns: Vec<_> = globs.iter().map(pattern).collect();
     if let Some(idle) = patterns.iter().find(|pattern| !all().any(|case| matches(pattern, case))) {
         let names: Vec<_> = all().map(|case| case.name.as_str()).collect();
         let remedy = did_you_mean(&idle.text, names.iter().copied())

@@ -18,5 +18,5 @@ pub use problem::selection::Selection;
 pub use problem::solution::Solution;
 pub use problem::specification::{PackageKind, Problem, SelfTest};
 pub use problem::statement::{FoundStatement, statement_files};
-pub use workspace::catalog::{Catalog, Loaded, package_format};
+pub use workspace::catalog::{Catalog, Loaded, only_source_named, package_format};
 pub use workspace::people::{HandedIn, Person};

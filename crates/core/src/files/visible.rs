@@ -60,6 +60,14 @@ pub fn head(blob: &Blob, lines: usize) -> io::Result<String> {
     Ok(text.join("\n"))
 }
 
+/// As [`head`], but a small text is shown whole.
+pub fn head_or_all(blob: &Blob, lines: usize) -> io::Result<String> {
+    const SMALL_BYTES: u64 = 400;
+    const SMALL_LINES: usize = 40;
+    let is_small = blob.len() <= SMALL_BYTES && blob.to_text()?.lines().count() <= SMALL_LINES;
+    head(blob, if is_small { SMALL_LINES } else { lines })
+}
+
 /// The first `first` and last `last` lines of a log.
 pub fn ends(bytes: &[u8], first: usize, last: usize) -> String {
     let lines: Vec<_> = bytes.trim_ascii_end().split_inclusive(|byte| *byte == b'\n').collect();

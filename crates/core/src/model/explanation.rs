@@ -88,6 +88,11 @@ pub enum Hint {
     CheckerHadNoAnswer,
     /// The statement allows several answers, and the problem has no checker.
     NeedsChecker,
+    /// The case's input is not one that the format allows.
+    BreaksFormat {
+        format: String,
+        why: String,
+    },
     /// The solution tried to open a named file that it was not offered.
     NamedFiles {
         input: Option<String>,

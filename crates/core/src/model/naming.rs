@@ -66,6 +66,12 @@ pub fn is_source(file: &str) -> bool {
     SOURCE_EXTENSIONS.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
+/// What to call a case beside the source with this `stem`. After a digit, its number needs a separator.
+pub fn first_case_of(stem: &str) -> String {
+    let separator = if stem.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
+    format!("{stem}{separator}1")
+}
+
 /// The folder of the inputs that rest on guessed rules, and so count for nothing.
 pub const UNCONFIRMED: &str = "unconfirmed";
 

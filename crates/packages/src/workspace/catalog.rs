@@ -79,6 +79,13 @@ pub fn package_format(dir: &Path) -> Option<PackageKind> {
     }
 }
 
+/// `a.cpp` for `a`, if no other source has that stem.
+pub fn only_source_named(stem: &Path) -> Option<PathBuf> {
+    let mut sources = entries(resolve(stem).parent()?);
+    sources.retain(|file| stem_of(file) == name_of(stem) && naming::is_source(&name_of(file)));
+    sources.pop().filter(|_| sources.is_empty())
+}
+
 fn problem_name(path: &Path) -> Option<String> {
     let name = Some(name_of(path)).filter(|name| !is_clutter(name))?;
     if path.is_dir() { Some(name) } else { archive::is_archive(path).then(|| stem_of(path)) }
@@ -147,7 +154,9 @@ impl<'a> Catalog<'a> {
                     .iter()
                     .map(|file| name_of(file))
                     .collect();
-                let guess = did_you_mean(&name_of(&path), beside.iter().map(String::as_str));
+                let sources =
+                    beside.iter().map(String::as_str).filter(|file| naming::is_source(file));
+                let guess = did_you_mean(&name_of(&path), sources);
                 return Err(Error::usage(format!("there is no file {typed}"))
                     .remedy(guess.unwrap_or("check the path's spelling".into())));
             }
@@ -166,7 +175,10 @@ impl<'a> Catalog<'a> {
         let path = resolve(&self.workspace.here.join(typed));
         let is_program =
             || self.workspace.languages.of(&path).is_some() || self.find(typed).is_err();
-        (path.is_file() && self.exactly(typed).is_none() && is_program()).then_some(path)
+        let own = (path.is_file() && self.exactly(typed).is_none() && is_program())
+            .then_some(path.clone());
+        // Beside `a.cpp`, the executable `a` may be stale, and is still what was named.
+        own.or_else(|| only_source_named(&path).filter(|_| self.find(typed).is_err()))
     }
 
     /// The source at `path`. If it is a binary of a Cargo package, that package builds it.

@@ -39,8 +39,7 @@ pub fn finding(finding: &Finding) -> String {
         ),
         Kind::CasesFrom(places) => format!("cases from {}", words::some_of(places)),
         Kind::NotTaken { files, stem, home } => format!(
-            "these are not taken for its cases: {}; name them like {stem}1.in, or move them to {home}/",
-            words::some_of(files)
+            "these are not taken for its cases: {}; name them like {}.in, or move them to {home}/", words::some_of(files), judge_core::model::naming::first_case_of(stem)
         ),
         Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", why),
         Kind::CannotValidate { case, fault: why } => format!("cannot validate {case}: {}", fault(why)),

@@ -14,6 +14,9 @@ pub fn hint(hint: &Hint) -> String {
         Hint::CutShort(bytes) => format!("the output is cut short: the answer goes on for {}", words::size(*bytes)),
         Hint::PassesAlone(test) => format!("test {test} passes on its own, so an earlier test may leave something behind, or not be read to its end"),
         Hint::NeedsChecker => "judging it needs a checker; `judge new SOURCE --checker` writes one to fill in".into(),
+        Hint::BreaksFormat { format, why } => {
+            format!("the input is invalid by {format}: {why}; correct the format, or delete the case with `judge remove`")
+        }
         Hint::GoesOn => "the output goes on after the answer ends; debugging prints belong on stderr".into(),
         Hint::BareCarriageReturns(which) => format!(
             "the {}'s lines end in a bare carriage return; save it with LF or CRLF line ends",

@@ -181,7 +181,7 @@ pub fn objection(objection: &Objection, expected: &str) -> String {
         Objection::Scored(points) => but(format!("it scored {}", words::points(*points))),
         Objection::Unchecked { name, .. } => {
             format!(
-                "{name} is UNCHECKED: it has no full answer; write one, or record it with `judge accept`; a generated case needs `answer_from`"
+                "{name} is UNCHECKED: it has no full answer; write one beside its input, or for a generated case set `answer_from`"
             )
         }
         Objection::NeedsChecker { name, .. } => {

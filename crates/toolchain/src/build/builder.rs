@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use judge_core::cancel::Cancel;
+use judge_core::error::Error;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
@@ -91,6 +92,13 @@ impl Builder {
             Kind::Cargo { manifest, target } => binary::program(context, source, manifest, target)?,
             Kind::Scripted(overlay) => staging::scripted(context, &source.path, overlay)?,
         };
+        if context.worker.isolation.confines() && program.is_of_32_bits() {
+            let message =
+                format!("{} is a 32-bit program, which the sandbox cannot run", source.label());
+            return Err(Error::judge(message)
+                .remedy("build it for 64 bits, or pass --sandbox off")
+                .into());
+        }
         Ok(Arc::new(program.trusted_with(&source.trusted_with, &self.cache)))
     }
 }

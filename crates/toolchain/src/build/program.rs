@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_core::error::{Error, OnFile, Result};
-use judge_core::files::{Digest, is_executable, name_of, visible};
+use judge_core::files::{Blob, Digest, is_executable, name_of, visible};
 use judge_core::model::{Limits, MIB};
 use judge_sandbox::{Job, Policy};
 
@@ -108,6 +108,11 @@ impl Program {
         }
         program.identity = Digest::of(&(&self.identity, &runtime.jury_env));
         program
+    }
+
+    pub(super) fn is_of_32_bits(&self) -> bool {
+        let head = self.argv.first().and_then(|file| Blob::head_of(file.as_ref(), 5).ok());
+        cfg!(target_pointer_width = "64") && head.is_some_and(|head| head == b"\x7fELF\x01")
     }
 
     /// The start of what its compiler warned of.

@@ -4,7 +4,7 @@ use judge_core::compare::{FailedComparison, diff};
 use judge_core::error::Result;
 use judge_core::files::{Blob, visible};
 use judge_core::model::naming::Role;
-use judge_core::model::{Breach, CaseOutcome, Exit, Explanation, Hint, Reason, Verdict};
+use judge_core::model::{Breach, CaseOutcome, Exit, Explanation, Hint, MIB, Reason, Verdict};
 
 use super::crash::LastWords;
 use crate::evaluate::contestant::{Contestant, Trial};
@@ -29,7 +29,7 @@ pub fn explain(
     };
     let mut explanation = Explanation {
         crash,
-        input: Some(visible::head(&pass.input, Explanation::INPUT_LINES)?),
+        input: Some(visible::head_or_all(&pass.input, Explanation::INPUT_LINES)?),
         stderr: Some(visible::ends(stderr, 8, 16)).filter(|text| !text.is_empty()),
         hints: causes.to_vec(),
         ..Explanation::default()
@@ -67,8 +67,20 @@ pub fn explain(
         let files = [(Role::Input, &pass.input), (Role::Answer, &answer)];
         let odd = files.into_iter().find(|(_, text)| has_bare_carriage_returns(text));
         explanation.hints.extend(odd.map(|(role, _)| Hint::BareCarriageReturns(role)));
+        explanation.hints.extend(broken_format(contestant, &pass.input));
     }
     Ok(explanation)
+}
+
+fn broken_format(contestant: &Contestant<'_>, input: &Blob) -> Option<Hint> {
+    const LONGEST: u64 = 4 * MIB;
+    let format = contestant
+        .rules
+        .format
+        .as_ref()
+        .filter(|format| format.is_vouched_for() && input.len() <= LONGEST)?;
+    let why = format.validate(&input.to_text().ok()?).err()?.to_string();
+    Some(Hint::BreaksFormat { format: format.name.clone(), why })
 }
 
 fn has_bare_carriage_returns(text: &Blob) -> bool {

@@ -24,6 +24,8 @@ const SMALL_STACK: u64 = 8 * MIB;
 pub enum Death {
     Crash,
     FullStack,
+    /// An overflow, or a bad index, may be behind it.
+    WrongAnswer,
 }
 
 impl Death {

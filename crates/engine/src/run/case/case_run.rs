@@ -199,7 +199,11 @@ impl<'a> Built<'a> {
             return Ok(None);
         };
         let would_differ = self.session.profile == Profile::Release || death == Death::FullStack;
-        let is_wanted = self.entry.options.locates_crashes && source.takes_flags() && would_differ;
+        let has_checks = source.code().is_none_or(|code| !code.language.debug_build.is_empty());
+        let may_tell = death != Death::WrongAnswer
+            || (has_checks && self.entry.solution.expectation.is_accepted());
+        let is_wanted =
+            self.entry.options.locates_crashes && source.takes_flags() && would_differ && may_tell;
         if !is_wanted || self.reruns.fetch_add(1, Relaxed) >= MOST_RERUNS {
             return Ok(None);
         }

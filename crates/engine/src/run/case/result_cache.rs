@@ -50,8 +50,9 @@ impl ResultCache {
                 explanation.output_file.take_if(|file| !Path::new(file).exists());
             } else if entry.options.explains_accepted {
                 let input = Decoded::open(entry.case(slot).input(), false).ok();
-                let input = input
-                    .and_then(|input| visible::head(&input.blob, Explanation::INPUT_LINES).ok());
+                let input = input.and_then(|input| {
+                    visible::head_or_all(&input.blob, Explanation::INPUT_LINES).ok()
+                });
                 outcome.explanation = Some(Explanation { input, ..Explanation::default() }.into());
             }
             Some(outcome)

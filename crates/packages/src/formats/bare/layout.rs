@@ -13,7 +13,7 @@ use crate::problem::case::Case;
 use crate::problem::rules::Rules;
 use crate::statement_files;
 
-const SHARED_FOLDERS: [&str; 2] = ["tests", "test"];
+const SHARED_FOLDERS: [&str; 3] = ["tests", "test", "testcases"];
 
 /// The cases that were found in one place.
 pub struct Stock {
@@ -89,7 +89,7 @@ impl<'a> Layout<'a> {
 
     /// The folders in which a new file could be a case of it.
     pub fn searched(&self) -> Vec<PathBuf> {
-        let tools = self.bases.iter().flat_map(|base| [base.join(".cph"), base.join("testcases")]);
+        let tools = self.bases.iter().flat_map(|base| [base.join(".cph"), base.join("TestCases")]);
         self.bases
             .iter()
             .cloned()
@@ -132,10 +132,19 @@ impl<'a> Layout<'a> {
         Ok((stocks, near_misses))
     }
 
-    /// The cases at the top of `test/` and `tests/` that are nobody else's.
+    /// Whether the other sources in its folder are only its helpers.
+    pub fn is_only_problem(&self) -> bool {
+        self.names.is_alone()
+    }
+
+    /// The cases at the top of `test/` and the like that are nobody else's. If it is its folder's only
+    /// problem, those beside it count too.
     pub fn shared_cases(&self) -> Result<Vec<Stock>> {
         let mut stocks = Vec::new();
-        for folder in self.shared_folders() {
+        for folder in self
+            .shared_folders()
+            .chain(self.bases.iter().filter(|_| self.is_only_problem()).cloned())
+        {
             let mut files = files_in(&folder, |_| true);
             for inner in
                 entries(&folder).iter().filter(|inner| folder_role(&name_of(inner)).is_some())
@@ -152,6 +161,14 @@ impl<'a> Layout<'a> {
                 .retain(|case| !self.names.owns(&case.name) && !self.names.is_anothers(&case.name));
             found.orphans.retain(|file| !self.names.is_anothers(&stem_of(file)));
             found.unpaired.retain(|file| !self.names.is_anothers(&stem_of(file)));
+            if self.bases.contains(&folder) {
+                // Much else lies beside a source, and a lone `input.txt` has rules of its own.
+                found.cases.retain(|case| {
+                    case.answer.is_some()
+                        && case.name.contains(|letter: char| letter.is_ascii_digit())
+                });
+                found = Found { cases: found.cases, ..Found::default() };
+            }
             stocks.push(Stock { place: folder, is_whole: false, found });
         }
         Ok(stocks)

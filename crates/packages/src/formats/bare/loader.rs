@@ -12,7 +12,7 @@ use super::layout::{Layout, Stock};
 use super::{advent, stored};
 use crate::cases::pairing::{Found, find_cases};
 use crate::formats::native;
-use crate::problem::rules::Task;
+use crate::problem::rules::{OutputCheck, Task};
 use crate::problem::solution::Solution;
 use crate::problem::specification::Problem;
 
@@ -30,8 +30,10 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
     }
     let mut implied = Settings::default();
     let mut unfollowed = None;
+    let mut tolerance = None;
     for (stock, stored) in stored::find(&layout, store)? {
         implied = implied.or(&stored.settings);
+        tolerance = tolerance.or(stored.tolerance);
         unfollowed = unfollowed
             .or(stored.unsupported.first().map(|key| format!("{key} in {}", shown(&stock.place))));
         stocks.push(stock);
@@ -81,6 +83,9 @@ pub fn load(solution: Solution, workspace: &Workspace, store: &Store) -> Result<
     }
     if let Some(setting) = unfollowed.filter(|_| !own.says_how_to_judge()) {
         problem.rules.task = Task::Unsupported(Unsupported::OtherToolsSetting(setting));
+    }
+    if let OutputCheck::Compare { comparison, .. } = &mut problem.rules.check {
+        comparison.tolerance = comparison.tolerance.or(tolerance);
     }
     problem.add_finds(workspace)?;
     problem.note_many_answers(Some(&solution.path));

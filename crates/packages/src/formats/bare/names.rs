@@ -2,6 +2,9 @@
 
 const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
+/// What the sources are called that are no solution to a problem of their own.
+const HELPERS: &str = "brute naive slow gen generator check checker interactor validator stress template debug util utils";
+
 /// The source in question, and the others in its folder, by their stems in lower case.
 pub struct Names {
     pub own: String,
@@ -31,6 +34,13 @@ fn is_lettered(name: &str) -> bool {
 }
 
 impl Names {
+    pub fn is_alone(&self) -> bool {
+        let is_helper = |other: &String| {
+            other.split(SEPARATORS).any(|word| HELPERS.split(' ').any(|helper| helper == word))
+        };
+        self.others.iter().all(is_helper)
+    }
+
     pub fn starts(&self, name: &str) -> bool {
         after(name, &self.own).is_some()
     }

@@ -1,13 +1,14 @@
-//! Cases that another tool keeps in one file: cph, CompetiTest and cargo-compete.
+//! Cases that another tool keeps in one file: cph, CompetiTest, cargo-compete and FastOlympicCoding.
 
-use std::collections::BTreeMap;
+use judge_core::compare::Tolerance;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_core::compare::Spacing;
 use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::{Decoded, Digest, Part, Store, entries, name_of, write_atomically};
 use judge_core::model::{MIB, Seconds};
-use judge_toolchain::config::{NamedFiles, NonNegative, Settings};
+use judge_toolchain::config::{NamedFiles, Settings};
 use serde::Deserialize;
 
 use super::layout::{Layout, Stock};
@@ -22,6 +23,8 @@ pub struct Stored {
     /// Each case's name, input and answer.
     cases: Vec<(String, String, Option<String>)>,
     pub settings: Settings,
+    /// Its absolute and its relative error may differ, as those of a setting cannot.
+    pub tolerance: Option<Tolerance>,
     /// What it asks for that judge does not do.
     pub unsupported: Vec<&'static str>,
 }
@@ -34,10 +37,18 @@ pub fn find(layout: &Layout<'_>, store: &Store) -> Result<Vec<(Stock, Stored)>> 
     let mut files: Vec<(PathBuf, Reader)> =
         Vec::from_iter(cph_file(layout.source).map(|file| (file, cph as Reader)));
     for base in &layout.bases {
-        files.push((base.join(format!("{stem}.testcases")), competitest));
+        for folder in [base.clone(), base.join("testcases"), base.join("TestCases")] {
+            files.push((folder.join(format!("{stem}.testcases")), competitest));
+            for ending in ["__tests", ":tests"] {
+                files.push((folder.join(name_of(layout.source) + ending), fast_olympic_coding));
+            }
+        }
         files.push((base.join(format!("testcases/{stem}.yml")), cargo_compete));
     }
     let mut all = Vec::new();
+    // Some file systems take `testcases` and `TestCases` for one folder.
+    let mut seen = HashSet::new();
+    files.retain(|(file, _)| file.canonicalize().is_ok_and(|real| seen.insert(real)));
     for (file, read) in files.into_iter().filter(|(file, _)| file.is_file()) {
         if file.metadata().reading(&file)?.len() > LARGEST_FILE {
             return Err(Error::in_file(&file, "it is larger than 256 MiB")
@@ -123,6 +134,11 @@ fn cph(file: &Path) -> Result<Stored> {
     }
     let prob: Prob =
         serde_json::from_str(&text_of(file)?).map_err(|why| unreadable(file, "cph", why))?;
+    // cph trims an answer before it compares.
+    let trimmed = |test: Test| Test {
+        output: test.output.map(|text| text.trim_start_matches(['\r', '\n']).into()),
+        ..test
+    };
     let unsupported = [
         (prob.interactive == Some(true), "`interactive`"),
         (prob.custom_checker_path.is_some_and(|path| !path.is_empty()), "`customCheckerPath`"),
@@ -130,7 +146,7 @@ fn cph(file: &Path) -> Result<Stored> {
     Ok(Stored {
         cases: (1..)
             .zip(prob.tests)
-            .map(|(number, test)| test.into_case(format!("cph-{number}")))
+            .map(|(number, test)| trimmed(test).into_case(format!("cph-{number}")))
             .collect(),
         settings: Settings {
             time_limit: prob.time_limit.and_then(|ms| format!("{ms}ms").parse().ok()),
@@ -141,7 +157,25 @@ fn cph(file: &Path) -> Result<Stored> {
             .into_iter()
             .filter_map(|(is_set, key)| is_set.then_some(key))
             .collect(),
+        tolerance: None,
     })
+}
+
+fn fast_olympic_coding(file: &Path) -> Result<Stored> {
+    #[derive(Deserialize)]
+    struct Entry {
+        test: String,
+        #[serde(default)]
+        correct_answers: BTreeSet<String>,
+    }
+    let entries: Vec<Entry> = serde_json::from_str(&text_of(file)?)
+        .map_err(|why| unreadable(file, "FastOlympicCoding", why))?;
+    // With several right answers, an output that differs from one of them proves nothing.
+    let case = |(number, mut entry): (u64, Entry)| {
+        let answer = entry.correct_answers.pop_first().filter(|_| entry.correct_answers.is_empty());
+        (format!("test-{number}"), entry.test, answer)
+    };
+    Ok(Stored { cases: (1..).zip(entries).map(case).collect(), ..Stored::default() })
 }
 
 fn competitest(file: &Path) -> Result<Stored> {
@@ -175,7 +209,8 @@ fn cargo_compete(file: &Path) -> Result<Stored> {
         suite.timelimit.iter().flat_map(|text| text.split_whitespace()).map(str::parse::<Seconds>);
     let time: Vec<_> =
         time.collect::<Result<_, _>>().map_err(|why| unreadable(file, "cargo-compete", why))?;
-    let errors = ["relative_error", "absolute_error"].map(|key| rule["Float"][key].as_f64());
+    let [relative, absolute] =
+        ["relative_error", "absolute_error"].map(|key| rule["Float"][key].as_f64().unwrap_or(0.0));
     let settings = Settings {
         time_limit: time.into_iter().reduce(|sum, more| Seconds(sum.0 + more.0)),
         compare: match rule.as_str() {
@@ -183,11 +218,7 @@ fn cargo_compete(file: &Path) -> Result<Stored> {
             Some("SplitWhitespace") => Some(Spacing::Tokens),
             _ => None,
         },
-        tolerance: errors
-            .into_iter()
-            .flatten()
-            .reduce(f64::min)
-            .and_then(|error| NonNegative::try_from(error).ok()),
+
         ..Settings::default()
     };
     let unsupported = [
@@ -204,6 +235,7 @@ fn cargo_compete(file: &Path) -> Result<Stored> {
             .map(|(number, test)| test.into_case(format!("case-{number}")))
             .collect(),
         settings,
+        tolerance: rule.get("Float").map(|_| Tolerance { relative, ..Tolerance::new(absolute) }),
         unsupported: unsupported
             .into_iter()
             .filter_map(|(is_set, key)| is_set.then_some(key))

@@ -36,7 +36,10 @@ impl ToolProtocol for Testlib {
         ending: &Ending<'_>,
         _: &ToolFiles,
     ) -> Result<(Decision, Option<String>), ToolFailure> {
-        Ok((decide(ending)?, Some(ending.printed.clone())))
+        // A traceback ends with what the checker has to say.
+        let assertion =
+            ending.runtime.uncaught_exception(&ending.printed).map(|line| format!("{line}\n"));
+        Ok((decide(ending)?, Some(assertion.unwrap_or_default() + &ending.printed)))
     }
 }
 
