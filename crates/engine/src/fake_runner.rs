@@ -41,7 +41,13 @@ pub enum Act {
 /// A quick run that printed `stdout` and exited with `code`.
 pub fn exited(code: i32, stdout: &str) -> Finished {
     let run = Measurement { exit: Exit::Code(code), ..Measurement::example() };
-    Finished { run, stdout: stdout.into(), stderr: Vec::new(), reads: Reads::Seen(Vec::new()) }
+    Finished {
+        run,
+        stdout: stdout.into(),
+        stderr: Vec::new(),
+        reads: Reads::Seen(Vec::new()),
+        ignored_stdin: false,
+    }
 }
 
 impl FakeRunner {

@@ -53,6 +53,10 @@ pub struct Job {
     pub folder: OsString,
     pub policy: Arc<Policy>,
     pub limits: Limits,
+    /// It starts here, if not in `folder`.
+    pub start: Option<OsString>,
+    /// If it opens one of these paths to read, it gets the file of `folder` that is named beside it.
+    pub redirects: Vec<(OsString, String)>,
     /// It is killed at this CPU time, past the limit, so that a near miss is measured.
     pub cpu_cutoff: Duration,
     /// The most that its stack may hold.
@@ -100,6 +104,8 @@ impl Job {
             stack: limits.memory + 64 * MIB,
             file_limit: folder_limit(&limits),
             folder_is_shared: false,
+            start: None,
+            redirects: Vec::new(),
             counts_stderr: false,
             own_words: None,
             host: None,

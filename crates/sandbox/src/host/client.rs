@@ -70,14 +70,18 @@ impl Supervisor {
     }
 
     pub fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
-        self.begin(job, stdin)?;
+        let mut input = sealed_input(stdin).map_err(Error::from)?;
+        self.submit(job, &[input.as_fd()])?;
         while !self.has_reply(Duration::from_millis(25))? {
             if cancel() {
                 self.stop()?;
                 break;
             }
         }
-        let finished = self.finish()?;
+        let finished = Finished {
+            ignored_stdin: input.stream_position().is_ok_and(|at| at == 0),
+            ..self.finish()?
+        };
         if finished.run.stop == Some(Stop::Asked) { Err(Cancelled.into()) } else { Ok(finished) }
     }
 
@@ -123,7 +127,7 @@ impl Supervisor {
             Captured::Inline(bytes) => bytes.into(),
             Captured::Spilled => Blob::open(spill).writing(spill)?,
         };
-        Ok(Finished { run, stdout, stderr, reads })
+        Ok(Finished { run, stdout, stderr, reads, ignored_stdin: false })
     }
 
     /// Ends the process, and with it any run in progress.

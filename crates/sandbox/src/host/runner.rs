@@ -65,6 +65,8 @@ pub struct Finished {
     /// The start and the end.
     pub stderr: Vec<u8>,
     pub reads: Reads,
+    /// It is known not to have read its standard input.
+    pub ignored_stdin: bool,
 }
 
 impl Finished {

@@ -136,7 +136,7 @@ impl Worker {
 
     /// Runs `job` to its end.
     pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
-        job.is_observed = self.is_observing();
+        job.is_observed = self.is_observing() || !job.redirects.is_empty();
         let program = self.warming.choose(&mut job);
         let finished = self.runner.run(&job, stdin, cancel);
         if let (Some(program), Ok(finished)) = (program, &finished) {

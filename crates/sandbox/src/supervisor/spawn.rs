@@ -87,7 +87,7 @@ impl Launch {
         Ok(Self {
             argv: Strings::new(&job.argv)?,
             env: Strings::new(&job.env)?,
-            folder: CString::new(job.folder.as_bytes())?,
+            folder: CString::new(job.start.as_ref().unwrap_or(&job.folder).as_bytes())?,
             streams: streams.iter().map(AsRawFd::as_raw_fd).collect(),
             limits: [
                 limit(Resource::Stack, stack, false),

@@ -138,6 +138,9 @@ impl Platform for Linux {
         // What the last run did while it was being killed says nothing about this one.
         self.take_evidence();
         self.broker.lock().folder = job.folder.clone().into();
+        if let Requests::Observed(observer) = &self.requests {
+            observer.redirect(job);
+        }
         let first_try = Instant::now();
         loop {
             let mut child = Child {

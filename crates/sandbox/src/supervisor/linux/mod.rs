@@ -6,6 +6,7 @@ mod broker;
 mod filter;
 mod footprint;
 mod observer;
+mod redirects;
 mod request;
 mod rules;
 mod tree;

@@ -4,6 +4,8 @@
 //! and lets the call proceed. That thread is started before the filter is installed, so its own
 //! calls are not filtered.
 
+use super::redirects::Redirects;
+use crate::protocol::Job;
 use std::collections::HashMap;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::PathBuf;
@@ -29,6 +31,7 @@ pub struct Observer {
     notes: Arc<Mutex<Notes>>,
     /// A signal took a call away before it was answered, so the call may have failed with EINTR.
     missed_a_call: Arc<AtomicBool>,
+    redirects: Arc<Mutex<Redirects>>,
     listeners: Sender<OwnedFd>,
 }
 
@@ -43,12 +46,18 @@ impl Observer {
     /// Starts the thread, which waits for [`Self::listen`]. It also serves `broker`, if there is one.
     pub fn start(broker: Option<Arc<Mutex<Broker>>>) -> io::Result<Self> {
         let (listeners, incoming) = channel::<OwnedFd>();
-        let observer = Self { notes: Arc::default(), missed_a_call: Arc::default(), listeners };
+        let observer = Self {
+            notes: Arc::default(),
+            missed_a_call: Arc::default(),
+            redirects: Arc::default(),
+            listeners,
+        };
+        let redirects = observer.redirects.clone();
         let notes = observer.notes.clone();
         let missed_a_call = observer.missed_a_call.clone();
         std::thread::Builder::new().stack_size(256 * 1024).spawn(move || {
             if let Ok(listener) = incoming.recv() {
-                serve(&listener, &notes, &missed_a_call, broker.as_deref());
+                serve(&listener, &notes, &missed_a_call, &redirects, broker.as_deref());
             }
         })?;
         Ok(observer)
@@ -58,6 +67,10 @@ impl Observer {
         answer_on_the_callers_cpu(listener.as_fd());
         // The thread ends only with the process.
         let _ = self.listeners.send(listener);
+    }
+
+    pub fn redirect(&self, job: &Job) {
+        *self.redirects.lock() = Redirects::of(job);
     }
 
     /// Forgets all that was seen, and returns it with the number of calls behind it.
@@ -80,6 +93,7 @@ fn serve(
     listener: &OwnedFd,
     notes: &Mutex<Notes>,
     missed_a_call: &AtomicBool,
+    redirects: &Mutex<Redirects>,
     broker: Option<&Mutex<Broker>>,
 ) {
     let supervisor = std::process::id() as i32;
@@ -95,34 +109,37 @@ fn serve(
             request.answer(Ok(Answer::Proceed));
             continue;
         }
-        notes.lock().add(&request);
-        let answer = match broker {
+        let opened = notes.lock().add(&request);
+        let redirected =
+            opened.and_then(|(path, flags)| redirects.lock().answer(&request, &path, flags));
+        let answer = redirected.unwrap_or_else(|| match broker {
             Some(broker) => broker.lock().perform(&request),
             None => Ok(Answer::Proceed),
-        };
+        });
         request.answer(answer);
     }
 }
 
 impl Notes {
-    fn add(&mut self, request: &Request<'_>) {
+    /// Returns the path and the flags, if the call opens a file to read it.
+    fn add(&mut self, request: &Request<'_>) -> Option<(PathBuf, i32)> {
         self.calls = self.calls.saturating_add(1);
         if Some(request.architecture()) != ARCHITECTURE || self.sightings.len() >= MAX_PATHS {
             self.is_incomplete = true;
-            return;
+            return None;
         }
-        let Some(call) = PathCall::of(request) else { return };
-        match call.path(request) {
-            Ok(path) => {
-                let key = (path.clone(), call.access);
-                self.sightings.entry(key).or_insert_with(|| Sighting::new(path, call.access));
-            }
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                self.is_incomplete = true;
-            }
-            // The address or the descriptor is bad, so the call itself reads nothing.
-            Err(_) => {}
-        }
+        let call = PathCall::of(request)?;
+        // Where the address or the descriptor is bad, the call itself reads nothing.
+        let path = call
+            .path(request)
+            .inspect_err(|error| {
+                self.is_incomplete |= error.kind() == io::ErrorKind::PermissionDenied
+            })
+            .ok()?;
+        self.sightings
+            .entry((path.clone(), call.access))
+            .or_insert_with(|| Sighting::new(&path, call.access));
+        (call.access == Access::Read).then_some((path, call.flags))
     }
 }
 
@@ -133,14 +150,26 @@ struct PathCall {
     /// Where the path is in the caller's memory; `None` if the call is about `base` itself.
     address: Option<u64>,
     access: Access,
+    /// Those of an `open`.
+    flags: i32,
 }
 
 impl PathCall {
     fn of(request: &Request<'_>) -> Option<Self> {
         let [first, second, third, fourth, ..] = request.arguments();
-        let at = |access| Self { base: first as i32, address: Some(second), access };
-        let plain = |access| Self { base: libc::AT_FDCWD, address: Some(first), access };
-        let listing = Self { base: first as i32, address: None, access: Access::List };
+        let at = |access| Self {
+            base: first as i32,
+            address: Some(second),
+            access,
+            flags: third as i32,
+        };
+        let plain = |access| Self {
+            base: libc::AT_FDCWD,
+            address: Some(first),
+            access,
+            flags: second as i32,
+        };
+        let listing = Self { base: first as i32, address: None, access: Access::List, flags: 0 };
         let opening = |flags: u64| {
             let flags = flags as i32;
             let writes = flags & libc::O_ACCMODE == libc::O_WRONLY
