@@ -21,8 +21,8 @@ pub use digest::{Digest, FileKind, Hash, Stamp, digest_file, hash_blob, hash_fil
 pub use file_set::{FileSet, Overwrite};
 pub use own_work::state_folder;
 pub use paths::{
-    entries, extension_of, home, is_clutter, is_executable, is_writable, name_of, relative,
-    resolve, stem_of,
+    entries, extension_of, home, is_clutter, is_executable, is_writable, name_of, project_folders,
+    relative, resolve, stem_of, without_dots,
 };
 pub use scratch::Scratch;
 pub use sighting::{Access, Sighting};

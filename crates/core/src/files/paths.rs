@@ -39,6 +39,36 @@ pub fn resolve(path: &Path) -> PathBuf {
     }
 }
 
+/// `path` with each `..` taken back, whatever links there are.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for step in path.components() {
+        if step == std::path::Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(step);
+        }
+    }
+    plain
+}
+
+/// The folders that hold `file`, nearest first, up to the top of its repository. Outside one, they go
+/// up to `here` or to the folder above its own, whichever is higher. The home folder is no project.
+pub fn project_folders<'a>(file: &'a Path, here: &Path) -> Vec<&'a Path> {
+    let is_too_wide = |folder: &Path| {
+        folder.parent().is_none()
+            || std::env::temp_dir() == folder
+            || home().is_some_and(|home| home.starts_with(folder))
+    };
+    let above = file.ancestors().skip(2).take_while(|folder| !is_too_wide(folder));
+    let mut folders: Vec<_> = file.parent().into_iter().chain(above).collect();
+    let repository = folders.iter().position(|folder| folder.join(".git").exists());
+    let top = repository
+        .unwrap_or_else(|| folders.iter().position(|folder| *folder == here).unwrap_or(0).max(1));
+    folders.truncate(top + 1);
+    folders
+}
+
 /// Whether files can be made in `folder`, or it can be made.
 pub fn is_writable(folder: &Path) -> bool {
     let nearest = folder.ancestors().find(|step| step.exists());

@@ -1,6 +1,9 @@
 //! Builds each source once, whoever asks.
 
+use super::cargo::targets::cargo_source;
 use super::checktestdata;
+use super::sources::project;
+use super::sources::source::Code;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -82,6 +85,7 @@ impl Builder {
                 graders::program(context, source, code)?
             }
             Kind::Code(code) if code.overlay.is_some() => staging::overlaid(context, source, code)?,
+            Kind::Code(code) if source.path == code.main => in_its_project(context, source, code)?,
             Kind::Code(code) => compile::program(context, source, code, None)?,
             Kind::Checktestdata => checktestdata::program(context, source)?,
             Kind::Executable => command::executable(context, &source.path),
@@ -101,4 +105,22 @@ impl Builder {
         }
         Ok(Arc::new(program.trusted_with(&source.trusted_with, &self.cache)))
     }
+}
+
+/// Builds a single file as its own project would.
+fn in_its_project(
+    context: &mut BuildContext<'_>,
+    source: &Source,
+    code: &Code,
+) -> Result<Program, BuildFailure> {
+    if let Some(Source { kind: Kind::Cargo { manifest, target }, .. }) =
+        cargo_source(&code.main, &context.cache.store)?
+    {
+        return binary::program(context, source, &manifest, &target);
+    }
+    let mut code = code.clone();
+    if code.language.build.iter().any(|word| word == "{sources}") {
+        code.others.extend(project::companions(&code.main));
+    }
+    compile::program(context, source, &code, None)
 }

@@ -19,4 +19,4 @@ pub use compiling::diagnose::BuildFailure;
 pub use profile::Profile;
 pub use program::Program;
 pub use sources::source::{BuildLimits, Code, Kind, Overlay, Source};
-pub use sources::{outline, tokens};
+pub use sources::{outline, project, tokens};

@@ -128,6 +128,9 @@ impl Bundler<'_> {
                     }
                 }
                 None if is_pragma_once(directive) => {}
+                None if name.ends_with("if") => {
+                    self.text += &format!("{}\n", self.with_own_headers_present(file, line))
+                }
                 None => self.text += &format!("{line}\n"),
             }
         }
@@ -139,6 +142,27 @@ impl Bundler<'_> {
             self.done.insert(file.into());
         }
         Ok(())
+    }
+
+    /// `line` with `1` for each `__has_include` of one of the user's headers, which the bundle will not have beside it.
+    fn with_own_headers_present(&self, file: &Path, line: &str) -> String {
+        const QUESTION: &str = "__has_include";
+        let mut parts = line.split(QUESTION);
+        let mut answered = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let asked =
+                part.trim_start().strip_prefix('(').and_then(|inside| inside.split_once(')'));
+            let is_own = |name: &str| {
+                self.header(file, name).is_some()
+                    || (name.starts_with('"')
+                        && file.with_file_name(name.trim_matches('"')).is_file())
+            };
+            answered += &match asked {
+                Some((name, after)) if is_own(name.trim()) => format!("1{after}"),
+                _ => format!("{QUESTION}{part}"),
+            };
+        }
+        answered
     }
 
     /// The user's header that `"name"` or `<name>` means in `includer`, and what follows the name.

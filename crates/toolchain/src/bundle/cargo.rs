@@ -1,29 +1,52 @@
 //! What a binary of a Cargo package can use: the user's own libraries, and crates.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{DependencyKind, MetadataCommand};
 use judge_core::error::{Error, Result};
 use judge_core::files::resolve;
 
+pub struct Library {
+    pub root: PathBuf,
+    /// Those that are on.
+    pub features: BTreeSet<String>,
+}
+
 #[derive(Default)]
 pub struct Package {
-    /// The root file of its own library and of each that it has by `path`, by the name that code uses.
-    pub libraries: BTreeMap<String, PathBuf>,
+    /// Its own library and each that it has by `path`, by the name that code uses.
+    pub libraries: BTreeMap<String, Library>,
+    /// Its own that are on.
+    pub features: BTreeSet<String>,
     edition: String,
     /// The dependencies that are downloaded, as a manifest gives them.
     crates: toml::Table,
 }
 
 impl Package {
-    pub fn read(manifest: &Path) -> Result<Self> {
+    /// `flags` are those of its build.
+    pub fn read(manifest: &Path, flags: &[String]) -> Result<Self> {
+        let words: Vec<_> = flags.iter().flat_map(|flag| flag.splitn(2, '=')).collect();
+        let listed = words
+            .windows(2)
+            .filter(|pair| ["--features", "-F"].contains(&pair[0]))
+            .flat_map(|pair| pair[1].split([',', ' ']));
+        let default = (!words.contains(&"--no-default-features")).then_some("default");
         let mut package = Self::default();
-        package.add(manifest, None)?;
+        package.features =
+            package.add(manifest, None, listed.chain(default).map(String::from).collect())?;
         Ok(package)
     }
 
-    fn add(&mut self, manifest: &Path, rename: Option<&str>) -> Result<()> {
+    /// Returns the features that `wanted` turn on.
+    fn add(
+        &mut self,
+        manifest: &Path,
+        rename: Option<&str>,
+        mut wanted: Vec<String>,
+    ) -> Result<BTreeSet<String>> {
         let metadata = MetadataCommand::new().manifest_path(manifest).no_deps().exec();
         let metadata = metadata
             .map_err(|error| Error::in_file(manifest, "Cargo cannot read it").caused_by(error))?;
@@ -32,24 +55,58 @@ impl Package {
             .iter()
             .find(|package| resolve(package.manifest_path.as_ref()) == resolve(manifest))
         else {
-            return Ok(());
+            return Ok(BTreeSet::new());
         };
+        let mut features = BTreeSet::new();
+        while let Some(feature) = wanted.pop() {
+            if features.insert(feature.clone()) {
+                wanted.extend(package.features.get(&feature).into_iter().flatten().cloned());
+            }
+        }
         if self.edition.is_empty() {
             self.edition = package.edition.as_str().into();
         }
         if let Some(library) = package.targets.iter().find(|target| target.is_lib()) {
             let name = rename.unwrap_or(&library.name).replace('-', "_");
-            if self.libraries.insert(name, library.src_path.clone().into()).is_some() {
-                return Ok(());
+            // Cargo builds a library once, with the features of all who use it.
+            let known = self.libraries.get(&name).map(|known| known.features.clone());
+            if known.as_ref().is_some_and(|known| known.is_superset(&features)) {
+                return Ok(features);
             }
+            features.extend(known.into_iter().flatten());
+            self.libraries.insert(
+                name,
+                Library { root: library.src_path.clone().into(), features: features.clone() },
+            );
         }
         for dependency in package
             .dependencies
             .iter()
-            .filter(|dependency| dependency.kind == DependencyKind::Normal && !dependency.optional)
+            .filter(|dependency| dependency.kind == DependencyKind::Normal)
         {
+            let key = dependency.rename.as_ref().unwrap_or(&dependency.name);
+            let is_turned_on = |feature: &String| {
+                *feature == format!("dep:{key}") || feature.starts_with(&format!("{key}/"))
+            };
+            if dependency.optional && !features.iter().any(is_turned_on) {
+                continue;
+            }
             if let Some(folder) = &dependency.path {
-                self.add(folder.join("Cargo.toml").as_ref(), dependency.rename.as_deref())?;
+                let passed_on = features
+                    .iter()
+                    .filter_map(|feature| feature.split_once('/'))
+                    .filter(|(name, _)| name.trim_end_matches('?') == key);
+                let default = dependency.uses_default_features.then_some("default");
+                let wanted = passed_on
+                    .map(|(_, feature)| feature)
+                    .chain(default)
+                    .map(String::from)
+                    .chain(dependency.features.clone());
+                self.add(
+                    folder.join("Cargo.toml").as_ref(),
+                    dependency.rename.as_deref(),
+                    wanted.collect(),
+                )?;
             } else if dependency
                 .source
                 .as_ref()
@@ -65,7 +122,7 @@ impl Package {
                 self.crates.insert(dependency.rename.clone().unwrap_or(name.into()), entry.into());
             }
         }
-        Ok(())
+        Ok(features)
     }
 
     /// The crates that `bundle` names, which the site must offer.

@@ -2,12 +2,13 @@
 
 mod c;
 mod cargo;
+mod jvm;
 mod limits;
+mod python;
 mod rust;
 
 pub use c::bundle_c;
-pub use cargo::Package;
+pub use cargo::{Library, Package};
+pub use jvm::bundle_jvm;
+pub use python::bundle_python;
 pub use rust::bundle_rust;
-
-/// How a bundle starts.
-pub const MARK: &str = "// Bundled by judge.\n";

@@ -3,7 +3,8 @@
 //! The parser says what is where, and the text is then edited, so that comments and layout stay.
 //! A library becomes a module of the crate's root.
 
-use std::collections::{BTreeMap, BTreeSet};
+use super::cargo::Package;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -15,15 +16,22 @@ use syn::{Attribute, Item, ItemMod, Visibility};
 
 use super::limits::check_size;
 
-/// Of `libraries`, which are root files by name, only those that are used go in.
-pub fn bundle_rust(main: &Path, libraries: &BTreeMap<String, PathBuf>) -> Result<String> {
-    let mut bundler =
-        Bundler { libraries, library: None, used: BTreeSet::new(), macros: Vec::new(), depth: 0 };
+/// Of the libraries of `package`, only those that are used go in.
+pub fn bundle_rust(main: &Path, package: &Package) -> Result<String> {
+    let mut bundler = Bundler {
+        package,
+        library: None,
+        own_names: Vec::new(),
+        used: BTreeSet::new(),
+        macros: Vec::new(),
+        depth: 0,
+    };
     let mut text = bundler.file(main, &Module::root(main))?;
     let mut added = BTreeSet::new();
     while let Some(name) = bundler.used.difference(&added).next().cloned() {
         added.insert(name.clone());
-        let root = &libraries[&name];
+        let root = &package.libraries[&name].root;
+        bundler.own_names.clear();
         bundler.library = Some(name.clone());
         let body = bundler.file(root, &Module::root(root))?;
         let macros = std::mem::take(&mut bundler.macros);
@@ -54,7 +62,9 @@ pub fn bundle_rust(main: &Path, libraries: &BTreeMap<String, PathBuf>) -> Result
 const EXPORTED: &str = "exported_macros";
 
 struct Bundler<'a> {
-    libraries: &'a BTreeMap<String, PathBuf>,
+    package: &'a Package,
+    /// What the library at hand calls itself, with `extern crate self as`.
+    own_names: Vec<String>,
     /// The one that is being added.
     library: Option<String>,
     used: BTreeSet<String>,
@@ -110,6 +120,31 @@ fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
     matches!(token, Some(TokenTree::Punct(mark)) if mark.as_char() == wanted)
 }
 
+/// Where the calls of macros start that have no path.
+fn macro_calls(stream: TokenStream) -> Vec<usize> {
+    let tokens: Vec<_> = stream.into_iter().collect();
+    let mut starts = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let has_path =
+            [':', '$'].into_iter().any(|mark| at > 0 && is_punct(tokens.get(at - 1), mark));
+        let is_called = is_punct(tokens.get(at + 1), '!')
+            && matches!(tokens.get(at + 2), Some(TokenTree::Group(_)));
+        match token {
+            TokenTree::Group(group) => starts.extend(macro_calls(group.stream())),
+            // A keyword, as in `if !(a)`, is no name.
+            TokenTree::Ident(name)
+                if is_called
+                    && !has_path
+                    && syn::parse_str::<syn::Ident>(&name.to_string()).is_ok() =>
+            {
+                starts.push(name.span().byte_range().start)
+            }
+            _ => {}
+        }
+    }
+    starts
+}
+
 impl Bundler<'_> {
     fn file(&mut self, file: &Path, module: &Module) -> Result<String> {
         let mut text = read_text(file)?;
@@ -127,11 +162,14 @@ impl Bundler<'_> {
         check_size(&text, self.depth, file)?;
         // What `include!` brings in may be an expression, and then has no items.
         match syn::parse2::<syn::File>(tokens.clone()) {
-            Ok(parsed) => self.items(&parsed.items, module, &mut edits)?,
+            Ok(parsed) => {
+                self.drop_own_names(&parsed.items, &mut edits);
+                self.items(&parsed.items, module, &mut edits)?
+            }
             Err(_) if syn::parse2::<syn::Expr>(tokens.clone()).is_ok() => {}
             Err(error) => return Err(unreadable(error.to_string(), error.span())),
         }
-        self.tokens(tokens, file, module, &mut edits)?;
+        self.tokens((tokens, false), file, module, &mut edits)?;
         self.depth -= 1;
 
         edits.sort_by_key(|(range, _)| (range.start, !range.is_empty()));
@@ -149,6 +187,20 @@ impl Bundler<'_> {
         Ok(edited + &text[copied..])
     }
 
+    /// In a bundle, `self` is the whole program, and no longer the library.
+    fn drop_own_names(&mut self, items: &[Item], edits: &mut Edits) {
+        for item in items.iter().filter(|_| self.library.is_some()) {
+            if let Item::ExternCrate(syn::ItemExternCrate {
+                ident, rename: Some((_, name)), ..
+            }) = item
+                && ident == "self"
+            {
+                self.own_names.push(name.to_string());
+                edits.push((item.span().byte_range(), String::new()));
+            }
+        }
+    }
+
     fn items(&mut self, items: &[Item], module: &Module, edits: &mut Edits) -> Result<()> {
         for item in items {
             match item {
@@ -157,7 +209,7 @@ impl Bundler<'_> {
                 }
                 Item::Mod(inner) => self.submodule(inner, module, edits)?,
                 Item::ExternCrate(import)
-                    if self.libraries.contains_key(&import.ident.to_string()) =>
+                    if self.package.libraries.contains_key(&import.ident.to_string()) =>
                 {
                     let name = import.ident.to_string();
                     let macros = has(&import.attrs, "macro_use")
@@ -178,6 +230,18 @@ impl Bundler<'_> {
                         (has(&definition.attrs, "macro_export"), &definition.ident)
                     {
                         let end = item.span().byte_range().end;
+                        if definition.attrs.iter().any(|attribute| {
+                            attribute
+                                .parse_args::<syn::Ident>()
+                                .is_ok_and(|word| word == "local_inner_macros")
+                        }) {
+                            let library = self.library.as_deref().unwrap_or_default();
+                            edits.extend(
+                                macro_calls(definition.mac.tokens.clone())
+                                    .into_iter()
+                                    .map(|at| (at..at, format!("crate::{library}::"))),
+                            );
+                        }
                         edits.extend([
                             (attribute, String::new()),
                             (end..end, format!("\npub(crate) use {name};")),
@@ -231,7 +295,7 @@ impl Bundler<'_> {
     /// Paths and inclusions also stand inside macros, where the parser sees only tokens.
     fn tokens(
         &mut self,
-        stream: TokenStream,
+        (stream, is_condition): (TokenStream, bool),
         file: &Path,
         module: &Module,
         edits: &mut Edits,
@@ -240,7 +304,13 @@ impl Bundler<'_> {
         for (at, token) in tokens.iter().enumerate() {
             let word = match token {
                 TokenTree::Group(group) => {
-                    self.tokens(group.stream(), file, module, edits)?;
+                    let before = tokens[at.saturating_sub(2)..at]
+                        .iter()
+                        .map(ToString::to_string)
+                        .rfind(|word| word != "!");
+                    let is_condition = is_condition
+                        || before.is_some_and(|word| word == "cfg" || word == "cfg_attr");
+                    self.tokens((group.stream(), is_condition), file, module, edits)?;
                     continue;
                 }
                 TokenTree::Ident(word) => word.to_string(),
@@ -259,11 +329,16 @@ impl Bundler<'_> {
             let starts_path =
                 (is_separator(Some(at + 1)) || is_renamed) && !is_separator(at.checked_sub(2));
             match &self.library {
-                Some(library) if starts_path && word == "crate" => {
+                _ if word == "feature" && is_punct(tokens.get(at + 1), '=') && is_condition => {
+                    edits.extend(self.feature(&tokens[at..]))
+                }
+                Some(library)
+                    if starts_path && (word == "crate" || self.own_names.contains(&word)) =>
+                {
                     edits.push((range, format!("crate::{library}")))
                 }
                 _ if starts_path
-                    && self.libraries.contains_key(&word)
+                    && self.package.libraries.contains_key(&word)
                     && self.library.as_ref() != Some(&word) =>
                 {
                     edits.push((range, format!("crate::{word}")));
@@ -276,6 +351,19 @@ impl Bundler<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What replaces the `feature = "…"` that `tokens` start with, since a bundle is built with none.
+    fn feature(&self, tokens: &[TokenTree]) -> Option<(Range<usize>, String)> {
+        let features = self
+            .library
+            .as_ref()
+            .map_or(&self.package.features, |name| &self.package.libraries[name].features);
+        let is_on = features.contains(tokens.get(2)?.to_string().trim_matches('"'));
+        Some((
+            tokens[0].span().byte_range().start..tokens[2].span().byte_range().end,
+            if is_on { "all()" } else { "any()" }.into(),
+        ))
     }
 
     /// What replaces the macro call that `tokens` start with, if it reads a file.

@@ -11,7 +11,8 @@ use serde::Deserialize;
 use super::runtime::Runtime;
 use super::settings::NonNegative;
 
-const PLACEHOLDERS: [&str; 18] = [
+const PLACEHOLDERS: [&str; 19] = [
+    "package_root",
     "flags",
     "copy",
     "cache",

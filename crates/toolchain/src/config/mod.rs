@@ -5,6 +5,7 @@ mod languages;
 mod parse;
 mod runtime;
 mod settings;
+pub mod sites;
 mod workspace;
 
 pub use language::Language;

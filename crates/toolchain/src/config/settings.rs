@@ -67,6 +67,17 @@ impl Settings {
         keys.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key).collect()
     }
 
+    /// Only what it says of limits, and of how a solution gets its input.
+    pub fn limits_and_files(&self) -> Self {
+        Self {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            io: self.io.clone(),
+            args: self.args.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Whether it sets more than a title and limits.
     pub fn says_how_to_judge(&self) -> bool {
         let compares =

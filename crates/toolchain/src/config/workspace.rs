@@ -1,5 +1,6 @@
 //! Finds the workspace, and reads its `judge.toml` and the user's own configuration.
 
+use super::sites::{ListenTable, Sites};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,8 @@ struct WorkspaceFile {
     defaults: Settings,
     languages: BTreeMap<String, LanguageTable>,
     sandbox: SandboxTable,
+    sites: Sites,
+    listen: ListenTable,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -40,6 +43,9 @@ pub struct Workspace {
     pub defaults: Settings,
     pub languages: Languages,
     pub sandbox: SandboxTable,
+    /// From the user's own configuration alone: a cloned repository must not say where a token goes.
+    pub sites: Sites,
+    pub listen: ListenTable,
     /// The same without the user's own configuration, if that is in force.
     impersonal: Option<Box<Self>>,
 }
@@ -64,6 +70,8 @@ impl Workspace {
             defaults: Settings::default(),
             languages: Languages::built_in()?,
             sandbox: SandboxTable::default(),
+            sites: Sites::default(),
+            listen: ListenTable::default(),
             impersonal: None,
         };
         let configure = |workspace: Self| match configured {
@@ -100,6 +108,15 @@ impl Workspace {
             .declare(file.languages)
             .map_err(|why| Error::in_file(path, why).remedy("set it in that table"))?;
         self.defaults = file.defaults.or(&self.defaults);
+        self.listen.path = file.listen.path.or(self.listen.path);
+        if Self::personal_file().is_some_and(|own| own == path) {
+            self.sites = file.sites;
+        } else if file.sites != Sites::default() {
+            tracing::warn!(
+                "{}: [sites] counts only in your own configuration",
+                judge_core::error::shown(path)
+            );
+        }
         self.sandbox.mode = file.sandbox.mode.or(self.sandbox.mode);
         self.sandbox.env.extend(file.sandbox.env);
         for readable in file.sandbox.read {

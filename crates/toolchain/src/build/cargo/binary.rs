@@ -3,6 +3,7 @@
 //! Cargo needs the network and the home folder, so it runs under limits but outside the sandbox.
 //! What it builds runs inside.
 
+use crate::config::sites::TOKEN_VARIABLE;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
@@ -66,7 +67,9 @@ pub fn program(
 
 fn environment() -> Vec<OsString> {
     let mut variables: BTreeMap<_, _> = std::env::vars_os().collect();
-    variables.retain(|name, _| !SHELL_VARIABLES.iter().any(|shell| name == shell));
+    variables.retain(|name, _| {
+        !SHELL_VARIABLES.iter().any(|shell| name == shell) && name != TOKEN_VARIABLE
+    });
     if let Some(flags) = variables.get_mut(&OsString::from("RUSTFLAGS")) {
         flags.push(" --cfg ONLINE_JUDGE");
     }

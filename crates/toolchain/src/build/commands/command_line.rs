@@ -1,5 +1,6 @@
 //! One of a language's commands, with its program found and the user's relative paths anchored.
 
+use crate::build::sources::project;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -80,6 +81,7 @@ impl CommandLine {
             "source" | "sources" => Some(values.main.into()),
             "class_source" | "copy" => values.sources.first().cloned(),
             "source_dir" => values.main.parent().map(OsString::from),
+            "package_root" => Some(project::package_root(values.main).into()),
             "main_class" => Some(values.main_class.into()),
             "binary" => Some(values.binary.clone().into()),
             "dir" => Some(values.dir.into()),
@@ -96,9 +98,10 @@ impl CommandLine {
     }
 }
 
-/// `dir`, and then the caller's `CLASSPATH`.
+/// `dir`, the caller's `CLASSPATH`, and the working folder, where a puzzle's input is a resource.
 fn class_path(dir: &Path) -> OsString {
     let given = std::env::var_os("CLASSPATH").unwrap_or_default();
     let more = std::env::split_paths(&given).filter_map(|path| std::path::absolute(path).ok());
-    std::env::join_paths([dir.to_path_buf()].into_iter().chain(more)).unwrap_or_else(|_| dir.into())
+    std::env::join_paths([dir.to_path_buf()].into_iter().chain(more).chain([".".into()]))
+        .unwrap_or_else(|_| dir.into())
 }

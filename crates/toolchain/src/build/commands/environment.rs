@@ -1,5 +1,6 @@
 //! What programs are shown of the machine: variables, and paths to read.
 
+use crate::config::sites::{TOKEN_FILES, TOKEN_VARIABLE};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -70,6 +71,7 @@ impl ProgramEnvironment {
                 variables.insert(name, value);
             }
         }
+        variables.remove(TOKEN_VARIABLE);
         let variables: Vec<_> =
             variables.into_iter().map(|(name, value)| variable(name, value)).collect();
         let opened = workspace.sandbox.read.iter().map(|path| cache.portable(path));
@@ -140,11 +142,19 @@ fn base_policy(workspace: &Workspace, secrets: Secrets) -> Policy {
     let personal = [".ssh", ".cargo/credentials", ".cargo/credentials.toml", ".cache/judge"];
     let own =
         [workspace.problems(), workspace.root.join(Store::FOLDER), workspace.root.join(".git")];
-    let hidden = secrets.hidden.into_iter().chain(personal.map(|name| home.join(name))).chain(own);
+    let tokens =
+        TOKEN_FILES.map(|name| home.join(name)).map(|path| path.canonicalize().unwrap_or(path));
+    let hidden = secrets
+        .hidden
+        .into_iter()
+        .chain(personal.map(|name| home.join(name)))
+        .chain(tokens.clone())
+        .chain(own);
     let policy = Policy::default().hide(hidden.map(|path| path.canonicalize().unwrap_or(path)));
     // A table that is kept among the cases is opened only by naming it exactly.
-    let is_named_table =
-        |path: &&PathBuf| policy.hides(path) && path.is_file() && !is_case_like(path);
+    let is_named_table = |path: &&PathBuf| {
+        policy.hides(path) && path.is_file() && !is_case_like(path) && !tokens.contains(path)
+    };
     let tables = workspace.sandbox.read.iter().filter(is_named_table);
     let open = secrets.open.iter().filter(|folder| !policy.hides_part_of(folder));
     policy.clone().reveal(tables).reveal(open)

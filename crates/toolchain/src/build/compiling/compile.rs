@@ -1,5 +1,7 @@
 //! Makes a program from code, by carrying out its plan.
 
+use crate::build::commands::template;
+use crate::build::sources::project;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -15,6 +17,8 @@ use crate::build::context::BuildContext;
 use crate::build::profile::Profile;
 use crate::build::program::{CodePlace, Program, make_runnable};
 use crate::build::sources::source::{Code, Source};
+
+const IMPORT_PATH: &str = "PYTHONPATH";
 
 /// `copy` is the artifact that `code` lies in, if the judge copied it there.
 pub fn program(
@@ -50,7 +54,11 @@ pub fn program(
     };
     let compiler = plan.build.toolchain.iter().flat_map(|toolchain| &toolchain.reads);
     let policy = plan.run.allow(policy).installed(compiler);
+    let imports = project::import_root(code, &context.workspace.here)
+        .filter(|_| std::env::var_os(IMPORT_PATH).is_none());
+    let policy = policy.read(imports).list(imports);
     let choices = (
+        imports.map(|folder| context.cache.portable(folder)),
         &plan.run.identity,
         &plan.sources,
         copy_identity,
@@ -59,6 +67,7 @@ pub fn program(
         code.language.memory_allowance,
     );
     let mut program = context.program(argv, policy, artifact.as_ref(), &choices);
+    program.env.extend(imports.map(|folder| template::variable(IMPORT_PATH, folder)));
     program.out_of_memory.clone_from(&code.language.out_of_memory);
     program.memory_allowance = code.language.memory_allowance;
     program.code = Some(CodePlace {
@@ -103,7 +112,11 @@ fn compile(
     }
     let policy =
         context.environment.for_build(&code.main).reveal(&plan.revealed).reveal(header_folder);
+    let module = project::module_root(&code.main);
+    let packages = module.unwrap_or(project::package_root(&code.main));
+    let policy = policy.read([packages]).read(&code.others).list([packages]);
     let mut job = plan.job(context, &values, flags, policy)?;
+    job.start = module.map(OsString::from);
     job.needs = header_folder.into_iter().chain([&code.main]).cloned().collect();
     // A build that fails is run again under observation, to learn what it lacked.
     if code.language.depfile_is_complete && context.succeeds_unobserved(job.clone())? {

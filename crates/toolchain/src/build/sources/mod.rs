@@ -3,5 +3,6 @@
 pub mod graders;
 pub mod java;
 pub mod outline;
+pub mod project;
 pub mod source;
 pub mod tokens;

@@ -95,3 +95,30 @@ pub fn comments(file: &Path) -> Vec<String> {
         long.map(|comment| comment.lines().map(bare).collect()).collect()
     })
 }
+
+/// The modules that a Python file may import: `a.b` and `a.b.c` for `from a.b import c`. A relative one starts with its dots.
+pub fn imported_modules(file: &Path) -> BTreeSet<String> {
+    with_tokens(file, |tokens| {
+        let mut modules = BTreeSet::new();
+        let mut depth = 0;
+        let ends_statement = |token: &Token<'_>| {
+            depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+            depth == 0 && (token.class == Class::LineEnd || [";", ":"].contains(&token.text))
+        };
+        for statement in tokens.split(ends_statement) {
+            let words = statement
+                .iter()
+                .filter(|token| token.class != Class::LineEnd && !["(", ")"].contains(&token.text));
+            let words: Vec<_> = words.map(|token| token.text).collect();
+            let Some(import) = words.iter().position(|word| *word == "import") else { continue };
+            let package = words[..import].get(1..).unwrap_or_default().concat();
+            let names = words[import + 1..].split(|word| *word == ",").map(|name| {
+                String::from_iter(name.iter().copied().take_while(|word| *word != "as"))
+            });
+            let separator = if package.is_empty() || package.ends_with('.') { "" } else { "." };
+            modules.extend(names.map(|name| format!("{package}{separator}{name}")));
+            modules.extend(Some(package).filter(|package| !package.is_empty()));
+        }
+        modules
+    })
+}
