@@ -93,7 +93,8 @@ impl<'a> Context<'a> {
     }
 
     pub fn catalog(&self) -> Result<Catalog<'_>> {
-        Catalog::open(&self.workspace, &self.store, Reuse::WhatIsUnchanged)
+        Ok(Catalog::open(&self.workspace, &self.store, Reuse::WhatIsUnchanged)?
+            .for_day(self.global.day))
     }
 
     /// Starts the workers, and says once if the sandbox is weaker than it should be.

@@ -101,11 +101,18 @@ impl<'a> Request<'a> {
         judgement.root.clone_from(&workspace.root);
         let pool = context.pool()?;
         recorder.report.sandbox = pool.isolation.protection();
-        let catalog = Catalog::open(workspace, &context.store, self.session_options.reuse)?;
+        let catalog = Catalog::open(workspace, &context.store, self.session_options.reuse)?
+            .for_day(self.global.day);
         let loaded = select::problems(&catalog, &self.args.problems, &self.args.solutions)?;
         for problem in &loaded.problems {
             judgement.problem_paths.push(problem.origin.dir.clone());
             judgement.problem_paths.extend_from_slice(&problem.origin.linked);
+            let puzzle_files = problem
+                .rules
+                .puzzle
+                .iter()
+                .flat_map(|puzzle| puzzle.inputs.iter().chain(&puzzle.others));
+            judgement.problem_paths.extend(puzzle_files.cloned());
             judgement.searched.extend(
                 problem.origin.searched.iter().map(|folder| Sighting::new(folder, Access::List)),
             );
@@ -187,6 +194,14 @@ impl<'a> Request<'a> {
             ("-e", set.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
             ("--io", set.io.as_ref().and_then(|io| io.input.clone())),
             ("--checker", set.checker.clone()),
+            ("--interactor", set.interactor.clone()),
+            (
+                "--args",
+                set.args
+                    .as_ref()
+                    .and_then(|args| shlex::try_join(args.0.iter().map(String::as_str)).ok()),
+            ),
+            ("--day", self.global.day.map(|day| day.to_string())),
             ("--lang", self.args.solutions.lang.clone()),
             ("--flags", self.args.solutions.flags.clone()),
             ("--sandbox", self.global.sandbox.map(|mode| SANDBOX_MODES.name_of(mode))),

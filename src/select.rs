@@ -155,6 +155,9 @@ pub fn selection(
     if let Some(path) = &flags.format {
         selection.rules.read_format(path)?;
     }
+    if let Some(interactor) = &flags.interactor {
+        selection = selection.with_interactor(interactor, catalog.workspace)?;
+    }
     match &flags.checker {
         Some(checker) => selection.with_checker(checker, catalog.workspace),
         None => Ok(selection),

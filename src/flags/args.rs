@@ -43,6 +43,9 @@ pub struct Global {
     /// Start every program afresh, and never fork it from a started interpreter
     #[arg(long, global = true, hide_short_help = true)]
     pub cold: bool,
+    /// Advent of Code: give a program that can run any day this day's input, and N as its argument
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=25), hide_short_help = true)]
+    pub day: Option<u32>,
     /// Replace files that exist
     #[arg(long, global = true)]
     pub force: bool,
@@ -123,9 +126,27 @@ pub struct Overrides {
     /// This program decides whether an output is right; or std::wcmp and the like
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     pub checker: Option<String>,
+    /// The solution talks with this program
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, hide_short_help = true)]
+    pub interactor: Option<String>,
+    /// The solution's arguments; {input} is the path of the case's input
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, hide_short_help = true)]
+    pub args: Option<Words>,
     /// The input format, in place of input.format
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub format: Option<PathBuf>,
+}
+
+/// As a shell would split them.
+#[derive(Clone, Debug)]
+pub struct Words(pub Vec<String>);
+
+impl std::str::FromStr for Words {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        shlex::split(text).map(Self).ok_or("a quote is not closed")
+    }
 }
 
 impl Solutions {
@@ -145,6 +166,7 @@ impl Overrides {
             tolerate_integers: self.tolerate_integers.then_some(true),
             ignore_case: self.ignore_case.then_some(true),
             io: self.io.clone(),
+            args: self.args.clone().map(|args| args.0),
             ..Settings::default()
         }
     }

@@ -12,6 +12,7 @@ pub use cases::pairing::find_cases;
 pub use formats::native::settings_in;
 pub use problem::case::{Availability, Case, CaseExtras, Generator, Validation, Writes};
 pub use problem::invocation::{Invocation, Tool};
+pub use problem::puzzle_files::PuzzleFiles;
 pub use problem::rules::Task;
 pub use problem::rules::{Derivation, InputRules, OutputCheck, Rules, TimeLimit, Wiring};
 pub use problem::selection::Selection;

@@ -18,6 +18,8 @@ pub struct Judging {
     pub ignores_case: bool,
     /// The sentence which says that any valid answer will do.
     pub many_answers: Option<String>,
+    /// The words with which an output says that there is no answer, in lower case.
+    pub refusals: Vec<String>,
 }
 
 impl Judging {
@@ -31,6 +33,13 @@ impl Judging {
                 continue;
             }
             for sentence in sentences(text) {
+                judging.refusals.extend(
+                    sentence
+                        .tokens
+                        .iter()
+                        .filter(|_| *section == Section::Output)
+                        .filter_map(refusal),
+                );
                 for found in find_in("output", &sentence.tokens) {
                     match found.meaning {
                         "tolerance" => {
@@ -74,6 +83,14 @@ impl Judging {
             limit.get_or_insert(value * unit);
         }
     }
+}
+
+fn refusal(token: &Token) -> Option<String> {
+    let text = match token {
+        Token::Word(text) | Token::Quotation(text) => text.to_lowercase(),
+        other => other.term()?.constant()?.to_string(),
+    };
+    ["no", "impossible", "-1"].contains(&text.as_str()).then_some(text)
 }
 
 fn number(term: &Term) -> Option<f64> {

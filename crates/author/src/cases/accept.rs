@@ -80,6 +80,12 @@ impl<'a> NewAnswers<'a> {
                 answers.failed += 1;
                 continue;
             }
+            if !tryout.outcome.gives_an_answer() {
+                let why = judge_report::wording::case_message(&tryout.outcome).unwrap_or_default();
+                tracing::warn!("{} gets no answer: {why}", case.name);
+                answers.is_incomplete = true;
+                continue;
+            }
             let mut answer = tryout.execution.last.output;
             if let Some(parts) = rules.parts() {
                 answer = completed(&trial.answer.unwrap_or_default().blob, &answer, parts)?;

@@ -55,6 +55,10 @@ pub enum Reason {
     NoAnswer,
     /// The output differs from the answer, and the statement allows several.
     AnotherAnswer,
+    /// The solution read neither its standard input nor the case's file.
+    InputUnread,
+    /// It failed on an example that has no answer, and may be meant for the other part.
+    MayBeForAnotherPart(Breach),
     /// The answer to this part, from 1, is not known.
     UnknownPart(usize),
     /// The solution had to write this file, and did not.
@@ -169,6 +173,15 @@ impl CaseOutcome {
             Some(Reason::Skipped(why)) => Some(why),
             _ => None,
         }
+    }
+
+    /// Whether the run printed its whole output for the case's own input.
+    pub fn gives_an_answer(&self) -> bool {
+        !self.verdict.is_failure()
+            && !matches!(
+                self.reason.as_deref(),
+                Some(Reason::InputUnread | Reason::MayBeForAnotherPart(_))
+            )
     }
 
     /// What the checker or interactor said.

@@ -102,6 +102,9 @@ impl<'a> Contestant<'a> {
             self.rules.args.iter().map(|arg| arg.replace("{input}", &copy.to_string_lossy()));
         let args = self.args.iter().cloned().chain(shared).chain(trial.extras.args.iter().cloned());
         let mut job = self.program.job(args, folder, limits);
+        if let Some(puzzle) = &self.rules.puzzle {
+            job.redirects = super::serving::serve(puzzle, input, folder)?;
+        }
         job.cpu_cutoff = job.cpu_cutoff.max(limits.cpu.mul_f64(self.overrun));
         job.stack = self.stack.unwrap_or(job.stack);
         job.counts_stderr = self.rules.limits.counts_stderr;

@@ -48,7 +48,13 @@ fn verdict(execution: &Execution) -> CaseOutcome {
         _ => {}
     }
     if let Some(breach) = breach_of(&execution.last.run, &execution.limits) {
+        if execution.may_be_for_another_part {
+            return because(Verdict::Unchecked, Reason::MayBeForAnotherPart(breach));
+        }
         return because(breach.verdict(), Reason::Breach(breach));
+    }
+    if matches!(execution.last.delivery, Delivery::InputUnread) {
+        return because(Verdict::Unchecked, Reason::InputUnread);
     }
     if let Delivery::Failed(reason) = &execution.last.delivery {
         return because(Verdict::Wa, reason.clone());

@@ -8,6 +8,7 @@ use judge_core::model::naming::Role;
 use judge_core::model::{
     Attempt, Exit, Fault, Limits, Measurement, Note, Stop, Verdict, breach_of,
 };
+use judge_core::model::{Found, Mismatch};
 use judge_packages::OutputCheck;
 use judge_sandbox::{Worker, rule_out_lost_files};
 
@@ -102,6 +103,8 @@ impl Contestant<'_> {
                 assessment,
                 credit: self.rules.credit,
                 worth: trial.worth,
+                may_be_for_another_part: trial.extras.may_be_for_another_part
+                    && trial.answer.is_none(),
                 notes: Vec::from_iter(conversion_note(trial)),
             });
         }
@@ -159,6 +162,7 @@ impl Contestant<'_> {
         cancel: Cancel<'_>,
     ) -> Attempt<Assessment> {
         let interactors_ruling = match &pass.delivery {
+            Delivery::InputUnread => return Ok(Assessment::NotNeeded),
             _ if breach_of(&pass.run, limits).is_some() => return Ok(Assessment::NotNeeded),
             Delivery::AsAsked | Delivery::InPlaceOf(_) => None,
             Delivery::Dialogue { ruling: Some(Ok(ruling)), .. }
@@ -262,11 +266,13 @@ impl Contestant<'_> {
             Some(at) => Some((at, mismatch(output, answer, at, &rules)?)),
             None => None,
         };
-        Ok(Assessment::Compared {
-            parts: compared.parts,
-            difference,
-            is_one_of_many: rules.is_one_of_many && !output.is_empty(),
-        })
+        let refuses = |side: &Found| self.rules.refusals.contains(&side.word.to_lowercase());
+        let differs_in_kind = matches!(
+            &difference,
+            Some((_, Mismatch::At { column: 1, expected, got, .. })) if refuses(expected) != refuses(got)
+        );
+        let is_one_of_many = rules.is_one_of_many && !output.is_empty() && !differs_in_kind;
+        Ok(Assessment::Compared { parts: compared.parts, difference, is_one_of_many })
     }
 
     /// The input for another pass, if the jury left one.

@@ -18,6 +18,8 @@ pub struct Execution {
     pub assessment: Assessment,
     pub credit: CreditRules,
     pub worth: Option<f64>,
+    /// It is an example with no answer, which the solution may not be meant to run on.
+    pub may_be_for_another_part: bool,
     pub notes: Vec<Note>,
 }
 
@@ -39,6 +41,8 @@ pub enum Delivery {
     AsAsked,
     /// It is standard output, though this file was asked for.
     InPlaceOf(String),
+    /// The solution never took its input, so it is the output for some other one.
+    InputUnread,
     /// There is none that can be judged.
     Failed(Reason),
     Dialogue {

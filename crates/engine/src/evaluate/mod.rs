@@ -9,6 +9,7 @@ mod decide;
 mod evidence;
 mod execute;
 mod execution;
+mod serving;
 mod tasks;
 mod tools;
 

@@ -54,6 +54,10 @@ pub struct CaseExtras {
     pub kept_in: Option<PathBuf>,
     /// Its answer is another program's output, which may itself be off by the tolerance.
     pub is_answer_approximate: bool,
+    /// It is one of several examples of a puzzle, whose two parts need not both run on it.
+    pub may_be_for_another_part: bool,
+    /// It is the input that a solution may have built in.
+    pub is_real_input: bool,
     /// It is another case over again, on purpose.
     pub is_copy: bool,
     /// The SHA-256 that a generated input must have.

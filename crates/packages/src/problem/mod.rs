@@ -2,6 +2,7 @@
 
 pub mod case;
 pub mod invocation;
+pub mod puzzle_files;
 pub mod rules;
 pub mod selection;
 pub mod solution;

@@ -1,5 +1,6 @@
 //! How a problem's solutions are run and judged.
 
+use super::puzzle_files::PuzzleFiles;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,6 +30,8 @@ pub struct Rules {
     pub unread: Option<Vec<String>>,
     /// The statement allows several answers, and nothing can check one. So a difference proves nothing.
     pub has_many_answers: bool,
+    /// The words that say that there is no answer. Even then, only one side of that can be right.
+    pub refusals: Vec<String>,
     /// How many times a checker or interactor may have the solution run on one case.
     pub passes: usize,
     pub credit: CreditRules,
@@ -42,6 +45,8 @@ pub struct Rules {
     pub is_raw: bool,
     /// The parts of an output may be labelled, as in `Part 1: 11`.
     pub has_labels: bool,
+    /// The files that the solution may open by name.
+    pub puzzle: Option<Arc<PuzzleFiles>>,
     /// For the solution, on every case. `{input}` is still to be filled in.
     pub args: Vec<String>,
     /// How a checker is called that is named on the command line.
@@ -174,6 +179,8 @@ impl Default for Rules {
             format: None,
             unread: None,
             has_many_answers: false,
+            refusals: Vec::new(),
+            puzzle: None,
             passes: 1,
             credit: CreditRules::default(),
             grader: None,
@@ -274,6 +281,7 @@ impl Rules {
             *files = io.for_problem(problem);
         }
         self.has_many_answers &= settings.compare.is_none();
+        self.args = settings.args.clone().unwrap_or(self.args);
         self.credit.points_are = settings.points_are.or(self.credit.points_are);
         self.adjustments = Adjustments {
             spacing: settings.compare.or(self.adjustments.spacing),
@@ -337,6 +345,7 @@ impl Rules {
             self.has_two_steps(),
             self.is_raw,
             &self.args,
+            self.puzzle.as_ref().map(|puzzle| puzzle.identity()),
             self.parts(),
             self.has_labels,
         )

@@ -57,6 +57,16 @@ impl Selection {
         Ok(self)
     }
 
+    /// Has the solution talk with the interactor `typed`, whose word is final unless there is a checker.
+    pub fn with_interactor(mut self, typed: &str, workspace: &Workspace) -> Result<Self> {
+        let call = Invocation::parse(typed, &workspace.here, &workspace.languages)?;
+        self.rules.task = Task::Interactive(Tool { call, protocol: self.rules.protocol });
+        if self.rules.needs_answers() {
+            self.rules.check = OutputCheck::None;
+        }
+        Ok(self)
+    }
+
     /// Narrows it to the cases that are `wanted`.
     pub fn only(mut self, wanted: impl Fn(&Case) -> bool) -> Self {
         self.cases.retain(|index| wanted(&self.problem.cases[*index]));

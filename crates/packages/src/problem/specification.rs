@@ -76,6 +76,8 @@ pub struct Origin {
     pub searched: Vec<PathBuf>,
     /// What the user's files set for it.
     pub settings: Settings,
+    /// The part of a puzzle that its source solves, if another source solves the other.
+    pub part: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -94,6 +96,8 @@ pub enum PackageKind {
 pub struct StressSettings {
     pub generator: Option<Invocation>,
     pub reference: Option<Invocation>,
+    /// A reference that only its name shows to be one.
+    pub found_reference: Option<Invocation>,
     /// The reference of all the generated cases.
     pub answer_from: Option<Invocation>,
     pub max_size: Option<u32>,

@@ -90,8 +90,9 @@ impl Problem {
         if self.leaves_answers_to_the_statement() {
             // A statement that cannot be read is reported by the commands that need it.
             let found = self.statement(source).ok().flatten();
-            self.rules.has_many_answers =
-                found.is_some_and(|found| found.statement.judging().many_answers.is_some());
+            let judging = found.map(|found| found.statement.judging()).unwrap_or_default();
+            (self.rules.has_many_answers, self.rules.refusals) =
+                (judging.many_answers.is_some(), judging.refusals);
         }
     }
 }
@@ -105,6 +106,7 @@ impl Selection {
         }
         let settings = flags.clone().or(&problem.origin.settings).or(&found.settings());
         self.rules = self.rules.clone().with(&settings, &problem.name);
+        self.rules.refusals = found.statement.judging().refusals;
         self.rules.has_many_answers = problem.leaves_answers_to_the_statement()
             && self.rules.needs_answers()
             && flags.compare.is_none()

@@ -27,6 +27,8 @@ pub struct Catalog<'a> {
     /// The folder or zip of each problem.
     paths: HashMap<String, PathBuf>,
     pub solutions: SolutionsFolder,
+    /// The puzzle that a source is to run, if it can run any.
+    day: Option<u32>,
 }
 
 /// The problems that could be loaded, and those that could not.
@@ -107,7 +109,11 @@ impl<'a> Catalog<'a> {
         let mut names: Vec<_> = paths.keys().cloned().collect();
         names.sort_by_cached_key(|name| naming::order_key(name).split_off(1));
         let solutions = SolutionsFolder::read(workspace, store, &names)?;
-        Ok(Self { workspace, store, reuse, names, paths, solutions })
+        Ok(Self { workspace, store, reuse, names, paths, solutions, day: None })
+    }
+
+    pub fn for_day(self, day: Option<u32>) -> Self {
+        Self { day, ..self }
     }
 
     /// The problem whose folder the command was given in.
@@ -202,7 +208,7 @@ impl<'a> Catalog<'a> {
         let host = self.names.iter().find(|name| path.starts_with(&self.paths[*name]));
         let mut owner = host.or(namesake.filter(|_| path.starts_with(self.workspace.solutions())));
         if owner.is_none() {
-            let problem = bare::load(solution.clone(), self.workspace, self.store)?;
+            let problem = bare::load(solution.clone(), self.day, self.workspace, self.store)?;
             owner = namesake.filter(|_| problem.cases.is_empty() || problem.origin.borrows_cases);
             if owner.is_none() {
                 return Ok(Loaded { problems: vec![problem.into()], failures: Vec::new() });
@@ -361,7 +367,7 @@ struct Place {
 
 /// Applies the `problem.toml` that the user added to a package.
 fn adapt(mut package: Problem, own: &Settings) -> Problem {
-    package.rules = package.rules.with(own, &package.name);
+    package.rules = package.rules.with(&Settings { args: None, ..own.clone() }, &package.name);
     let ignored = own.keys_for_own_problems();
     if !ignored.is_empty() {
         package.report(FindingKind::IgnoredSettings(ignored));

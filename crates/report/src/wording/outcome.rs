@@ -44,6 +44,12 @@ fn reason(reason: &Reason, outcome: &CaseOutcome) -> Option<String> {
         Reason::AnotherAnswer => {
             "the output is not the case's answer, but the statement allows any valid one".into()
         }
+        Reason::InputUnread => {
+            "it did not read this case; if its input is built in, read the file as it runs".into()
+        }
+        Reason::MayBeForAnotherPart(what) => {
+            format!("it may be the other part's example: {}", breach(*what))
+        }
         Reason::NoAnswer => "there is no answer to compare with".into(),
         Reason::UnknownPart(part) => format!("the answer to part {part} is not known yet"),
         Reason::NoOutputFile(name) => {

@@ -35,7 +35,7 @@ impl Death {
             Reason::Breach(Breach::Memory { used: MemoryUse::OnStack, .. }) => {
                 Some(Self::FullStack)
             }
-            _ => None,
+            _ => (outcome.verdict == Verdict::Wa).then_some(Self::WrongAnswer),
         }
     }
 

@@ -166,7 +166,8 @@ fn references(search: &Search<'_>) -> (Vec<Invocation>, bool) {
     let others =
         request.other_accepted().filter_map(|other| other.source.clone().ok()).map(Invocation::of);
     let mut seen = HashSet::from([request.solution().path.clone()]);
-    let implied = search.problem.stress.answer_from.clone().into_iter().chain(others);
+    let stress = &search.problem.stress;
+    let implied = stress.answer_from.iter().chain(&stress.found_reference).cloned().chain(others);
     (
         implied
             .filter(|call| seen.insert(call.source.path.clone()))

@@ -29,6 +29,7 @@ pub fn find(package: &Path, day: &str) -> Option<(Stock, Settings)> {
             let answer = data.join(format!("answers/{answer}.txt"));
             let mut case = Case::new(name, file, answer.is_file().then(|| answer.clone()));
             case.extras_mut().answer_home = Some(answer);
+            case.extras_mut().may_be_for_another_part = case.name.starts_with("example-");
             cases.push(case);
         }
     }

@@ -1,11 +1,13 @@
 //! Finds the cases of a source among the files and folders near it.
 
+use super::names::REFERENCES;
+use crate::problem::invocation::Invocation;
+use judge_toolchain::config::Languages;
 use std::path::{Path, PathBuf};
 
 use judge_core::error::Result;
 use judge_core::files::{entries, extension_of, is_clutter, name_of, stem_of};
 use judge_core::model::naming::{Role, classify, folder_role, is_source};
-use judge_toolchain::build::outline;
 
 use super::names::Names;
 use crate::cases::pairing::{Found, find_cases, find_cases_among};
@@ -14,6 +16,10 @@ use crate::problem::rules::Rules;
 use crate::statement_files;
 
 const SHARED_FOLDERS: [&str; 3] = ["tests", "test", "testcases"];
+
+const GENERIC_STEMS: [&str; 11] = [
+    "main", "sol", "solution", "solve", "index", "app", "program", "run", "aoc", "part", "__main__",
+];
 
 /// The cases that were found in one place.
 pub struct Stock {
@@ -48,6 +54,24 @@ impl<'a> Layout<'a> {
         let mut bases: Vec<PathBuf> = package.into_iter().chain([folder]).map(Into::into).collect();
         bases.dedup();
         Self { source, stem, bases, names: Names { own, others } }
+    }
+
+    /// Each day that one source runs has cases and settings of its own.
+    pub fn for_day(self, day: u32) -> Self {
+        let stem = format!("day{day:02}");
+        Self { names: Names { own: stem.clone(), others: Vec::new() }, stem, ..self }
+    }
+
+    /// The slow solution that is named after it, or kept with its cases, or beside it alone.
+    pub fn reference(&self, home: &Path, languages: &Languages) -> Option<Invocation> {
+        let beside = entries(self.source.parent()?)
+            .into_iter()
+            .filter(|file| self.names.is_its_reference(&stem_of(file)));
+        let at_home =
+            entries(home).into_iter().filter(|file| REFERENCES.contains(&stem_of(file).as_str()));
+        let mut files =
+            at_home.chain(beside).filter(|file| file != self.source && is_source(&name_of(file)));
+        files.find_map(|file| Invocation::parse(&name_of(&file), file.parent()?, languages).ok())
     }
 
     /// Each folder that would be this source's own, whether it exists or not.
@@ -188,26 +212,9 @@ impl<'a> Layout<'a> {
         Ok(inputs)
     }
 
-    pub fn lone_input(&self) -> Option<Stock> {
-        let input = self
-            .bases
-            .iter()
-            .rev()
-            .map(|base| base.join("input.txt"))
-            .find(|file| file.is_file())?;
-        // What the program itself writes must not be taken for the answer.
-
-        let answers = ["answer.txt", "expected.txt", "output.txt"]
-            .into_iter()
-            .filter(|name| !outline::names(self.source, name));
-        let answer = answers.map(|name| input.with_file_name(name)).find(|file| file.is_file());
-        let mut case = Case::new("input".into(), input.clone(), answer);
-        case.extras_mut().answer_home = Some(input.with_file_name("answer.txt"));
-        Some(Stock {
-            place: input,
-            is_whole: false,
-            found: Found { cases: vec![case], ..Found::default() },
-        })
+    /// Whether its name says nothing of its problem, so that its folder's must.
+    pub fn is_generic(&self) -> bool {
+        GENERIC_STEMS.contains(&self.names.own.trim_end_matches(|last: char| last.is_ascii_digit()))
     }
 }
 

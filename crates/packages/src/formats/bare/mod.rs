@@ -1,6 +1,8 @@
 //! A source file in any folder, with the cases that are kept near it.
 
 mod advent;
+mod day;
+mod day_names;
 mod layout;
 mod loader;
 mod names;

@@ -2,8 +2,9 @@
 
 const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
+pub const REFERENCES: [&str; 4] = ["brute", "bruteforce", "naive", "slow"];
 /// What the sources are called that are no solution to a problem of their own.
-const HELPERS: &str = "brute naive slow gen generator check checker interactor validator stress template debug util utils";
+const HELPERS: &str = "brute bruteforce naive slow gen generator check checker interactor validator stress template debug util utils";
 
 /// The source in question, and the others in its folder, by their stems in lower case.
 pub struct Names {
@@ -39,6 +40,16 @@ impl Names {
             other.split(SEPARATORS).any(|word| HELPERS.split(' ').any(|helper| helper == word))
         };
         self.others.iter().all(is_helper)
+    }
+
+    /// Whether `stem` is like `a_brute` or `brute-a`; or like `brute`, with no other problem to belong to.
+    pub fn is_its_reference(&self, stem: &str) -> bool {
+        let stem = stem.to_lowercase();
+        let rests =
+            REFERENCES.iter().flat_map(|word| [stem.strip_prefix(word), stem.strip_suffix(word)]);
+        rests.flatten().any(|rest| {
+            rest.trim_matches(SEPARATORS) == self.own || (rest.is_empty() && self.is_alone())
+        })
     }
 
     pub fn starts(&self, name: &str) -> bool {

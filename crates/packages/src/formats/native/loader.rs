@@ -103,6 +103,7 @@ fn stress(keys: &Keys<'_>, problem: &Problem) -> Result<StressSettings> {
         generator: call("generator", &table.generator)?,
         reference: call("reference", &table.reference)?.map(|call| problem.as_reference(call)),
         answer_from,
+        found_reference: None,
         max_size: table.max_size.map(Into::into),
     })
 }

@@ -27,7 +27,7 @@ impl Keys<'_> {
         let mut rules = Rules::default();
         rules.is_raw = settings.raw.unwrap_or(false);
         rules.has_labels = settings.labels.unwrap_or(false);
-        rules.args = settings.args.clone().unwrap_or_default();
+
         rules.protocol = settings.protocol.unwrap_or_default();
         let format = self.dir.join(Rules::FORMAT_FILE);
         if format.symlink_metadata().is_ok() {
