@@ -16,10 +16,12 @@ use crate::signals::interrupted;
 
 pub fn bundle(context: &Context<'_>, args: &Bundle) -> Attempt<Outcome<'static, Written>> {
     let global = context.global;
+    let catalog = context.catalog()?;
     let (problem, solution) =
-        select::one_solution(&context.catalog()?, args.problem.as_ref(), &args.solutions)?;
+        select::one_solution(&catalog, args.problem.as_ref(), &args.solutions)?;
+    let selection = select::selection(&catalog, &problem, &Overrides::default(), vec![solution])?;
     let bundle =
-        judge_author::bundle(&context.session(&[problem], args.solutions.profile())?, &solution)?;
+        judge_author::bundle(&context.session(&[problem], args.solutions.profile())?, &selection)?;
     if !bundle.crates.is_empty() {
         global
             .note(format!("the site must offer these crates: {}", words::some_of(&bundle.crates)));
@@ -35,9 +37,10 @@ pub fn bundle(context: &Context<'_>, args: &Bundle) -> Attempt<Outcome<'static, 
     Ok(Written::files(
         &written,
         &format!(
-            "{} is {}, and builds on its own",
+            "{} is {}, builds on its own, and does as the source does on {}",
             shown(&path),
-            words::size(bundle.text.len() as u64)
+            words::size(bundle.text.len() as u64),
+            words::count(bundle.cases, "case")
         ),
     ))
 }

@@ -1,7 +1,18 @@
-//! Makes one file of a solution, and hands it over only if it builds on its own.
+//! Makes one file of a solution, and hands it over only if it builds on its own and does what the solution does.
 
 use judge_core::error::Result;
+use judge_core::files::Access;
+use judge_core::files::hash_blob;
+use judge_core::files::name_of;
+use judge_core::files::read_text;
+use judge_core::model::Verdict;
+use judge_core::model::naming::is_source;
+use judge_engine::evaluate::Tryout;
+use judge_engine::run::prepare;
+use judge_packages::Selection;
 use judge_packages::Solution;
+use judge_toolchain::build::{Code, project};
+use judge_toolchain::bundle::{bundle_jvm, bundle_python};
 use std::path::{Path, PathBuf};
 
 use judge_core::error::{Error, OnFile, shown};
@@ -12,10 +23,12 @@ use judge_core::model::Attempt;
 use judge_engine::run::Session;
 use judge_report::wording;
 use judge_toolchain::build::{Kind, Source};
-use judge_toolchain::bundle::{MARK, Package, bundle_c, bundle_rust};
+use judge_toolchain::bundle::{Package, bundle_c, bundle_rust};
 
 pub struct Bundle {
     pub text: String,
+    /// How many cases it was run on.
+    pub cases: usize,
     /// Those that the site must offer.
     pub crates: Vec<String>,
     /// The files that it was made from.
@@ -33,33 +46,135 @@ impl Bundle {
     }
 }
 
-pub fn bundle(session: &Session<'_>, solution: &Solution) -> Attempt<Bundle> {
+pub fn bundle(session: &Session<'_>, selection: &Selection) -> Attempt<Bundle> {
+    let solution = &selection.solutions[0];
     let source = solution.runnable()?;
-    let sources = session.program(solution)?.own_sources();
+    let mut sources = session.program(solution)?.own_sources();
     let mut package = None;
-    let body = match &source.kind {
+    let text = match &source.kind {
         Kind::Cargo { manifest, .. } => {
-            bundle_rust(&source.path, &package.insert(Package::read(manifest)?).libraries)?
+            bundle_rust(&source.path, package.insert(Package::read(manifest, &source.flags)?))?
         }
-        Kind::Code(code) if extension_of(&code.main) == "rs" => {
-            bundle_rust(&code.main, &Default::default())?
-        }
-        Kind::Code(code) if code.language.include_flag.is_some() && code.others.is_empty() => {
-            bundle_c(&code.main, &sources)?
+        Kind::Code(code)
+            if code.others.is_empty() || ["java", "kt"].contains(&extension_of(&code.main)) =>
+        {
+            one_file(code, &mut sources, &session.workspace.here)?
         }
         _ => {
             let message = format!(
-                "cannot bundle {}: it is not one main file in C, C++ or Rust",
+                "cannot bundle {}: it is not one main file with the code that it uses",
                 solution.name
             );
-            return Err(Error::usage(message).remedy("submit the file as it is").into());
+            return Err(Error::usage(message)
+                .remedy("name its main source, and keep the rest in headers or modules")
+                .into());
         }
     };
-    let text = format!("{MARK}{body}");
-    build_alone(session, source, &text, package.as_ref())?;
+    let alone = build_alone(session, source, &text, package.as_ref())?;
+    let cases = hold_to_original(session, selection, alone)?;
     let crates = package.map(|package| package.crates_in(&text)).unwrap_or_default();
-    let sources = sources.into_iter().chain(source.path.canonicalize()).collect();
-    Ok(Bundle { text, crates, sources })
+    sources.extend(source.path.canonicalize());
+    Ok(Bundle { text, cases, crates, sources })
+}
+
+/// `sources` are the files that the compiler listed. The others that go in are added.
+fn one_file(code: &Code, sources: &mut Vec<PathBuf>, here: &Path) -> Result<String> {
+    let main = &code.main;
+    match extension_of(main) {
+        "rs" => bundle_rust(main, &Package::default()),
+        "java" | "kt" => {
+            let others = if code.others.is_empty() {
+                project::companions(main)
+            } else {
+                code.others.clone()
+            };
+            sources.extend_from_slice(&others);
+            bundle_jvm(main, &others)
+        }
+        _ if code.language.include_flag.is_some() => bundle_c(main, sources),
+        _ if code.language.starts_warm() => {
+            let given = std::env::var_os("PYTHONPATH").unwrap_or_default();
+            let own = main
+                .parent()
+                .into_iter()
+                .chain(project::import_root(code, here))
+                .map(PathBuf::from);
+            let (text, modules) = bundle_python(
+                main,
+                &Vec::from_iter(
+                    own.chain(std::env::split_paths(&given).filter(|root| root.is_dir())),
+                ),
+            )?;
+            sources.extend(modules);
+            Ok(text)
+        }
+        _ => read_text(main),
+    }
+}
+
+/// Runs the bundle on each case, and returns their number. It must do as the original does, with no other code.
+fn hold_to_original(
+    session: &Session<'_>,
+    selection: &Selection,
+    bundle: Source,
+) -> Attempt<usize> {
+    let prepared = prepare(session, std::slice::from_ref(selection), None, &mut ())?.remove(0);
+    let jury = prepared.jury.as_ref().map_err(Clone::clone)?;
+    let (solution, kept_in) = (&selection.solutions[0], bundle.path.clone());
+    let original = session.contestant(solution, &selection.rules, jury)?;
+    let bundled = session.contestant(
+        &Solution { source: Ok(bundle), ..solution.clone() },
+        &selection.rules,
+        jury,
+    )?;
+    let refusal = |why: String| {
+        Error::failed(format!("the bundle is not the program that was judged: {why}"))
+            .remedy(format!("it is kept in {}", shown(&kept_in)))
+    };
+    let ready: Vec<_> =
+        (0..prepared.cases.len()).filter(|index| prepared.cases[*index].is_ready()).collect();
+    let results = session.pool.map(&ready, |index, worker| -> Attempt<()> {
+        let trial = prepared.open(*index)?;
+        let (tried, observed) =
+            worker.observe(|worker| bundled.try_on(&trial, worker, session.cancel));
+        let tried = tried?.unless_fault()?;
+        let read = observed
+            .sightings
+            .iter()
+            .filter(|seen| seen.access == Access::Read && seen.stamp.is_some());
+        let is_other_code = |file: &&Path| {
+            is_source(&name_of(file))
+                && resolve(file) != resolve(&kept_in)
+                && !bundled.program.is_installed(file)
+        };
+        if let Some(file) = read.map(|seen| seen.path()).find(is_other_code) {
+            return Err(refusal(format!("it still reads {}", shown(file))).into());
+        }
+        let verdict = tried.outcome.verdict;
+        if verdict == Verdict::Ac {
+            return Ok(());
+        }
+        let mut run_original = || original.try_on(&trial, worker, session.cancel);
+        let output = |tryout: &Tryout| hash_blob(&tryout.execution.last.output).ok();
+        let first = run_original()?;
+        let name = prepared.cases[*index].name();
+        if first.outcome.verdict != verdict {
+            return Err(refusal(format!(
+                "it gets {verdict} on {name}, and {} gets {}",
+                solution.name, first.outcome.verdict
+            ))
+            .into());
+        }
+        // An output that has times in it is never the same twice.
+        if matches!(verdict, Verdict::Wa | Verdict::Unchecked)
+            && output(&first) != output(&tried)
+            && output(&first) == output(&run_original()?)
+        {
+            return Err(refusal(format!("it prints something else on {name}")).into());
+        }
+        Ok(())
+    });
+    results.into_iter().collect::<Attempt<()>>().map(|()| ready.len())
 }
 
 /// Builds `text` as `original` is built, in a folder that holds none of the user's other code.
@@ -68,14 +183,14 @@ fn build_alone(
     original: &Source,
     text: &str,
     package: Option<&Package>,
-) -> Attempt<()> {
+) -> Attempt<Source> {
     let folder = session.cache.store.folder(Part::Bundles)?.join(Digest::of(&original.path));
     let write = |path: &Path, text: &str| write_atomically(path, text.as_bytes()).writing(path);
     let name = format!("bundle.{}", extension_of(original.main_file().unwrap_or(&original.path)));
     let main = folder.join(&name);
     write(&main, text)?;
     let mut source = Source { path: main.clone(), ..original.clone() }
-        .with_code(|code| code.main.clone_from(&main));
+        .with_code(|code| (code.main, code.others) = (main.clone(), Vec::new()));
     if let (Some(package), Kind::Cargo { manifest, .. }) = (package, &original.kind) {
         // The same versions of the crates need no download.
         if let Some(lock) =
@@ -90,12 +205,14 @@ fn build_alone(
         Ok(program) => {
             match program.own_sources().iter().find(|file| !file.starts_with(resolve(&folder))) {
                 Some(file) => format!("it still reads {}", shown(file)),
-                None => return Ok(()),
+                None => return Ok(source),
             }
         }
         Err(failure) => wording::compile_error(&failure.into_compile_error()?),
     };
-    let remedy =
-        format!("it is kept in {}; name each file outright where it is included", shown(&main));
+    let remedy = format!(
+        "it is kept in {}; bring the code that it lacks into the source, or name each file outright where it is included",
+        shown(&main)
+    );
     Err(Error::failed(format!("the bundle does not build on its own: {why}")).remedy(remedy).into())
 }
