@@ -1,5 +1,6 @@
 //! What every command starts from.
 
+use judge_core::error::shown;
 use judge_report::outcomes::file_lines;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use judge_core::error::{OnFile, Result};
 use judge_core::files::{Overwrite, Store};
 use judge_core::model::Severity;
 use judge_engine::run::{Pool, Session, SessionOptions};
-use judge_packages::{Catalog, Problem};
+use judge_packages::{Catalog, Helper, Problem, remember};
 use judge_report::{Console, Verbosity};
 use judge_sandbox::{Isolation, SandboxMode};
 use judge_toolchain::build::Profile;
@@ -17,6 +18,7 @@ use judge_toolchain::cache::Reuse;
 use judge_toolchain::config::{Personal, Workspace};
 
 use crate::flags::args::Global;
+use crate::flags::args::Overrides;
 use crate::signals::{SecondSignal, catch_signals, interrupted};
 
 pub struct Context<'a> {
@@ -90,6 +92,22 @@ impl<'a> Context<'a> {
 
     pub fn session_for(&self, problem: &Arc<Problem>) -> Result<Session<'_>> {
         self.session(std::slice::from_ref(problem), Profile::Release)
+    }
+
+    /// Keeps the programs that these flags name, for the next command on `problem`.
+    pub fn remember(&self, problem: &Problem, flags: &Overrides, reference: Option<&String>) {
+        let named = [
+            (Helper::Checker, flags.checker.as_ref()),
+            (Helper::Interactor, flags.interactor.as_ref()),
+            (Helper::Reference, reference),
+        ];
+        match remember(problem, &named, &self.workspace.here) {
+            Ok(files) => files.iter().for_each(|file| {
+                self.global
+                    .note(format!("remembered in {}, so the flag is not needed again", shown(file)))
+            }),
+            Err(error) => tracing::warn!("{error}"),
+        }
     }
 
     pub fn catalog(&self) -> Result<Catalog<'_>> {

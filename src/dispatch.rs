@@ -1,6 +1,8 @@
 //! From the command line to a command, and from its outcome to an exit code.
 
-use crate::commands::{cases, exec, handing_over, inspect, judging, search, setup};
+use crate::commands::{
+    cases, exec, fetching, handing_over, inspect, judging, search, setup, submitting,
+};
 use clap::FromArgMatches;
 use judge_core::files::Overwrite;
 use judge_report::{Outlets, Stdout, Verbosity};
@@ -130,6 +132,10 @@ fn dispatch(cli: &Cli, command: &str) -> Attempt<u8> {
         Command::New(args) => Ok(outlets.publish(setup::new(&context()?, args)?)),
         Command::Import(args) => Ok(outlets.publish(setup::import(&context()?, args)?)),
         Command::Listen(args) => Ok(outlets.publish(setup::listen(&context()?, args)?)),
+        Command::Fetch(args) => Ok(outlets.publish(fetching::fetch(global, args)?)),
+        Command::Submit(args) => {
+            Ok(outlets.publish(submitting::submit(&context()?, args, outlets)?))
+        }
         Command::Clean => Ok(outlets.publish(setup::clean(&context()?)?)),
         Command::Completions { shell } => print(|text| {
             clap_complete::generate(*shell, &mut Cli::command(), "judge", text);

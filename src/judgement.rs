@@ -2,6 +2,7 @@
 
 use crate::flags::choices::{SANDBOX_MODES, SPACINGS};
 use judge_core::files::stem_of;
+use judge_core::model::Verdict;
 use judge_report::{Outlets, Stdout, Terminal};
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -153,6 +154,14 @@ impl<'a> Request<'a> {
             recorder.report.unconfirmed =
                 apart.report.results.into_iter().filter(is_judged).collect();
         }
+        let results = &recorder.report.results;
+        if let [problem] = &loaded.problems[..]
+            && !is_check
+            && ended.is_ok()
+            && results.iter().all(|result| result.verdict != Verdict::Je)
+        {
+            context.remember(problem, &self.args.overrides, None);
+        }
         judgement.dependencies = session.cache.dependencies();
         ended
     }
@@ -181,7 +190,7 @@ impl<'a> Request<'a> {
     }
 
     /// The flags that a rerun needs to get the same verdict.
-    fn rerun(&self) -> Rerun {
+    pub fn rerun(&self) -> Rerun {
         let size = |Bytes(bytes)| {
             if bytes % MIB == 0 { (bytes / MIB).to_string() } else { format!("{bytes}B") }
         };

@@ -7,6 +7,7 @@ mod debugger;
 mod dispatch;
 mod flags;
 mod judgement;
+mod keys;
 mod logging;
 mod prompt;
 mod select;

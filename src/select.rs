@@ -16,6 +16,7 @@ use judge_packages::{Case, Catalog, Loaded, Problem, Selection, Solution};
 use judge_report::Console;
 use judge_report::wording;
 use judge_toolchain::build::{Kind, Source};
+use judge_toolchain::config::Workspace;
 
 use crate::flags::args::{Overrides, Problems, Solutions};
 
@@ -155,13 +156,14 @@ pub fn selection(
     if let Some(path) = &flags.format {
         selection.rules.read_format(path)?;
     }
+    let Workspace { here, languages, .. } = catalog.workspace;
     if let Some(interactor) = &flags.interactor {
-        selection = selection.with_interactor(interactor, catalog.workspace)?;
+        selection.rules.use_interactor(interactor, here, languages)?;
     }
-    match &flags.checker {
-        Some(checker) => selection.with_checker(checker, catalog.workspace),
-        None => Ok(selection),
+    if let Some(checker) = &flags.checker {
+        selection.rules.use_checker(checker, here, languages)?;
     }
+    Ok(selection)
 }
 
 /// The solutions that are asked for, each to be built as the flags say.

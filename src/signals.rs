@@ -22,6 +22,11 @@ pub fn interrupted() -> bool {
     SIGNALLED.load(Relaxed) || Console::write_failure().is_some()
 }
 
+/// Goes on after a Ctrl-C that was meant for a command which judge started.
+pub fn forget_signal() {
+    SIGNALLED.store(false, Relaxed);
+}
+
 /// Only the first call has an effect.
 pub fn catch_signals(second: SecondSignal) {
     static ONCE: Once = Once::new();

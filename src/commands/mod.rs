@@ -2,8 +2,10 @@
 
 pub mod cases;
 pub mod exec;
+pub mod fetching;
 pub mod handing_over;
 pub mod inspect;
 pub mod judging;
 pub mod search;
 pub mod setup;
+pub mod submitting;

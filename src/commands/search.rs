@@ -37,10 +37,11 @@ pub fn stress(context: &Context<'_>, args: &Stress, outlets: &Outlets) -> Attemp
                 console.set_counter(format!("inputs tried, from seed {}", request.seed))
             }
             Progress::TriedOne => console.advance(),
-            Progress::Shrinking(verdict, bytes) => console.set_status(format!(
-                "inputs passed, then {verdict}; shrinking it, now {}",
-                words::size(bytes)
-            )),
+            Progress::Shrinking(verdict, bytes, small) => {
+                let now = small.unwrap_or_else(|| words::size(bytes));
+                console
+                    .set_status(format!("inputs passed, then {verdict}; shrinking it, now {now}"))
+            }
         })
     })?;
     let mut outcome = outcomes::stressed(&searched, &with_seed(request.seed))?;
@@ -95,7 +96,16 @@ fn search<T>(
         .session(std::slice::from_ref(&request.selection.problem), args.solutions.profile())?;
     let console = context.global.progress();
     console.set_status("building");
-    Search::run(&session, request, |search| strategy(search, &console))
+    let searched = Search::run(&session, request, |search| strategy(search, &console))?;
+    drop(console);
+    if !args.dry_run {
+        context.remember(
+            &request.selection.problem,
+            &args.overrides,
+            args.references.first().filter(|_| args.references.len() == 1),
+        );
+    }
+    Ok(searched)
 }
 
 fn request(context: &Context<'_>, args: &Searching) -> Result<Request> {

@@ -5,12 +5,14 @@ use judge_packages::Named;
 use judge_report::Outcome;
 use judge_report::outcomes::{self, Listened, Removed, Written};
 use judge_toolchain::config::Language;
+use judge_toolchain::config::Settings;
 use std::collections::HashMap;
 use std::path::Path;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use judge_author::{CompanionProblem, Listener, Received, Scaffold};
+use judge_author::Scaffold;
+use judge_author::sites::{CompanionProblem, PathPattern, Received};
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::{FileSet, Store, entries, name_of, resolve, stem_of};
 use judge_core::model::words::{self, shell_word};
@@ -70,7 +72,9 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Writte
             if roles.is_empty() {
                 file_set.add(
                     solution.clone(),
-                    scaffold.solution(name, language, args.template.as_deref())?.as_str(),
+                    scaffold
+                        .solution(name, language, args.template.as_deref(), &Settings::default())?
+                        .as_str(),
                 );
             }
         }
@@ -177,8 +181,18 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<Outcome<'static, 
     catch_signals(SecondSignal::Waits);
     let global = context.global;
     let scaffold = Scaffold { workspace: &context.workspace };
-    let language = scaffold.language(args.lang.as_deref())?;
-    let listener = Listener::bind(args.port)?;
+    let pattern = args
+        .path
+        .as_ref()
+        .or(context.workspace.listen.path.as_ref())
+        .map(|text| PathPattern::new(text))
+        .transpose()?;
+    let fixed = pattern
+        .as_ref()
+        .and_then(|pattern| context.workspace.languages.of(pattern.fixed_extension()?));
+    let language = fixed
+        .map_or_else(|| scaffold.language(args.lang.as_deref()), |language| Ok(&**language))?;
+    let listener = CompanionProblem::listen(args.port)?;
     global.say(format!(
         "listening on {}; click Competitive Companion on a problem or a contest. Ctrl-C ends",
         listener.address
@@ -187,15 +201,19 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<Outcome<'static, 
     // How many problems of each contest have come.
     let mut counts = HashMap::<String, u8>::new();
     let mut receive = |task: &CompanionProblem| -> Result<Received> {
-        scaffold.mark_root()?;
-        let received = task.save(&scaffold, language)?;
         let place =
             task.batch.as_ref().filter(|batch| (2..=26).contains(&batch.size)).map(|batch| {
                 let count = counts.entry(batch.id.clone()).or_default();
                 *count = *count % 26 + 1;
                 char::from(b'a' + *count - 1).to_string()
             });
-        if let Some(letter) = task.letter().or(place.as_deref()) {
+        let letter = task.letter().or(place.as_deref());
+        if pattern.is_some() {
+            return task.save(&scaffold, language, pattern.as_ref(), letter);
+        }
+        scaffold.mark_root()?;
+        let received = task.save(&scaffold, language, None, letter)?;
+        if let Some(letter) = letter {
             // The folder may only now have become a workspace, with a store of its own.
             Catalog::remember_letter(
                 &Store::open(Some(&context.workspace.root))?,
@@ -224,7 +242,7 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<Outcome<'static, 
                 global.say(format!(
                     "{} {what}: judge run {}",
                     Paint::GOOD.bold().on(&received.problem),
-                    Paint::PLAIN.on(&received.problem)
+                    Paint::PLAIN.on(shell_word(&received.problem))
                 ));
                 problems.push(received.problem);
             }

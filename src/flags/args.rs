@@ -77,7 +77,7 @@ impl Target {
     }
 }
 
-#[derive(Debug, Default, Args)]
+#[derive(Clone, Debug, Default, Args)]
 pub struct Solutions {
     /// Judge this source or executable, and not the problem's own (repeatable)
     #[arg(short, long = "solution", value_name = "PATH", value_hint = ValueHint::FilePath)]
@@ -96,7 +96,7 @@ pub struct Solutions {
     pub lang: Option<String>,
 }
 
-#[derive(Debug, Default, Args)]
+#[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Limits, comparison and files (these beat problem.toml)")]
 pub struct Overrides {
     /// CPU time for each case: seconds, or 1500ms
@@ -386,6 +386,9 @@ pub struct Listen {
     /// The extension posts to this one without being told; 0 takes any free port
     #[arg(short, long, value_name = "N", default_value = "10043")]
     pub port: u16,
+    /// Where each solution goes, such as '{contest}/{letter}.{extension}' [default: solutions/]
+    #[arg(long, value_name = "PATTERN")]
+    pub path: Option<String>,
     /// The language of new solutions [default: the one you used last]
     #[arg(short, long, value_name = "LANGUAGE")]
     pub lang: Option<String>,

@@ -12,6 +12,7 @@ use super::args::{
     Listen, Merge, New, Run,
 };
 use super::search::{Harden, Stress};
+use super::sites::{Fetch, Submit};
 
 const OVERVIEW: &str = "\
 Examples:
@@ -45,8 +46,9 @@ Examples:
   judge format a.cpp --write";
 
 /// Every command, under its heading in the help.
-const HEADINGS: [(&str, &[&str]); 6] = [
-    ("Solve", &["run", "exec", "bundle", "listen"]),
+const HEADINGS: [(&str, &[&str]); 7] = [
+    ("Solve", &["run", "exec"]),
+    ("Deal with sites", &["listen", "fetch", "bundle", "submit"]),
     ("Find the case you lack", &["stress", "scale", "harden", "format"]),
     ("Keep cases", &["add", "accept", "confirm", "remove", "gen", "import", "list"]),
     ("Set problems", &["init", "new", "check", "report", "export", "grade"]),
@@ -116,7 +118,7 @@ pub enum Command {
         after_help = "It exits as the program does. The program runs outside the sandbox.\n\nExamples:\n  judge exec a.cpp < big.txt\n  judge exec a.cpp --case 2 --debugger"
     )]
     Exec(Exec),
-    /// Make one file to submit from C or C++ with headers, or from Rust with modules
+    /// Make one file of a solution and its own libraries, and judge that file
     #[command(
         after_help = "Examples:\n  judge bundle a.cpp -o submit.cpp\n  judge bundle src/bin/a.rs | wl-copy"
     )]
@@ -195,8 +197,20 @@ pub enum Command {
     )]
     Import(Import),
     /// Receive problems from the Competitive Companion browser extension
-    #[command(after_help = "Example:\n  judge listen --lang cpp")]
+    #[command(
+        after_help = "A pattern may have {site}, {contest}, {letter}, {LETTER}, {problem} and {extension}.\n\nExamples:\n  judge listen --lang cpp\n  judge listen --path '{contest}/{letter}.cpp'"
+    )]
     Listen(Listen),
+    /// Get an Advent of Code day, or a problem from Kattis
+    #[command(
+        after_help = "Examples:\n  judge fetch https://adventofcode.com/2024/day/1\n  judge fetch https://open.kattis.com/problems/hello hello.cpp"
+    )]
+    Fetch(Fetch),
+    /// Judge a solution, and send it to the problem's site
+    #[command(
+        after_help = "With --force, it is sent even if it fails its cases.\n\nExamples:\n  judge submit a.cpp\n  judge submit day01 --part 2 --yes"
+    )]
+    Submit(Submit),
     /// Merge JSON results, and render them
     #[command(after_help = "Example:\n  judge report shard-*.json --report results.html")]
     Report(Merge),

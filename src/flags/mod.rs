@@ -4,3 +4,4 @@ pub mod args;
 pub mod choices;
 pub mod commands;
 pub mod search;
+pub mod sites;

@@ -3,6 +3,8 @@
 use rustix::process::Signal;
 use serde_json::Value;
 
+use crate::mock_site::{MockSite, ok, reply};
+use crate::submitting::with_account;
 use crate::support::{Running, SUM, Workspace, eventually, repository, snapshot};
 
 /// Their values differ from run to run, or from machine to machine.
@@ -111,6 +113,27 @@ fn every_commands_json_follows_the_schema_and_is_pinned() {
     eventually(|| listening.catches_signals().then_some(()));
     listening.end(Signal::INT).exits(130);
     documents.push(("listen", serde_json::from_str(&w.read("../log")).unwrap()));
+
+    let site = MockSite::start(|asked| {
+        if asked.line.ends_with(".zip") {
+            reply("404 Not Found", "", "")
+        } else {
+            ok("<h1>Nothing</h1>")
+        }
+    });
+    let w = with_account(w, &site.url, "token");
+    documents.push((
+        "fetch",
+        w.judge_at_home("fetch https://open.kattis.com/problems/nothing --lang c --json").json(),
+    ));
+    w.script("../bin/wl-copy", "cat > /dev/null");
+    documents.push((
+        "submit",
+        w.shell(
+            "PATH=$PWD/../bin:$PATH judge submit sum --url https://example.org/sum --force --json",
+        )
+        .json(),
+    ));
 
     let mut pinned = String::new();
     for (command, mut document) in documents {

@@ -96,3 +96,30 @@ fn a_letter_names_a_problem_of_the_last_contest_and_an_interactive_one_gets_an_i
     w.judge("run A").exits(0).says(&["zebras"]);
     w.judge("run c").exits(3).says(&["interactor.py", "still the template"]);
 }
+
+#[test]
+fn a_pattern_places_the_source_and_the_template_gets_the_problems_facts() {
+    let w = Workspace::new();
+
+    w.append("judge.toml", "[listen]\npath = '{contest}/{LETTER}.sh'\n");
+    let (running, address) = listening(&w);
+    w.write(
+        "templates/solution.sh",
+        "# {problem.title}, {problem.url}, {problem.time_limit}\necho 3\n",
+    );
+    for name in ["A. Up */ ../..", "A. Other"] {
+        let task = serde_json::json!({"name": name, "url": "https://codeforces.com/contest/12/problem/A", "timeLimit": 9000, "tests": [{"input": "1 2\n", "output": "3\n"}]});
+        assert!(
+            post(&address, "Content-Type: application/json", &task.to_string()).contains("200")
+        );
+    }
+    running.end(Signal::INT).exits(130);
+    assert_eq!(
+        w.read("12/A.sh"),
+        "# A. Up / ../.., https://codeforces.com/contest/12/problem/A, 9 s\necho 3\n"
+    );
+    for source in ["12/A.sh", "12/A-2.sh"] {
+        w.judge(source).exits(0).says(&["9 s", "1 of 1"]);
+    }
+    w.judge("listen --path {round}.sh").exits(2).says(&["the fields are"]);
+}

@@ -2,7 +2,9 @@
 
 #[macro_use]
 mod support;
+mod mock_site;
 
+mod advent_site;
 mod authoring;
 mod bare_files;
 mod building;
@@ -39,12 +41,15 @@ mod packages;
 mod preparing;
 mod privacy;
 mod programs;
+mod puzzles;
+mod real_folders;
 mod reports;
 mod reuse;
 mod scaling;
 mod shipped;
 mod statements;
 mod stressing;
+mod submitting;
 mod trust;
 mod warm_equals_cold;
 mod warm_starts;

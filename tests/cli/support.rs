@@ -202,6 +202,7 @@ impl Workspace {
             .env("XDG_CONFIG_HOME", self.path("../config"))
             .env("XDG_STATE_HOME", self.path("../state"));
         for name in [
+            "AOC_SESSION",
             "GITHUB_ACTIONS",
             "GITLAB_CI",
             "GITHUB_STEP_SUMMARY",

@@ -29,6 +29,8 @@ pub struct Bundle {
     pub text: String,
     /// How many cases it was run on.
     pub cases: usize,
+    /// It fails one of them, as its source does.
+    pub fails: bool,
     /// Those that the site must offer.
     pub crates: Vec<String>,
     /// The files that it was made from.
@@ -71,10 +73,11 @@ pub fn bundle(session: &Session<'_>, selection: &Selection) -> Attempt<Bundle> {
         }
     };
     let alone = build_alone(session, source, &text, package.as_ref())?;
-    let cases = hold_to_original(session, selection, alone)?;
+    let verdicts = hold_to_original(session, selection, alone)?;
+    let (cases, fails) = (verdicts.len(), verdicts.iter().any(|verdict| verdict.is_failure()));
     let crates = package.map(|package| package.crates_in(&text)).unwrap_or_default();
     sources.extend(source.path.canonicalize());
-    Ok(Bundle { text, cases, crates, sources })
+    Ok(Bundle { text, cases, fails, crates, sources })
 }
 
 /// `sources` are the files that the compiler listed. The others that go in are added.
@@ -112,12 +115,12 @@ fn one_file(code: &Code, sources: &mut Vec<PathBuf>, here: &Path) -> Result<Stri
     }
 }
 
-/// Runs the bundle on each case, and returns their number. It must do as the original does, with no other code.
+/// Runs the bundle on each case, and returns the verdicts. It must do as the original does, with no other code.
 fn hold_to_original(
     session: &Session<'_>,
     selection: &Selection,
     bundle: Source,
-) -> Attempt<usize> {
+) -> Attempt<Vec<Verdict>> {
     let prepared = prepare(session, std::slice::from_ref(selection), None, &mut ())?.remove(0);
     let jury = prepared.jury.as_ref().map_err(Clone::clone)?;
     let (solution, kept_in) = (&selection.solutions[0], bundle.path.clone());
@@ -133,7 +136,7 @@ fn hold_to_original(
     };
     let ready: Vec<_> =
         (0..prepared.cases.len()).filter(|index| prepared.cases[*index].is_ready()).collect();
-    let results = session.pool.map(&ready, |index, worker| -> Attempt<()> {
+    let results = session.pool.map(&ready, |index, worker| -> Attempt<Verdict> {
         let trial = prepared.open(*index)?;
         let (tried, observed) =
             worker.observe(|worker| bundled.try_on(&trial, worker, session.cancel));
@@ -152,7 +155,7 @@ fn hold_to_original(
         }
         let verdict = tried.outcome.verdict;
         if verdict == Verdict::Ac {
-            return Ok(());
+            return Ok(verdict);
         }
         let mut run_original = || original.try_on(&trial, worker, session.cancel);
         let output = |tryout: &Tryout| hash_blob(&tryout.execution.last.output).ok();
@@ -172,9 +175,9 @@ fn hold_to_original(
         {
             return Err(refusal(format!("it prints something else on {name}")).into());
         }
-        Ok(())
+        Ok(verdict)
     });
-    results.into_iter().collect::<Attempt<()>>().map(|()| ready.len())
+    results.into_iter().collect()
 }
 
 /// Builds `text` as `original` is built, in a folder that holds none of the user's other code.

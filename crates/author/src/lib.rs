@@ -6,10 +6,8 @@ pub mod cases;
 pub mod export;
 mod grade;
 mod scaffold;
-mod sites;
+pub mod sites;
 
 pub use bundling::{Bundle, bundle};
 pub use grade::grade;
 pub use scaffold::Scaffold;
-pub use sites::companion::{CompanionProblem, Received};
-pub use sites::listener::Listener;

@@ -8,7 +8,9 @@ use judge_core::files::{
     FileSet, Overwrite, entries, extension_of, is_clutter, name_of, read_text, relative,
     source_text,
 };
+use judge_core::model::words;
 use judge_toolchain::build::which;
+use judge_toolchain::config::Settings;
 use judge_toolchain::config::{Language, Workspace};
 
 macro_rules! templates {
@@ -56,6 +58,17 @@ const WORKSPACE_FILE: &str = include_str!("templates/workspace.toml");
 /// What git is to ignore below `problems/`.
 const IGNORED: [&str; 4] =
     ["**/private/**", "!**/private/**/", "!**/private/**/*.out", "!**/private/**/*.ans"];
+
+/// A site's text without what could end a comment or a string, in any language.
+fn harmless(text: &str) -> String {
+    text.replace(
+        |character: char| {
+            character.is_control() || "\\*\"'`{}$\u{2028}\u{2029}".contains(character)
+        },
+        "",
+    )
+    .replace("??", "?")
+}
 
 pub struct Scaffold<'a> {
     pub workspace: &'a Workspace,
@@ -175,6 +188,7 @@ impl Scaffold<'_> {
         problem: &str,
         language: &Language,
         template: Option<&str>,
+        about: &Settings,
     ) -> Result<String> {
         let find = |files: BTreeMap<String, String>| {
             let extensions = language.extensions.iter().chain(&language.template);
@@ -183,10 +197,16 @@ impl Scaffold<'_> {
                 .next()
                 .cloned()
         };
-        Ok(find(self.files(template)?)
-            .or(find(self.files(None)?))
-            .unwrap_or_default()
-            .replace("{problem}", problem))
+        let text = find(self.files(template)?).or(find(self.files(None)?)).unwrap_or_default();
+        let facts = [
+            ("{problem.title}", about.title.clone().or(Some(problem.into()))),
+            ("{problem.url}", about.url.clone()),
+            ("{problem.time_limit}", about.time_limit.map(|time| words::duration(time.0))),
+            ("{problem.memory_limit}", about.memory_limit.map(|size| words::size(size.0))),
+        ];
+        Ok(facts.into_iter().fold(text.replace("{problem}", problem), |text, (field, fact)| {
+            text.replace(field, &harmless(&fact.unwrap_or_default()))
+        }))
     }
 
     /// The file name and the text of a checker or an interactor: in `language` if there is such a
@@ -218,7 +238,7 @@ impl Scaffold<'_> {
         let extension = &language.extensions[0];
         let files = self.files(template)?;
         let mut file_set = FileSet::default();
-        let solution = self.solution(name, language, template)?;
+        let solution = self.solution(name, language, template, &Settings::default())?;
         let has_generator = files.contains_key(&format!("gen.{extension}"));
         for (file, text) in &files {
             let is_code = self.workspace.languages.of(Path::new(file)).is_some();

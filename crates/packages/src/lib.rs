@@ -9,6 +9,7 @@ pub use cases::new_cases::{
     Named, add_setting, answer_path, check_name, free_name, free_number, keep_shared_cases,
 };
 pub use cases::pairing::find_cases;
+pub use formats::bare::remembered::{Helper, remember};
 pub use formats::native::settings_in;
 pub use problem::case::{Availability, Case, CaseExtras, Generator, Validation, Writes};
 pub use problem::invocation::{Invocation, Tool};

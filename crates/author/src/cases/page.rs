@@ -7,13 +7,14 @@ use judge_core::files::{Blob, Decoded, FileSet, Overwrite};
 use judge_packages::{
     FoundStatement, Problem, add_setting, free_number, keep_shared_cases, statement_files,
 };
-use judge_statement::Statement;
+use judge_statement::{Sample, Statement};
 
 const SAMPLE_PREFIX: &str = "sample-";
 
 pub struct Page {
     text: String,
     pub found: FoundStatement,
+    samples: Vec<Sample>,
 }
 
 pub struct PageAdded {
@@ -24,13 +25,22 @@ pub struct PageAdded {
 impl Page {
     /// `origin` is for messages.
     pub fn new(text: String, origin: &Path) -> Result<Self> {
-        let statement = Statement::parse(&text, origin)?;
-        if !statement.describes_input() {
+        let page = Self::from_site(text, origin, Vec::new())?;
+        if !page.found.statement.describes_input() {
             return Err(Error::in_file(origin, "it has no section on the input")
                 .remedy("give the whole statement, in English, with its heading `Input` on a line of its own"));
         }
+        Ok(page)
+    }
+
+    /// A page that is known to be a problem's. `samples` replace those in its text, if there are any.
+    pub fn from_site(text: String, origin: &Path, mut samples: Vec<Sample>) -> Result<Self> {
+        let statement = Statement::parse(&text, origin)?;
+        if samples.is_empty() {
+            samples = statement.samples().to_vec();
+        }
         let name = format!("statement.{}", statement.extension());
-        Ok(Self { text, found: FoundStatement { statement, name } })
+        Ok(Self { text, samples, found: FoundStatement { statement, name } })
     }
 
     /// Saves it beside the cases, where later commands find it.
@@ -65,7 +75,7 @@ impl Page {
                 .filter_map(|case| Decoded::open(&case.input, false).ok()?.blob.to_text().ok());
             texts.any(|text| text.split_whitespace().eq(input.split_whitespace()))
         };
-        let samples = self.found.statement.samples();
+        let samples = &self.samples;
         let mut files = FileSet::default();
         for (number, sample) in (free_number(problem, SAMPLE_PREFIX)..)
             .zip(samples.iter().filter(|sample| !is_known(&sample.input)))

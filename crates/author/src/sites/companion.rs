@@ -3,16 +3,25 @@
 use std::path::PathBuf;
 
 use judge_core::error::Result;
+use judge_core::error::shown;
+use judge_core::files::extension_of;
 use judge_core::files::{Blob, FileSet, Overwrite, entries, is_clutter, stem_of, visible};
 use judge_toolchain::config::{Language, NamedFiles, Settings, read_toml};
 use serde::Deserialize;
 
+use super::address::Address;
+use super::loopback::{Answer, Refusal, Request, Server};
+use super::placing::{PathPattern, home_of};
 use crate::scaffold::Scaffold;
+
+pub type Listener = Server<CompanionProblem>;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CompanionProblem {
     name: String,
+    /// The site and the contest, as in `Codeforces - Round 900`.
+    group: Option<String>,
     url: Option<String>,
     interactive: Option<bool>,
     /// In milliseconds.
@@ -45,6 +54,7 @@ pub struct Batch {
 }
 
 pub struct Received {
+    /// Its name, or the path of its source if a pattern placed it.
     pub problem: String,
     pub samples: usize,
     pub is_interactive: bool,
@@ -65,6 +75,45 @@ fn slug(title: &str) -> String {
 }
 
 impl CompanionProblem {
+    pub fn listen(port: u16) -> Result<Listener> {
+        let server = Server::bind(port, |request| {
+            Ok(Answer { json: String::new(), event: Self::sent_in(request)? })
+        });
+        server.map_err(|error| error.remedy("stop what uses it, or pass another --port and add that to the extension's custom ports"))
+    }
+
+    fn sent_in(request: &Request) -> Result<Self, Refusal> {
+        if request.method != "POST" {
+            return Err(("405 Method Not Allowed", "it is not a POST".into()));
+        }
+        // A page cannot send this type without asking first, and asking is refused.
+        if request
+            .header("content-type")
+            .is_none_or(|kind| kind.split(';').next().map(str::trim) != Some("application/json"))
+        {
+            return Err(("415 Unsupported Media Type", "its type is not application/json".into()));
+        }
+        serde_json::from_slice(&request.body)
+            .map_err(|error| ("400 Bad Request", format!("it is not a problem: {error}")))
+    }
+
+    /// The values of a pattern's fields. None of them can lead out of a folder.
+    fn fields(&self, letter: Option<&str>, language: &Language) -> [String; 6] {
+        let address = self.url.as_deref().and_then(|url| Address::parse(url).ok());
+        let group = self.group.as_deref().unwrap_or("contest");
+        let (site, contest) = group.split_once(" - ").unwrap_or((group, group));
+        let contest = address.as_ref().and_then(Address::contest).unwrap_or(contest);
+        let letter = slug(letter.unwrap_or(&self.name));
+        [
+            slug(site),
+            slug(contest),
+            letter.clone(),
+            letter.to_uppercase(),
+            slug(&self.name),
+            language.extensions[0].clone(),
+        ]
+    }
+
     /// The letter that its title starts with, as in `B1. Two Arrays` or `Ex - Paths`.
     pub fn letter(&self) -> Option<&str> {
         let title = self.name.strip_prefix("Problem ").unwrap_or(&self.name);
@@ -77,25 +126,43 @@ impl CompanionProblem {
     }
 
     /// Writes what is not there yet. A problem that is sent again keeps everything that it has.
-    pub fn save(&self, scaffold: &Scaffold<'_>, language: &Language) -> Result<Received> {
+    pub fn save(
+        &self,
+        scaffold: &Scaffold<'_>,
+        language: &Language,
+        pattern: Option<&PathPattern>,
+        letter: Option<&str>,
+    ) -> Result<Received> {
         let workspace = scaffold.workspace;
         let title = visible::line(&self.name);
         let url = self.url.as_ref().map(visible::line);
-        let is_free_or_same = |name: &String| {
-            let dir = workspace.problems().join(name);
+        let wanted = pattern
+            .map(|pattern| workspace.root.join(pattern.filled(&self.fields(letter, language))));
+        // The name, the folder of the cases and the source, with `mark` to set them apart from another problem's.
+        let place = |mark: String| match &wanted {
+            Some(path) => {
+                let source =
+                    path.with_file_name(format!("{}{mark}.{}", stem_of(path), extension_of(path)));
+                (stem_of(&source), home_of(&source), source)
+            }
+            None => {
+                let name = slug(&self.name) + &mark;
+                (
+                    name.clone(),
+                    workspace.problems().join(&name),
+                    scaffold.solution_path(&name, language),
+                )
+            }
+        };
+        let is_free_or_same = |(_, dir, _): &(String, PathBuf, PathBuf)| {
             let is_same =
                 |known: Settings| known.url == url && known.title.as_ref() == Some(&title);
             dir.symlink_metadata().is_err()
                 || read_toml(&dir.join("problem.toml")).is_ok_and(is_same)
         };
-        let base = slug(&self.name);
-        let problem = [base.clone()]
-            .into_iter()
-            .chain((2..).map(|n| format!("{base}-{n}")))
-            .find(is_free_or_same)
-            .unwrap_or_default();
+        let marks = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}")));
+        let (problem, dir, source) = marks.map(place).find(is_free_or_same).unwrap_or_default();
 
-        let dir = workspace.problems().join(&problem);
         let mut file_set = FileSet::default();
         let mut settings = self.settings(&title, url.as_deref());
         let is_interactive = self.interactive == Some(true);
@@ -123,17 +190,14 @@ impl CompanionProblem {
                 );
             }
         }
-        if !entries(&workspace.solutions())
-            .iter()
-            .any(|file| stem_of(file) == problem && file.is_file())
-        {
-            file_set.add(
-                scaffold.solution_path(&problem, language),
-                scaffold.solution(&problem, language, None)?.as_str(),
-            );
+        let is_solution = |file: &PathBuf| stem_of(file) == problem && file.is_file();
+        if pattern.is_some() || !entries(&workspace.solutions()).iter().any(is_solution) {
+            let about = toml::from_str(&settings).unwrap_or_default();
+            file_set
+                .add(source.clone(), scaffold.solution(&problem, language, None, &about)?.as_str());
         }
         Ok(Received {
-            problem,
+            problem: if pattern.is_some() { shown(&source) } else { problem },
             samples: self.tests.len(),
             is_interactive,
             written: file_set.only_new().write(Overwrite::Never)?,

@@ -156,6 +156,14 @@ impl Abort {
         }
     }
 
+    /// Replaces the remedy, if it is a plain error.
+    pub fn with_remedy(self, remedy: &str) -> Self {
+        self.map_fault(|fault| match *fault {
+            Fault::Error(error) => Fault::Error(error.remedy(remedy)),
+            other => other,
+        })
+    }
+
     /// Adds to the fault, if it is one.
     pub fn map_fault(self, wrap: impl FnOnce(Box<Fault>) -> Fault) -> Self {
         match self {

@@ -60,6 +60,8 @@ pub enum FindingKind {
     Unpaired(Vec<String>),
     /// The cases of a source file are in these places.
     CasesFrom(Vec<String>),
+    /// This program is used since a flag once named it.
+    Remembered(String),
     /// These inputs are named almost as a source file's cases are. They would count in `home`.
     NotTaken {
         files: Vec<String>,
@@ -212,6 +214,7 @@ impl Finding {
             Kind::ValidatorSkipped { .. }
             | Kind::PartIgnored(_)
             | Kind::CasesFrom(_)
+            | Kind::Remembered(_)
             | Kind::NotJudged { .. }
             | Kind::DerivedTimeLimit(_) => Severity::Note,
         }

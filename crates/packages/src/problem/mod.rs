@@ -1,6 +1,7 @@
 //! What every loader returns.
 
 pub mod case;
+mod helpers;
 pub mod invocation;
 pub mod puzzle_files;
 pub mod rules;

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use judge_core::error::Result;
-use judge_core::model::{FindingKind, Unsupported};
-use judge_toolchain::config::{Settings, Workspace};
+use judge_core::model::FindingKind;
+use judge_toolchain::config::Settings;
 
 use super::case::Case;
-use super::invocation::{Invocation, Tool};
-use super::rules::{InputRules, OutputCheck, Rules, Task, TimeLimit};
+use super::rules::{InputRules, Rules, TimeLimit};
 use super::solution::Solution;
 use super::specification::Problem;
-use crate::formats::native::standard_checker;
 
 #[derive(Debug)]
 pub struct Selection {
@@ -40,31 +37,6 @@ impl Selection {
             cases: (0..problem.cases.len()).collect(),
             problem,
         }
-    }
-
-    /// Has the checker `typed`, a program or a standard one, judge in place of the problem's own.
-    pub fn with_checker(mut self, typed: &str, workspace: &Workspace) -> Result<Self> {
-        if let Some(Unsupported::OtherToolsSetting(_)) = self.rules.unsupported() {
-            self.rules.task = Task::Batch(Default::default());
-        }
-        self.rules.has_many_answers = false;
-        self.rules.check = if typed.starts_with("std::") {
-            OutputCheck::Compare { comparison: standard_checker(typed)?, parts: self.rules.parts() }
-        } else {
-            let call = Invocation::parse(typed, &workspace.here, &workspace.languages)?;
-            OutputCheck::Checkers(vec![Tool { call, protocol: self.rules.protocol }])
-        };
-        Ok(self)
-    }
-
-    /// Has the solution talk with the interactor `typed`, whose word is final unless there is a checker.
-    pub fn with_interactor(mut self, typed: &str, workspace: &Workspace) -> Result<Self> {
-        let call = Invocation::parse(typed, &workspace.here, &workspace.languages)?;
-        self.rules.task = Task::Interactive(Tool { call, protocol: self.rules.protocol });
-        if self.rules.needs_answers() {
-            self.rules.check = OutputCheck::None;
-        }
-        Ok(self)
     }
 
     /// Narrows it to the cases that are `wanted`.

@@ -9,6 +9,7 @@ mod scaling;
 mod scoreboard;
 mod search;
 mod stressing;
+mod submitting;
 
 pub use changes::{
     Listened, Made, MadeCase, Removed, ShownFormat, Written, cleaned, file_lines, listened, removed,
@@ -20,3 +21,4 @@ pub use scaling::scaled;
 pub use scoreboard::Scoreboard;
 pub use search::checker_advice;
 pub use stressing::stressed;
+pub use submitting::Submitted;

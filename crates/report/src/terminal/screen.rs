@@ -30,7 +30,7 @@ pub fn fit_to_screen(report: &Report, verbosity: Verbosity) {
 }
 
 /// The verdict in a few words, and that judge is waiting.
-pub fn last_line(report: &Report) -> String {
+pub fn last_line(report: &Report, has_keys: bool) -> String {
     let verdict = match report.results.as_slice() {
         [only] if only.cases.is_empty() => Paint::verdict(only.verdict).bold().on(only.verdict),
         [only] => Paint::verdict(only.verdict).bold().on(format!(
@@ -41,6 +41,10 @@ pub fn last_line(report: &Report) -> String {
         [] => Paint::BAD.on("nothing was judged"),
         _ => if report.ok { Paint::GOOD } else { Paint::BAD }.bold().on(summary::headline(report)),
     };
-    let waiting = Paint::DIM.on("watching for changes; Ctrl-C ends");
+    let waiting = Paint::DIM.on(if has_keys {
+        "watching; r rerun, a add, s stress, u submit, q quit"
+    } else {
+        "watching for changes; Ctrl-C ends"
+    });
     if Console::size().is_some() { format!("{verdict}  {waiting}") } else { waiting }
 }

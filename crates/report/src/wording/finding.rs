@@ -37,7 +37,8 @@ pub fn finding(finding: &Finding) -> String {
             "these files look like case data, but belong to no case: {}; name them as NAME.in and NAME.out, or move them",
             words::some_of(files)
         ),
-        Kind::CasesFrom(places) => format!("cases from {}", words::some_of(places)),
+        Kind::Remembered(program) => format!("judged with the {program}, which was named before"),
+Kind::CasesFrom(places) => format!("cases from {}", words::some_of(places)),
         Kind::NotTaken { files, stem, home } => format!(
             "these are not taken for its cases: {}; name them like {}.in, or move them to {home}/", words::some_of(files), judge_core::model::naming::first_case_of(stem)
         ),

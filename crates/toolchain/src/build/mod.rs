@@ -18,5 +18,6 @@ pub use commands::toolchain::{Toolchain, which};
 pub use compiling::diagnose::BuildFailure;
 pub use profile::Profile;
 pub use program::Program;
+pub use sources::java::Classes;
 pub use sources::source::{BuildLimits, Code, Kind, Overlay, Source};
 pub use sources::{outline, project, tokens};

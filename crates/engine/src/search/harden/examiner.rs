@@ -94,6 +94,7 @@ impl<'a> Examiner<'a> {
             .iter()
             .chain(&problem.stress.reference)
             .chain(&problem.stress.answer_from)
+            .chain(problem.stress.found_reference.iter().filter(|_| request.references.is_empty()))
             .chain(of_cases);
         let mut references = Vec::new();
         for call in calls.filter(|call| seen.insert(&call.source.path)) {

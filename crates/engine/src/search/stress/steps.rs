@@ -23,6 +23,8 @@ use crate::search::{Kept, Search};
 /// Of the problem's other accepted solutions, this many are references.
 const MOST_REFERENCES: usize = 3;
 
+const LONGEST_ON_A_LINE: u64 = 40;
+
 pub struct Options {
     pub iterations: Option<u64>,
     pub shrink_time: Duration,
@@ -31,8 +33,8 @@ pub struct Options {
 pub enum Progress {
     Sweeping,
     TriedOne,
-    /// The verdict, and the bytes of the smallest input so far.
-    Shrinking(Verdict, u64),
+    /// The verdict, and the bytes of the smallest input so far. If it fits on a line, its text too.
+    Shrinking(Verdict, u64, Option<String>),
 }
 
 #[derive(Default)]
@@ -258,8 +260,16 @@ fn shrink_and_keep(
     let search = tester.search;
     let started = Instant::now();
     let cancel = || (search.session.cancel)() || started.elapsed() > options.shrink_time;
-    let show =
-        |best: &Counterexample| tick(Progress::Shrinking(best.outcome.verdict, best.input.len()));
+    let is_private =
+        search.examples.is_private || origin.is_some_and(|case| is_private(&case.name));
+    let show = |best: &Counterexample| {
+        let small =
+            Some(&best.input).filter(|input| input.len() <= LONGEST_ON_A_LINE && !is_private);
+        let text = small
+            .and_then(|input| input.to_text().ok())
+            .map(|text| text.trim_end().replace('\n', " / "));
+        tick(Progress::Shrinking(best.outcome.verdict, best.input.len(), text))
+    };
     show(&found);
     let shrunk = search.shrink(
         &found.input,
@@ -286,7 +296,7 @@ fn shrink_and_keep(
         } else {
             search.request.selection.input_rules()
         },
-        is_private: search.examples.is_private || origin.is_some_and(|case| is_private(&case.name)),
+        is_private,
         ..Find::of(search, &best.input, best.answer.as_ref())
     };
     let kept = search.keep(Naming::Numbered(STRESS_PREFIX), find)?;

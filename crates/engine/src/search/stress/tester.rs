@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
-use judge_core::model::{Abort, Attempt, CaseOutcome, Fault, Reason, ToolName, ToolRole, Verdict};
+use judge_core::model::{Abort, Attempt, CaseOutcome, Fault, Reason, ToolName, Verdict};
 use judge_packages::Case;
 use judge_sandbox::Worker;
 use judge_toolchain::build::Source;
@@ -67,8 +67,7 @@ impl<'a> Tester<'a> {
         let is_guessed = self.search.is_guessing() && !self.oracle.references.is_empty();
         let answer = match self.oracle.consult(&trial, worker, cancel) {
             Err(Abort::Fault(fault))
-                if is_guessed
-                    && matches!(&*fault, Fault::ToolFailed { tool, .. } if tool.role == ToolRole::Reference) =>
+                if is_guessed && matches!(&*fault, Fault::ToolFailed { .. }) =>
             {
                 return Ok(Tried::Doubtful);
             }
@@ -101,6 +100,10 @@ impl<'a> Tester<'a> {
             let outcome = &tryout.outcome;
             let counts = match outcome.reason.as_deref() {
                 Some(Reason::Fault(Fault::WithoutAnswer(_))) if !trusts_checker => false,
+                // A checker may rely on a rule that the guess breaks.
+                Some(Reason::Fault(Fault::ToolFailed { .. })) if self.search.is_guessing() => {
+                    return Ok(Tried::Doubtful);
+                }
                 Some(Reason::Fault(fault)) => return Err(fault.clone().into()),
                 _ if is_debug_build => outcome.verdict == Verdict::Re,
                 _ => {

@@ -1,7 +1,12 @@
 //! Finds a puzzle's input and examples: the data files of its project whose paths have its day.
 
+use judge_core::error::Result;
 use std::path::{Path, PathBuf};
 
+use judge_core::error::OnFile;
+use judge_core::files::Part;
+use judge_core::files::Store;
+use judge_core::files::write_atomically;
 use judge_core::files::{
     entries, extension_of, is_clutter, is_executable, name_of, project_folders, stem_of,
 };
@@ -20,6 +25,9 @@ const MOST_ENTRIES: usize = 5000;
 const DEEPEST: usize = 7;
 const BUILD_FOLDERS: [&str; 8] =
     ["target", "build", "bin", "obj", "node_modules", "venv", "dist", "unconfirmed"];
+
+/// The one case of a program that runs every day.
+pub const ALL_DAYS: &str = "private/all-days";
 
 struct DataFile {
     path: PathBuf,
@@ -163,7 +171,13 @@ impl Day {
         let real = self.inputs().filter(|file| !file.name.is_example && !self.runs_every_day);
         real.min_by_key(|file| {
             let mark = file.name.part.or(file.name.count);
+            // `part1-2.in` is a case that is named after `part1.py`.
+            let is_numbered_case = extension_of(&file.path) == "in"
+                && stem_of(&file.path)
+                    .strip_prefix(&stem_of(&self.source))
+                    .is_some_and(|number| !number.is_empty());
             (
+                is_numbered_case,
                 mark != self.part,
                 mark,
                 std::cmp::Reverse(file.name.year),
@@ -212,10 +226,15 @@ impl Day {
     }
 
     /// The real input and the examples, without those that are `known` already.
-    pub fn cases(&self, known: &[&Path]) -> Stock {
+    pub fn cases(&self, known: &[&Path], store: &Store) -> Result<Stock> {
         let mut cases = Vec::new();
         if self.runs_every_day {
-            let mut case = Case::new("private/all-days".into(), "/dev/null".into(), None);
+            // It opens each day's input itself.
+            let empty = store.folder(Part::Packages)?.join("no-input");
+            if !empty.exists() {
+                write_atomically(&empty, std::io::empty()).writing(&empty)?;
+            }
+            let mut case = Case::new(ALL_DAYS.into(), empty, None);
             let answer = self.folders[0].join("answers-of-all-days.txt");
             (case.answer, case.extras_mut().answer_home) =
                 (answer.is_file().then(|| answer.clone()), Some(answer));
@@ -253,7 +272,7 @@ impl Day {
             cases.push(case);
         }
         let place = self.folders[0].clone();
-        Stock { place, is_whole: false, found: Found { cases, ..Found::default() } }
+        Ok(Stock { place, is_whole: false, found: Found { cases, ..Found::default() } })
     }
 
     fn answer_home(&self, file: &DataFile) -> PathBuf {

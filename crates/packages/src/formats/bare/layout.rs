@@ -17,6 +17,21 @@ use crate::statement_files;
 
 const SHARED_FOLDERS: [&str; 3] = ["tests", "test", "testcases"];
 
+/// Besides its number, the name of a case that is nobody's has at most one of these.
+const CASE_WORDS: [&str; 11] = [
+    "",
+    "in",
+    "input",
+    "sample",
+    "sampleinput",
+    "example",
+    "test",
+    "testinput",
+    "case",
+    "testcase",
+    "t",
+];
+
 const GENERIC_STEMS: [&str; 11] = [
     "main", "sol", "solution", "solve", "index", "app", "program", "run", "aoc", "part", "__main__",
 ];
@@ -188,8 +203,15 @@ impl<'a> Layout<'a> {
             if self.bases.contains(&folder) {
                 // Much else lies beside a source, and a lone `input.txt` has rules of its own.
                 found.cases.retain(|case| {
+                    let words: String = case
+                        .name
+                        .to_lowercase()
+                        .chars()
+                        .filter(|letter| letter.is_alphabetic())
+                        .collect();
                     case.answer.is_some()
                         && case.name.contains(|letter: char| letter.is_ascii_digit())
+                        && CASE_WORDS.contains(&words.as_str())
                 });
                 found = Found { cases: found.cases, ..Found::default() };
             }

@@ -1,7 +1,6 @@
 //! Makes a problem of a source and the cases near it.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use judge_core::error::{Result, shown};
 use judge_core::files::{Store, name_of, relative, stem_of};
@@ -9,9 +8,9 @@ use judge_core::model::{Bytes, FindingKind, MIB, Seconds, Unsupported, naming};
 use judge_toolchain::build::Kind;
 use judge_toolchain::config::{NamedFiles, Settings, Workspace};
 
-use super::day::Day;
+use super::day::{ALL_DAYS, Day};
 use super::layout::{Layout, Stock};
-use super::{advent, stored};
+use super::{advent, remembered, stored};
 use crate::cases::pairing::{Found, find_cases};
 use crate::formats::native;
 use crate::problem::rules::{OutputCheck, Task};
@@ -76,7 +75,7 @@ pub fn load(
             .flat_map(|stock| &stock.found.cases)
             .map(|case| case.input.as_path())
             .collect();
-        shared.push(day.cases(&known));
+        shared.push(day.cases(&known, store)?);
         if day.has_input() {
             implied =
                 implied.or(&workspace.defaults.limits_and_files()).or(&for_puzzle(day, asked_day));
@@ -91,8 +90,8 @@ pub fn load(
         near_misses = layout.numbered_inputs()?;
     }
 
-    let places: Vec<_> =
-        stocks.iter().filter(|stock| !stock.found.cases.is_empty()).map(describe).collect();
+    let is_told = |stock: &&Stock| stock.found.cases.iter().any(|case| case.name != ALL_DAYS);
+    let places: Vec<_> = stocks.iter().filter(is_told).map(describe).collect();
     let mut found = merge(stocks, &layout);
     let inputs = || found.cases.iter().map(|case| case.input.as_path());
     near_misses.retain(|file| inputs().all(|input| input != file));
@@ -101,11 +100,7 @@ pub fn load(
     let puzzle = day.as_ref().and_then(|day| day.files(namesake));
     if let Some(puzzle) = &puzzle {
         // A build may read them, as `include_str!` does. A run gets the case in their place.
-        found.linked.retain(|file| {
-            !puzzle.inputs.contains(file)
-                && !puzzle.others.contains(file)
-                && file != Path::new("/dev/null")
-        });
+        found.linked.retain(|file| !puzzle.inputs.contains(file) && !puzzle.others.contains(file));
         for case in found.cases.iter_mut().filter(|case| puzzle.inputs.contains(&case.input)) {
             case.extras_mut().is_real_input = true;
         }
@@ -143,6 +138,7 @@ pub fn load(
         *arg = asked_day.map_or(arg.clone(), |day| arg.replace("{day}", &day.to_string()));
     }
     problem.rules.puzzle = puzzle.map(Into::into);
+    remembered::apply(&mut problem, workspace)?;
     if problem.stress.reference.is_none() {
         problem.stress.found_reference = layout.reference(&home, &workspace.languages);
     }

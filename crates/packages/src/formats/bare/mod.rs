@@ -6,6 +6,7 @@ mod day_names;
 mod layout;
 mod loader;
 mod names;
+pub mod remembered;
 mod stored;
 
 pub use loader::load;

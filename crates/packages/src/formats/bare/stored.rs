@@ -126,6 +126,7 @@ fn cph(file: &Path) -> Result<Stored> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Prob {
+        url: Option<String>,
         tests: Vec<Test>,
         time_limit: Option<f64>,
         memory_limit: Option<f64>,
@@ -149,6 +150,8 @@ fn cph(file: &Path) -> Result<Stored> {
             .map(|(number, test)| trimmed(test).into_case(format!("cph-{number}")))
             .collect(),
         settings: Settings {
+            // For a problem that was made by hand, it is the source's path.
+            url: prob.url.filter(|url| url.starts_with("http")),
             time_limit: prob.time_limit.and_then(|ms| format!("{ms}ms").parse().ok()),
             memory_limit: prob.memory_limit.and_then(|mib| mib.to_string().parse().ok()),
             ..Settings::default()

@@ -1,0 +1,83 @@
+//! Advent of Code repositories, as people keep them.
+
+use crate::support::Workspace;
+
+fn repository() -> Workspace {
+    let w = Workspace::new();
+    w.write(".git/HEAD", "");
+    w
+}
+
+#[test]
+fn each_case_is_served_wherever_the_program_opens_its_input() {
+    needs!("python3");
+    let layouts = [
+        (
+            "day01/main.py",
+            "day01/input.txt",
+            "day01/example.txt",
+            "os.path.dirname(os.path.abspath(__file__)) + '/input.txt'",
+        ),
+        ("day01/part1.py", "day01/input", "day01/sample", "'input'"),
+        ("2023/day1.py", "2023/inputs/01.txt", "2023/inputs/01-test.txt", "'inputs/01.txt'"),
+        ("src/day01.py", "data/day1.txt", "data/day1_example.txt", "'../data/day1.txt'"),
+        ("src/day01.py", "data/day1.txt", "data/day1_example.txt", "'data/day1.txt'"),
+    ];
+    for (source, input, example, opened) in layouts {
+        let w = repository();
+        if w.lacks_sandbox() {
+            return;
+        }
+        w.write(input, "40000\n1111\n").write(example, "700\n77\n");
+        w.write(source, format!("import os\nprint(sum(map(int, open({opened}))))"));
+        w.judge(&format!("run {source}")).exits(0).says(&["41111", "777"]);
+        assert_eq!(w.read(input), "40000\n1111\n");
+    }
+}
+
+#[test]
+fn an_example_never_passes_on_an_input_that_is_built_in() {
+    needs!("rustc");
+    let w = repository();
+    if w.lacks_sandbox() {
+        return;
+    }
+    w.write("day01/input.txt", "5\n")
+        .write("day01/example.txt", "7\n")
+        .write("day01/example.out", "5\n");
+    w.write("day01/main.rs", "fn main() { print!(\"{}\", include_str!(\"input.txt\")); }");
+    assert_eq!(w.verdicts("day01/main.rs"), "UNCHECKED UNCHECKED");
+    w.judge("accept day01/main.rs").exits(0);
+    assert_eq!(w.verdicts("day01/main.rs"), "UNCHECKED AC");
+}
+
+#[test]
+fn each_part_has_its_own_answer_and_its_own_cases() {
+    let w = repository();
+    w.write("day01/input.txt", "6 7\n")
+        .write("day01/part1-1.in", "1 2\n")
+        .write("day01/part1-1.out", "3\n");
+    w.write("day01/part1.sh", "read a b < input.txt; echo $((a + b))")
+        .write("day01/part2.sh", "read a b < input.txt; echo $((a * b))");
+    for part in ["part1", "part2"] {
+        w.judge(&format!("accept day01/{part}.sh")).exits(0);
+    }
+    assert_eq!(
+        (w.read("day01/answer-part1.txt"), w.read("day01/answer-part2.txt")),
+        ("13\n".into(), "42\n".into())
+    );
+    assert_eq!(
+        (w.verdicts("day01/part1.sh"), w.verdicts("day01/part2.sh")),
+        ("AC AC".into(), "AC".into())
+    );
+}
+
+#[test]
+fn a_main_that_runs_any_day_is_given_one() {
+    let w = repository();
+    w.write("inputs/day1.txt", "one\n")
+        .write("inputs/day2.txt", "two\n")
+        .write("main.sh", "for day in ${1:-1 2}; do cat inputs/day$day.txt; done");
+    w.judge("run main.sh --day 2").exits(0).says(&["two"]).omits("one");
+    w.judge("run main.sh").exits(0).says(&["one", "two"]);
+}
