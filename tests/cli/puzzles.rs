@@ -81,3 +81,15 @@ fn a_main_that_runs_any_day_is_given_one() {
     w.judge("run main.sh --day 2").exits(0).says(&["two"]).omits("one");
     w.judge("run main.sh").exits(0).says(&["one", "two"]);
 }
+
+#[test]
+fn the_year_in_a_repositorys_name_is_no_day() {
+    let w = Workspace::new();
+    w.write("aoc25/.git/HEAD", "")
+        .write("aoc25/inputs/day02.txt", "7\n")
+        .write("aoc25/outputs/day02.txt", "7\n");
+    assert_eq!(
+        w.write("aoc25/day02.sh", "cat inputs/day02.txt").verdicts("-C aoc25 day02.sh"),
+        "AC"
+    );
+}

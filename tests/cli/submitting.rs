@@ -232,3 +232,24 @@ fn for_any_other_site_the_bundle_goes_to_the_clipboard() {
         .exits(2)
         .says(&["--url", "tests/a/problem.toml"]);
 }
+
+#[test]
+#[ignore = "it needs Kattis's own client: set KATTIS_CLI to its submit.py"]
+fn the_mock_satisfies_the_official_client_and_hears_the_same_from_judge() {
+    let site = kattis(received(), 16);
+    let w = at_kattis(&site);
+    w.write("main.py", "print(3)")
+        .shell("HOME=$PWD/../home python3 $KATTIS_CLI -f -p sum -c c1 -t '' main.py")
+        .exits(0)
+        .says(&["Accepted"]);
+    w.write("a.py", "print(3)").judge_at_home("submit a.py --yes").exits(0);
+    let fields = |asked: &Asked| {
+        std::collections::BTreeSet::from_iter(
+            asked.body.split(asked.body.lines().next().unwrap()).map(String::from),
+        )
+    };
+    let [theirs, ours] = &site.asked("/submit")[..] else { panic!("not two submissions") };
+    // That client leaves out an empty main class.
+    let differences: Vec<_> = fields(theirs).symmetric_difference(&fields(ours)).cloned().collect();
+    assert!(differences.iter().all(|field| field.contains("mainclass")), "{differences:?}");
+}

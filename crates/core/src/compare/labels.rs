@@ -22,9 +22,10 @@ static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static PLAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Za-z][A-Za-z0-9 _'-]*: +"));
-/// How long a part took, and the marks that Advent of Code's templates print for "below" and "none".
-static DECORATION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^[▼✖]| *\([0-9.]+ ?[nµμum]?s( @ [0-9]+ samples)?\) *$"));
+/// How long a part took, the rest of a heading's rule, and the marks that Advent of Code's templates print for "below" and "none".
+static DECORATION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^[▼✖]|^[-=#* ]{2,}$| *\([0-9.]+ ?[nµμum]?s( @ [0-9]+ samples)?\) *$")
+});
 
 /// One line for each part, with further lines for the last. Where the labels have numbers, lines
 /// that belong to no label are left out. If those numbers make no sense, nothing is changed.

@@ -54,6 +54,17 @@ fn values(text: &Blob, parts: usize) -> Result<Vec<Option<String>>> {
     known.into_iter().map(value).collect()
 }
 
+/// The 536 of `There are 536!`. Any other text stays as it is.
+fn only_number(text: String) -> String {
+    let words = text.split_whitespace().map(|word| word.trim_end_matches(['.', '!']));
+    let numbers: Vec<_> =
+        words.filter(|word| word.contains(|digit: char| digit.is_ascii_digit())).collect();
+    match numbers[..] {
+        [only] if only.parse::<i128>().is_ok() => only.into(),
+        _ => text,
+    }
+}
+
 impl<'a> Guess<'a> {
     /// Runs the selection's solution on the real input. By default, `part` is the first that is not solved.
     pub fn make(
@@ -110,7 +121,7 @@ impl<'a> Guess<'a> {
         } else {
             printed[part - 1].clone()
         };
-        let answer = answer.filter(|answer| answer != "-").ok_or_else(|| {
+        let answer = answer.filter(|answer| answer != "-").map(only_number).ok_or_else(|| {
             Error::failed(format!("{} prints no answer for part {part}", solution.name))
                 .remedy("print a line for each part, or name the part with --part")
         })?;
@@ -219,4 +230,25 @@ impl<'a> Guess<'a> {
 pub(in crate::sites) fn answer_in_parts(dir: &std::path::Path) -> Result<Vec<PathBuf>> {
     add_setting(dir, "labels", "true")?;
     add_setting(dir, "parts", &PARTS.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn answers_are_found_among_the_words_around_them() {
+        for output in [
+            "12\n-7",
+            "--- Part One ---\n12\n--- Part Two ---\n-7\n",
+            "PART ONE\nResult: 12\nPART TWO\nResult: -7",
+            "There are 12!\nAnd then -7.",
+            "Part 1 answer is 12\nPart 2: -7 (3.1ms)",
+        ] {
+            let found =
+                values(&output.into(), PARTS).unwrap().into_iter().flatten().map(only_number);
+            assert_eq!(Vec::from_iter(found), ["12", "-7"], "{output}");
+        }
+        assert_eq!(only_number("3 of 4".into()), "3 of 4");
+    }
 }

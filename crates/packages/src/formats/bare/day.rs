@@ -44,14 +44,21 @@ pub struct Day {
     /// Its number is not a mere count, as that of `3.cpp` may be.
     is_day_sure: bool,
     source: PathBuf,
+    /// Names are read from below this folder.
+    top: PathBuf,
     /// Nearest first.
     folders: Vec<PathBuf>,
     files: Vec<DataFile>,
 }
 
 fn name_below(top: &Path, path: &Path) -> Name {
-    let names = path.strip_prefix(top.parent().unwrap_or(top)).unwrap_or(path).iter();
+    let names = path.strip_prefix(top).unwrap_or(path).iter();
     Name::of_path(names.filter_map(|name| name.to_str()))
+}
+
+fn is_named_after_year(folder: &Path) -> bool {
+    let name = name_of(folder).to_lowercase();
+    (name.contains("aoc") || name.contains("advent")) && !name.contains("day")
 }
 
 /// As [`name_below`], where the top folder's own name says nothing of examples and answers.
@@ -71,7 +78,12 @@ impl Day {
         folders.extend(
             layout.bases.iter().filter(|base| !folders.contains(base)).cloned().collect::<Vec<_>>(),
         );
-        let top = folders[folders.len() - 1].clone();
+        let mut top = folders[folders.len() - 1].clone();
+        // A project's own name gives the day only if nothing else does: the 25 of `aoc25` is a year.
+        if name_below(&top, &source.with_extension("")).day.is_none() && !is_named_after_year(&top)
+        {
+            top.pop();
+        }
         let own = name_below(&top, &source.with_extension(""));
         let part_of = |name: &Name| {
             name.part.or(name.count.filter(|count| name.day.is_some() && *count <= 2))
@@ -92,6 +104,7 @@ impl Day {
             runs_every_day: false,
             is_day_sure: asked.is_some() || own.is_day_sure,
             source: source.into(),
+            top,
             folders,
             files: Vec::new(),
         };
@@ -128,7 +141,7 @@ impl Day {
 
     /// The data files below the nearest folder that has a real input which is `wanted`.
     fn search(&self, year: Option<u32>, wanted: impl Fn(&Name) -> bool) -> Vec<DataFile> {
-        let top = &self.folders[self.folders.len() - 1];
+        let top = &self.top;
         let fits =
             |name: &Name| name.year.zip(year).is_none_or(|(its, own)| its == own % 100 + 2000);
         let may_hold = |path: &Path| {
