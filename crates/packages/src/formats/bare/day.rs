@@ -314,7 +314,7 @@ impl Day {
             name.is_answer
                 && (name.is_example, name.count, name.year) == (own.is_example, own.count, own.year)
                 && is_for_its_part
-                && !outline::names(&self.source, &name_of(&file.path))
+                && !outline::names(&self.source, &telling_name(&file.path, &input.path))
         };
         let found = || {
             self.files
@@ -326,6 +326,12 @@ impl Day {
             .filter(|home| home.is_file())
             .or_else(|| Some(found()?.path.clone()))
     }
+}
+
+/// The last name in `path` that `other` does not have in the same place.
+fn telling_name(path: &Path, other: &Path) -> String {
+    let differing = path.iter().rev().zip(other.iter().rev()).find(|(own, theirs)| own != theirs);
+    differing.map_or_else(|| name_of(path), |(own, _)| own.to_string_lossy().into())
 }
 
 fn is_data(path: &Path) -> bool {
