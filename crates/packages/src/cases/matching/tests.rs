@@ -53,7 +53,7 @@ fn contests_namings_pair_up() {
 #[test]
 fn programs_and_notes_are_never_half_of_a_case() {
     assert_eq!(of("binary.in binary.out binary"), "binary: binary.in > ");
-    assert_eq!(of("a.in a.txt i.in a.md"), "a: a.in > ; i: i.in > ");
+    assert_eq!(of("a.in a.txt i.in a.md"), "? a.txt; a: a.in > ; i: i.in > ");
     assert_eq!(of("input.py output.py in/gen.cpp out/gen.cpp notes.txt data.txt 1.o"), "");
 }
 
