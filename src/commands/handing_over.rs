@@ -1,11 +1,12 @@
 //! `bundle`, `export` and `grade`.
 
+use judge_author::export::{self, Destination};
 use judge_core::cancel::stop_if;
 use judge_core::error::{Error, OnFile, Result, shown};
-use judge_core::files::{Overwrite, name_of, resolve};
+use judge_core::files::{Overwrite, name_of, resolve, stem_of};
 use judge_core::model::{Attempt, words};
 use judge_engine::run::{Session, SessionOptions};
-use judge_packages::Person;
+use judge_packages::people_in;
 use judge_report::outcomes::Written;
 use judge_report::{Console, Outcome, Outlets};
 
@@ -47,20 +48,54 @@ pub fn bundle(context: &Context<'_>, args: &Bundle) -> Attempt<Outcome<'static, 
 
 pub fn export(context: &Context<'_>, args: &Export) -> Attempt<Outcome<'static, Written>> {
     let catalog = context.catalog()?;
-    let problem = select::one_problem(&catalog, &args.target.problems(), &Solutions::default())?;
-    let (name, place) = (&problem.name, shown(&args.output));
-    if resolve(&args.output).starts_with(&problem.origin.dir) {
-        let message = format!(
-            "{place} lies in the folder of {name}, where its files would be taken for cases"
-        );
-        return Err(Error::usage(message).remedy("name a path outside the problem").into());
+    let (asked, place) = (args.target.problems(), shown(&args.output));
+    let loaded = select::problems(&catalog, &asked, &Solutions::default())?;
+    if let Some(failure) = loaded.failures.first() {
+        return Err(failure.error.clone().about(&failure.name).into());
     }
-    let whole =
-        select::selection(&catalog, &problem, &Overrides::default(), problem.solutions.clone())?;
-    let session = context.session_for(&problem)?;
-    let package = judge_author::export::export(&session, whole, args.to, args.private)?;
+    let mut packages = Vec::new();
+    for problem in &loaded.problems {
+        if resolve(&args.output).starts_with(&problem.origin.dir) {
+            let message = format!(
+                "{place} lies in the folder of {}, where its files would be taken for cases",
+                problem.name
+            );
+            return Err(Error::usage(message).remedy("name a path outside the problem").into());
+        }
+        let console = context.global.progress();
+        console.set_status(format!("judging {}, and then its package", problem.name));
+        let whole =
+            select::selection(&catalog, problem, &Overrides::default(), problem.solutions.clone())?;
+        packages.push((
+            problem.name.clone(),
+            export::export(&context.session_for(problem)?, whole, args.to, args.private)?,
+        ));
+    }
+    let (what, package) = if packages.len() > 1
+        || select::is_whole_workspace(&catalog, &asked, &Solutions::default())
+    {
+        let what = format!("a contest of {}", words::count(packages.len(), "problem"));
+        let folder = asked.dir.as_deref().map_or(context.workspace.root.clone(), resolve);
+        (what, export::contest(packages, &context.workspace, &folder, args.to, &interrupted)?)
+    } else {
+        let stem = if args.output.extension().is_some_and(|extension| extension == "zip") {
+            stem_of(&args.output)
+        } else {
+            name_of(&resolve(&args.output))
+        };
+        let short = export::short_names([stem.as_str()].into_iter()).remove(0);
+        if short != stem && args.to != Destination::Domjudge {
+            context.global.note(format!(
+                "the format allows only a to z and digits in a package's name, as in {short}"
+            ));
+        }
+        packages.remove(0)
+    };
     package.notes.iter().for_each(|note| context.global.note(note));
-    let closing = format!("{name} is in {place}, with {}", words::count(package.cases, "case"));
+    let closing = format!(
+        "{what} is in {place}, with {}; judge read it back, and got the same verdicts",
+        words::count(package.cases, "case")
+    );
     let written = package.write(&args.output, context.global.overwrite(), &interrupted)?;
     stop_if(&interrupted)?;
     Ok(Written::files(&written, &closing))
@@ -86,22 +121,9 @@ pub fn grade(context: &Context<'_>, args: &Grade, outlets: &Outlets) -> Attempt<
             .remedy("keep the people's folders in a folder of their own")
             .into());
     }
-    let (people, loose) = Person::all_in(&folder)?;
+    let (people, loose) = people_in(&folder, store)?;
     if !loose.is_empty() {
-        tracing::warn!(
-            "these are in no person's folder: {}",
-            words::some_of(&Vec::from_iter(loose.iter().map(|file| name_of(file))))
-        );
-    }
-    for person in &people {
-        let strays = person.strays(loaded.problems.iter().map(AsRef::as_ref), workspace);
-        if !strays.is_empty() {
-            global.note(format!(
-                "{}: these are a solution to no problem: {}",
-                person.name,
-                words::some_of(&strays)
-            ));
-        }
+        tracing::warn!("these are in no person's folder, and are not graded: {}", loose.join(", "));
     }
     let selections = loaded
         .problems
@@ -110,7 +132,7 @@ pub fn grade(context: &Context<'_>, args: &Grade, outlets: &Outlets) -> Attempt<
     let selections = selections.collect::<Result<_>>()?;
     let hidden = people
         .iter()
-        .map(|person| person.folder.clone())
+        .flat_map(|person| person.folders.clone())
         .chain([args.people.clone(), workspace.solutions()])
         .collect();
     let options = SessionOptions { hidden, ..SessionOptions::default() };

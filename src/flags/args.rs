@@ -420,7 +420,7 @@ pub struct Export {
 
 #[derive(Debug, Args)]
 pub struct Grade {
-    /// The folder that has PERSON/PROBLEM.EXT for everyone
+    /// A folder or a zip with PERSON/PROBLEM.EXT for everyone, or as Moodle, Canvas or GitHub Classroom deliver it
     #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub people: PathBuf,
     #[command(flatten)]

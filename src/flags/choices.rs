@@ -26,7 +26,12 @@ pub const AIMS: Choices<Aim> = Choices(&[
     ("max", Aim::Max, "The largest input, with large values"),
 ]);
 pub const DESTINATIONS: Choices<Destination> = Choices(&[
-    ("kattis", Destination::Kattis, "The problem package format, version 2025-09"),
+    (
+        "kattis",
+        Destination::Kattis,
+        "The legacy format, which problemtools reads; a newer one if the problem needs it",
+    ),
+    ("bapctools", Destination::Bapctools, "Version 2025-09 of the format"),
     ("domjudge", Destination::Domjudge, "The legacy format, with DOMjudge's additions"),
 ]);
 

@@ -181,9 +181,9 @@ pub enum Command {
     /// Show the input format: as written, as the statement gives it, or as the cases suggest
     #[command(after_help = FORMAT_HELP)]
     Format(FormatArgs),
-    /// Write a problem as a package for Kattis or DOMjudge
+    /// Write a problem, or the whole contest, for Kattis, BAPCtools or DOMjudge
     #[command(
-        after_help = "Examples:\n  judge export barnjump --to kattis -o packages/barnjump\n  judge export barnjump --to domjudge -o barnjump.zip"
+        after_help = "Examples:\n  judge export barnjump --to kattis -o packages/barnjump\n  judge export barnjump --to domjudge -o barnjump.zip\n  judge export --to domjudge -o contest"
     )]
     Export(Export),
     /// Judge many people's solutions, and show a scoreboard

@@ -48,34 +48,55 @@ impl Bundle {
     }
 }
 
+/// A solution as one text, which has not been tried yet.
+pub(crate) struct Combined {
+    pub text: String,
+    /// The files that went into it, which may lack the main one.
+    pub sources: Vec<PathBuf>,
+    package: Option<Package>,
+}
+
+impl Combined {
+    pub fn of(session: &Session<'_>, solution: &Solution) -> Attempt<Self> {
+        let source = solution.runnable()?;
+        let mut sources = session.program(solution)?.own_sources();
+        let mut package = None;
+        let text = match &source.kind {
+            Kind::Cargo { manifest, .. } => {
+                bundle_rust(&source.path, package.insert(Package::read(manifest, &source.flags)?))?
+            }
+            Kind::Code(code)
+                if code.others.is_empty() || ["java", "kt"].contains(&extension_of(&code.main)) =>
+            {
+                one_file(code, &mut sources, &session.workspace.here)?
+            }
+            _ => {
+                let message = format!(
+                    "cannot bundle {}: it is not one main file with the code that it uses",
+                    solution.name
+                );
+                return Err(Error::usage(message)
+                    .remedy("name its main source, and keep the rest in headers or modules")
+                    .into());
+            }
+        };
+        Ok(Self { text, sources, package })
+    }
+
+    /// Those that it still needs.
+    pub fn crates(&self) -> Vec<String> {
+        self.package.as_ref().map(|package| package.crates_in(&self.text)).unwrap_or_default()
+    }
+}
+
 pub fn bundle(session: &Session<'_>, selection: &Selection) -> Attempt<Bundle> {
-    let solution = &selection.solutions[0];
-    let source = solution.runnable()?;
-    let mut sources = session.program(solution)?.own_sources();
-    let mut package = None;
-    let text = match &source.kind {
-        Kind::Cargo { manifest, .. } => {
-            bundle_rust(&source.path, package.insert(Package::read(manifest, &source.flags)?))?
-        }
-        Kind::Code(code)
-            if code.others.is_empty() || ["java", "kt"].contains(&extension_of(&code.main)) =>
-        {
-            one_file(code, &mut sources, &session.workspace.here)?
-        }
-        _ => {
-            let message = format!(
-                "cannot bundle {}: it is not one main file with the code that it uses",
-                solution.name
-            );
-            return Err(Error::usage(message)
-                .remedy("name its main source, and keep the rest in headers or modules")
-                .into());
-        }
-    };
+    let (source, combined) =
+        (selection.solutions[0].runnable()?, Combined::of(session, &selection.solutions[0])?);
+    let (crates, Combined { text, mut sources, package }) = (combined.crates(), combined);
     let alone = build_alone(session, source, &text, package.as_ref())?;
     let verdicts = hold_to_original(session, selection, alone)?;
     let (cases, fails) = (verdicts.len(), verdicts.iter().any(|verdict| verdict.is_failure()));
-    let crates = package.map(|package| package.crates_in(&text)).unwrap_or_default();
+
     sources.extend(source.path.canonicalize());
     Ok(Bundle { text, cases, fails, crates, sources })
 }

@@ -18,18 +18,20 @@ pub fn grade(
             "without the sandbox, a solution can read the answers and other people's files"
         );
     }
+    let problems: Vec<_> = selections.iter().map(|selection| selection.problem.clone()).collect();
+    let all: Vec<_> = problems.iter().map(AsRef::as_ref).collect();
     let mut rows = Vec::new();
     for person in people {
         let row: Vec<_> = selections
             .iter()
-            .map(|selection| person.handed_in(&selection.problem, session.workspace))
+            .map(|selection| person.handed_in(&selection.problem, &all, session.workspace))
             .collect();
         for (selection, handed_in) in selections.iter_mut().zip(&row) {
             if let HandedIn::Solution(solution) = handed_in {
                 selection.solutions.push(*solution.clone());
             }
         }
-        rows.push((person.name.clone(), row));
+        rows.push((person.name.clone(), row, person.ungraded(&all, session.workspace)));
     }
     let problems = selections.iter().map(|selection| selection.problem.name.clone()).collect();
     selections.retain(|selection| !selection.solutions.is_empty());

@@ -20,5 +20,6 @@ pub use problem::selection::Selection;
 pub use problem::solution::Solution;
 pub use problem::specification::{PackageKind, Problem, SelfTest};
 pub use problem::statement::{FoundStatement, statement_files};
-pub use workspace::catalog::{Catalog, Loaded, only_source_named, package_format};
-pub use workspace::people::{HandedIn, Person};
+pub use workspace::catalog::{Catalog, Loaded, only_source_named};
+pub use workspace::discovery::package_format;
+pub use workspace::people::{HandedIn, Person, people_in};

@@ -1,38 +1,33 @@
 //! `data/`: the cases, in a folder for each group, with the arguments that go with them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use judge_core::error::Result;
 use judge_core::model::{Attempt, Claim, naming};
 use judge_engine::run::PreparedCase;
-use judge_packages::{Case, CaseExtras};
+use judge_packages::CaseExtras;
 use serde_json::{Value, json};
 
-use super::draft::{Draft, ordered_names, plain_name};
-use super::groups::Subtask;
+use super::draft::{Draft, Version, ordered_names, plain_name};
+use super::groups::{self, Subtask, Worth};
 use super::jury::{self, OutputValidation};
+use super::legacy_groups;
 use crate::cases::plain_case::add_as_judged;
-
-/// Where the cases went.
-#[derive(Default)]
-pub struct Layout {
-    /// Each case's own name, and the path from `data/` of one copy of it.
-    pub cases: Vec<(String, String)>,
-    /// The same for each group.
-    pub groups: BTreeMap<String, String>,
-}
+use judge_core::files::{Decoded, name_of, source_text};
+use judge_core::model::{Group, Member};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 struct Writer<'a, 'b> {
     draft: &'b mut Draft<'a>,
     validation: &'b OutputValidation,
-    layout: Layout,
+    cases: Vec<&'a PreparedCase<'a>>,
+    /// The output validator's flags are in `problem.yaml`.
+    has_common_flags: bool,
 }
 
-pub fn add(
-    draft: &mut Draft<'_>,
-    subtasks: &[Subtask<'_>],
-    validation: &OutputValidation,
-) -> Attempt<Layout> {
+/// Returns the output validator's flags, if they belong in `problem.yaml`.
+pub fn add(draft: &mut Draft<'_>, validation: &OutputValidation) -> Attempt<Option<String>> {
     let prepared = draft.prepared;
     let mut cases = Vec::new();
     for (index, case) in prepared.cases.iter().enumerate() {
@@ -54,46 +49,140 @@ pub fn add(
         }
         cases.push(case);
     }
-    let (samples, secret): (Vec<_>, Vec<_>) =
-        cases.iter().partition(|case| naming::is_sample(case.name()));
-    let mut writer = Writer { draft, validation, layout: Layout::default() };
-    writer.folder("sample", &samples, None, json!({}))?;
-    if subtasks.is_empty() {
-        // A package must have a secret case.
-        writer.folder(
-            "secret",
-            if secret.is_empty() { &samples } else { &secret },
-            None,
-            json!({}),
-        )?;
-    } else {
-        writer.groups(subtasks, &cases, &secret)?;
+    let flags: BTreeSet<_> = cases
+        .iter()
+        .map(|case| validation.arguments(draft, case.case.extras(), Worth::Whole(0.0)))
+        .collect();
+    let has_common_flags = draft.version == Version::Legacy
+        && flags.len() == 1
+        && (draft.is_from_package() || !validation.gives_scores(draft));
+    let common =
+        flags.first().filter(|_| has_common_flags).and_then(|flags| as_one_text(draft, flags));
+    let mut writer = Writer { draft, validation, cases, has_common_flags };
+    match &prepared.selection.problem.groups {
+        Some(root) if !root.capped && writer.draft.has_legacy_data() => writer.own_folders(root)?,
+        _ => writer.sample_and_secret()?,
     }
     writer.self_tests()?;
-    Ok(writer.layout)
+    Ok(common)
 }
 
-impl Writer<'_, '_> {
+/// The legacy format splits its flags at blanks.
+fn as_one_text(draft: &mut Draft<'_>, flags: &[String]) -> Option<String> {
+    if let Some(flag) =
+        flags.iter().find(|flag| flag.is_empty() || flag.contains(char::is_whitespace))
+    {
+        draft.refuse(format!("the argument `{flag}`, which is not one word"));
+    }
+    (!flags.is_empty()).then(|| flags.join(" "))
+}
+
+impl<'a> Writer<'a, '_> {
+    fn named(&self, names: &[&str]) -> Vec<&'a PreparedCase<'a>> {
+        let names: HashSet<_> = names.iter().collect();
+        self.cases.iter().copied().filter(|case| names.contains(&case.name())).collect()
+    }
+
+    fn sample_and_secret(&mut self) -> Result<()> {
+        let is_sample = |name: &str| {
+            if self.draft.is_from_package() {
+                name.starts_with("sample/")
+            } else {
+                naming::is_sample(name)
+            }
+        };
+        let (samples, secret): (Vec<_>, Vec<_>) =
+            self.cases.iter().copied().partition(|case| is_sample(case.name()));
+        let subtasks = groups::of(self.draft);
+        let is_legacy_scoring = self.draft.has_legacy_data() && !subtasks.is_empty();
+        self.folder(
+            "sample",
+            &samples,
+            None,
+            if is_legacy_scoring { legacy_groups::worthless() } else { json!({}) },
+        )?;
+        if !subtasks.is_empty() {
+            return self.groups(&subtasks, &secret, &samples);
+        }
+        // A package must have a secret case.
+        let secret = if secret.is_empty() { samples } else { secret };
+        let folder_of = |case: &&PreparedCase<'_>| {
+            case.name()
+                .rsplit_once('/')
+                .map(|(folder, _)| folder.to_owned())
+                .filter(|_| self.draft.is_from_package())
+        };
+        let folders: Vec<_> = secret
+            .iter()
+            .map(|case| {
+                folder_of(case)
+                    .filter(|folder| folder.starts_with("secret"))
+                    .unwrap_or("secret".into())
+            })
+            .collect();
+        for folder in BTreeSet::from_iter(&folders) {
+            let members: Vec<_> = secret
+                .iter()
+                .zip(&folders)
+                .filter(|(_, own)| *own == folder)
+                .map(|(case, _)| *case)
+                .collect();
+            self.folder(folder, &members, None, json!({}))?;
+        }
+        Ok(())
+    }
+
+    /// The groups were read from folders of the legacy format, and go back into them.
+    fn own_folders(&mut self, group: &Group) -> Result<()> {
+        let mut names = Vec::new();
+        for member in &group.members {
+            match member {
+                Member::Case { name, .. } => names.push(name.as_str()),
+                Member::Group(inner) => self.own_folders(inner)?,
+            }
+        }
+        if let Some(grader) = self.draft.rules.grader.as_ref().filter(|_| group.name.is_empty()) {
+            self.draft.copy(
+                &grader.source.path,
+                &Path::new("graders").join(name_of(&grader.source.path)),
+            );
+        }
+        let settings = legacy_groups::of_own(group);
+        match group.name.as_str() {
+            "" => self.draft.add_yaml("data/testdata.yaml", settings),
+            folder if names.is_empty() => {
+                self.draft.add_yaml(&format!("data/{folder}/testdata.yaml"), settings)
+            }
+            folder => self.folder(folder, &self.named(&names), None, settings),
+        }
+    }
+
     fn groups(
         &mut self,
         subtasks: &[Subtask<'_>],
-        cases: &[&PreparedCase<'_>],
         secret: &[&PreparedCase<'_>],
+        samples: &[&PreparedCase<'_>],
     ) -> Result<()> {
-        let total: u64 = subtasks.iter().map(|subtask| subtask.points).sum();
-        self.draft.add_yaml(
-            "data/secret/test_group.yaml",
-            json!({ "max_score": total, "score_aggregation": "sum" }),
-        )?;
+        let (total, is_legacy) = (
+            subtasks.iter().map(|subtask| subtask.points).sum::<f64>(),
+            self.draft.has_legacy_data(),
+        );
+        if is_legacy {
+            self.draft.add_yaml("data/testdata.yaml", legacy_groups::top(total))?;
+            self.draft.add_yaml("data/secret/testdata.yaml", legacy_groups::secret(total))?;
+        } else {
+            self.draft.add_yaml(
+                "data/secret/test_group.yaml",
+                json!({ "max_score": total as u64, "score_aggregation": "sum" }),
+            )?;
+        }
         let grouped: HashSet<_> = subtasks.iter().flat_map(|subtask| &subtask.cases).collect();
         let ungrouped: Vec<_> =
             secret.iter().copied().filter(|case| !grouped.contains(&case.name())).collect();
         let names = subtasks.iter().map(|subtask| subtask.name.trim_start_matches("secret/"));
         let folders = ordered_names(names.chain((!ungrouped.is_empty()).then_some("ungrouped")));
         for (subtask, folder) in subtasks.iter().zip(&folders) {
-            let members: HashSet<_> = subtask.cases.iter().collect();
-            let members: Vec<_> =
-                cases.iter().copied().filter(|case| members.contains(&case.name())).collect();
+            let (members, folder) = (self.named(&subtask.cases), format!("secret/{folder}"));
             if members.len() < subtask.cases.len() && (members.is_empty() || subtask.rule == "sum")
             {
                 self.draft.refuse(format!(
@@ -101,37 +190,100 @@ impl Writer<'_, '_> {
                     subtask.name
                 ));
             }
-            let required: Vec<_> = subtask
-                .requires
-                .iter()
-                .map(|name| self.layout.groups.get(name).unwrap_or(name))
-                .collect();
-            let settings = json!({ "max_score": subtask.points, "score_aggregation": subtask.rule, "require_pass": required });
-            let folder = format!("secret/{folder}");
-            self.folder(&folder, &members, Some(subtask), settings)?;
-            self.layout.groups.insert(subtask.name.into(), folder);
+            if is_legacy {
+                self.legacy_group(&folder, subtask, subtasks, samples)?;
+            } else {
+                let required: Vec<_> = subtask
+                    .requires
+                    .iter()
+                    .map(|name| self.draft.layout.groups.get(name).unwrap_or(name))
+                    .collect();
+                let settings = json!({ "max_score": subtask.points as u64, "score_aggregation": subtask.rule, "require_pass": required });
+                self.folder(&folder, &members, Some((subtask.name, subtask.worth())), settings)?;
+            }
+            self.draft.layout.groups.insert(subtask.name.into(), folder);
+            self.draft.layout.worthless.extend(
+                (subtask.points == 0.0)
+                    .then(|| subtask.cases.iter().copied().map(String::from).collect()),
+            );
         }
-        match folders.get(subtasks.len()) {
-            Some(folder) => self.folder(
-                &format!("secret/{folder}"),
-                &ungrouped,
-                None,
-                json!({ "max_score": 0, "score_aggregation": "pass-fail" }),
-            ),
-            None => Ok(()),
-        }
+        let Some(folder) = folders.get(subtasks.len()) else { return Ok(()) };
+        self.draft.layout.worthless.push(ungrouped.iter().map(|case| case.name().into()).collect());
+        let settings = if is_legacy {
+            legacy_groups::worthless()
+        } else {
+            json!({ "max_score": 0, "score_aggregation": "pass-fail" })
+        };
+        self.folder(&format!("secret/{folder}"), &ungrouped, None, settings)
     }
 
-    /// What all of `cases` have in common goes into the folder's `settings`.
+    /// The format has no requirements, so the group gets a subfolder with the cases of each group that it needs.
+    fn legacy_group(
+        &mut self,
+        folder: &str,
+        subtask: &Subtask<'_>,
+        all: &[Subtask<'_>],
+        samples: &[&PreparedCase<'_>],
+    ) -> Result<()> {
+        let (settings, members) = (legacy_groups::of_subtask(subtask), self.named(&subtask.cases));
+        let mut needed: Vec<&str> = subtask.requires.iter().map(String::as_str).collect();
+        for earlier in all.iter().rev() {
+            if needed.contains(&earlier.name) {
+                needed.extend(earlier.requires.iter().map(String::as_str));
+            }
+        }
+        let mut parts: Vec<_> = all
+            .iter()
+            .filter(|other| needed.contains(&other.name))
+            .map(|other| (other.name, self.named(&other.cases)))
+            .collect();
+        if needed.contains(&"sample") && all.iter().all(|other| other.name != "sample") {
+            parts.insert(0, ("sample", samples.to_vec()));
+        }
+        parts.retain(|(_, cases)| {
+            cases
+                .iter()
+                .any(|case| subtask.rule != "pass-fail" || !subtask.cases.contains(&case.name()))
+        });
+        if parts.is_empty() {
+            return self.folder(folder, &members, Some((subtask.name, subtask.worth())), settings);
+        }
+        if subtask.rule == "sum" {
+            self.draft.refuse(format!(
+                "the group {}, which requires another and has `scoring = \"each\"`",
+                subtask.name
+            ));
+        }
+        parts.push((subtask.name, members));
+        for ((name, cases), inner) in parts
+            .iter()
+            .zip(ordered_names(parts.iter().map(|(name, _)| name.trim_start_matches("secret/"))))
+        {
+            let worth =
+                if *name == subtask.name { subtask.worth() } else { Worth::Whole(subtask.points) };
+            self.folder(
+                &format!("{folder}/{inner}"),
+                cases,
+                Some((name, worth)),
+                settings.clone(),
+            )?;
+        }
+        self.draft.add_yaml(&format!("data/{folder}/testdata.yaml"), settings)
+    }
+
+    /// What all of `cases` have in common goes into the folder's `settings`. `group` has its name, and what a case is worth.
     fn folder(
         &mut self,
         folder: &str,
         cases: &[&PreparedCase<'_>],
-        subtask: Option<&Subtask<'_>>,
+        group: Option<(&str, Worth)>,
         mut settings: Value,
     ) -> Result<()> {
+        if cases.is_empty() {
+            return Ok(());
+        }
         let own_settings: Vec<_> =
-            cases.iter().map(|case| self.settings(case.case.extras(), subtask)).collect();
+            cases.iter().map(|case| self.settings(case.case.extras(), group)).collect();
         let is_uniform = own_settings.windows(2).all(|pair| pair[0] == pair[1]);
         let short = cases.iter().map(|case| {
             case.name()
@@ -142,57 +294,95 @@ impl Writer<'_, '_> {
         for ((case, name), own) in cases.iter().zip(ordered_names(short)).zip(own_settings) {
             let path = format!("{folder}/{name}");
             self.case(case, &path)?;
-            if self.draft.is_for_domjudge() {
-                self.hold_to_domjudge(case.case, &own);
-            } else if let (true, Some(shared), Value::Object(own)) =
-                (is_uniform, settings.as_object_mut(), own.clone())
-            {
-                shared.extend(own);
-            } else {
-                self.draft.add_yaml(&format!("data/{path}.yaml"), own)?;
+            match (is_uniform, settings.as_object_mut(), own) {
+                (true, Some(shared), Value::Object(own)) => shared.extend(own),
+                _ if self.draft.has_legacy_data() => {
+                    self.draft.refuse(format!("arguments that differ among the cases of {folder}"))
+                }
+                (.., own) => self.draft.add_yaml(&format!("data/{path}.yaml"), own)?,
             }
-            self.layout.cases.push((case.name().into(), path));
+            self.draft.layout.cases.push((case.name().into(), path));
         }
-        self.draft.add_yaml(&format!("data/{folder}/test_group.yaml"), settings)
+        let file = if self.draft.has_legacy_data() { "testdata.yaml" } else { "test_group.yaml" };
+        self.draft.add_yaml(&format!("data/{folder}/{file}"), settings)
     }
 
     fn case(&mut self, case: &PreparedCase<'_>, path: &str) -> Result<()> {
+        let to = |extension: &str| PathBuf::from(format!("data/{path}.{extension}"));
         let Draft { files, rules, .. } = self.draft;
-        add_as_judged(files, case.input(), format!("data/{path}.in").as_ref(), rules)?;
-        let to = format!("data/{path}.ans");
+        let input = Decoded::open(case.input(), rules.is_raw)?.blob;
+        // The validator that is made from a format insists on the last line's end.
+        if rules.validators.is_empty()
+            && rules.format.is_some()
+            && input.slice(input.len().saturating_sub(1), 1).to_vec()? != b"\n"
+        {
+            files.add(to("in"), [input.to_vec()?, b"\n".into()].concat());
+        } else {
+            add_as_judged(files, case.input(), &to("in"), rules)?;
+        }
         match case.answer() {
-            Some(answer) => add_as_judged(files, answer, to.as_ref(), rules)?,
-            None => files.add(to.into(), ""),
+            Some(answer) => add_as_judged(files, answer, &to("ans"), rules)?,
+            None => files.add(to("ans"), ""),
         }
         if case.case.extras().files.is_some() {
             self.draft.refuse(format!("the files that go with the case {}", case.name()));
         }
+        for extension in ["desc", "hint", "png", "jpg", "svg"]
+            .into_iter()
+            .filter(|_| self.draft.is_from_package() && self.draft.has_legacy_data())
+            .collect::<Vec<_>>()
+        {
+            if let Some(file) =
+                Some(case.case.input.with_extension(extension)).filter(|file| file.is_file())
+            {
+                self.draft.copy(&file, &to(extension));
+            }
+        }
+        if path.starts_with("sample/") && self.draft.rules.interactor().is_some() {
+            self.dialogue(case, &to("interaction"));
+        }
         Ok(())
     }
 
-    fn settings(&self, extras: &CaseExtras, subtask: Option<&Subtask<'_>>) -> Value {
-        let rules = self.draft.rules;
-        let worth = subtask.and_then(|subtask| match subtask.rule {
-            "sum" => Some(subtask.points as f64 / subtask.cases.len() as f64),
-            "min" => Some(subtask.points as f64),
-            _ => None,
-        });
-        json!({
-            "args": ([rules.args.as_slice(), &extras.args].concat()),
-            "input_validator_args": jury::validator_arguments(rules, extras, subtask.map(|subtask| subtask.name)),
-            "output_validator_args": self.validation.arguments(rules, extras, worth),
-        })
+    /// Without one, a statement would show the interactor's secret as the sample.
+    fn dialogue(&mut self, case: &PreparedCase<'_>, to: &Path) {
+        let own = case.case.input.with_extension("interaction");
+        let text = source_text(&own);
+        if !text.is_empty()
+            && text.lines().all(|line| line.starts_with(['<', '>']) || line == "---")
+        {
+            self.draft.copy(&own, to);
+        } else if let Some(recorded) = self.draft.rehearsal.dialogues.get(case.name()) {
+            self.draft.files.add(to.into(), recorded.as_str());
+        } else {
+            self.draft.notes.push(format!("the sample {} has no dialogue; save one as {}, with < before the jury's lines and > before the solution's", case.name(), name_of(&own)));
+        }
     }
 
-    fn hold_to_domjudge(&mut self, case: &Case, settings: &Value) {
-        if settings["args"] != json!([]) {
+    fn settings(&mut self, extras: &CaseExtras, group: Option<(&str, Worth)>) -> Value {
+        let rules = self.draft.rules;
+        let args = [rules.args.as_slice(), &extras.args].concat();
+        let for_inputs = jury::validator_arguments(rules, extras, group.map(|(name, _)| name));
+        let for_outputs = self.validation.arguments(
+            self.draft,
+            extras,
+            group.map_or(Worth::Whole(0.0), |(_, worth)| worth),
+        );
+        if !self.draft.has_legacy_data() {
+            return json!({ "args": args, "input_validator_args": for_inputs, "output_validator_args": for_outputs });
+        }
+        if !args.is_empty() {
             self.draft.refuse("arguments for the solution");
         }
-        let first = self.draft.prepared.cases[0].case.extras();
-        if settings["output_validator_args"] != self.settings(first, None)["output_validator_args"]
-        {
-            self.draft.refuse(format!("a comparison of its own for the case {}", case.name));
+        // DOMjudge runs no input validator.
+        let for_inputs = BTreeSet::from_iter(for_inputs.into_values());
+        if for_inputs.len() > 1 && !self.draft.is_for_domjudge() {
+            self.draft.refuse("arguments that differ from one input validator to another");
         }
+        json!({
+            "input_validator_flags": for_inputs.first().and_then(|flags| as_one_text(self.draft, flags)),
+            "output_validator_flags": as_one_text(self.draft, &for_outputs).filter(|_| !self.has_common_flags),
+        })
     }
 
     fn self_tests(&mut self) -> Result<()> {
@@ -208,11 +398,13 @@ impl Writer<'_, '_> {
                     .replace(&*problem.origin.dir.to_string_lossy(), ""),
             )
         }) {
-            if self.draft.is_for_domjudge() {
+            if self.draft.has_legacy_data() {
+                self.draft.notes.push("the tests of the validators and of the checker are left out; --to bapctools has them".into());
                 break;
             }
             let folder = match test.claim {
                 Claim::InvalidInput => "invalid_input",
+
                 Claim::InvalidOutput => "invalid_output",
                 Claim::ValidOutput => "valid_output",
             };

@@ -1,33 +1,159 @@
 //! A package while its parts are being added.
 
+use std::collections::BTreeMap;
+use std::collections::HashSet;
+use std::path::Path;
+use std::path::PathBuf;
+
 use judge_core::error::{Error, Result};
 use judge_core::files::FileSet;
+use judge_core::files::entries;
+use judge_core::files::is_clutter;
+use judge_core::files::is_executable;
+use judge_core::files::name_of;
 use judge_engine::run::{Prepared, Session};
 use judge_packages::{Problem, Rules};
 use serde_json::Value;
 
+use super::rehearsal::Rehearsal;
+use judge_packages::PackageKind;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Destination {
-    /// The problem package format, version 2025-09
     Kattis,
-    /// The legacy format, with DOMjudge's additions
+    Bapctools,
     Domjudge,
+}
+
+/// Of the problem package format.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Version {
+    Legacy,
+    /// As problemtools reads it: the newer names and `problem.yaml`, with the legacy `data/` and `submissions/`.
+    Draft,
+    Current,
+}
+
+impl Destination {
+    /// Those to try, with the one that it reads best first.
+    pub(super) fn versions(self) -> &'static [Version] {
+        match self {
+            Self::Kattis => &[Version::Legacy, Version::Draft, Version::Current],
+            Self::Bapctools => &[Version::Current],
+            Self::Domjudge => &[Version::Legacy],
+        }
+    }
+}
+
+impl Version {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Legacy => "legacy",
+            Self::Draft => "2023-07-draft",
+            Self::Current => "2025-09",
+        }
+    }
 }
 
 pub struct Draft<'a> {
     pub session: &'a Session<'a>,
     pub prepared: &'a Prepared<'a>,
+    pub rehearsal: &'a Rehearsal,
     pub problem: &'a Problem,
     pub rules: &'a Rules,
     pub to: Destination,
+    pub version: Version,
     /// Their paths start from the package's folder.
     pub files: FileSet,
+    /// The problem's own files and folders that have gone in.
+    pub used: HashSet<PathBuf>,
+    pub layout: Layout,
     pub notes: Vec<String>,
     /// What the package cannot express.
     pub refusals: Vec<String>,
 }
 
-impl Draft<'_> {
+/// Where things went.
+#[derive(Default)]
+pub struct Layout {
+    /// Each case's own name, and the path from `data/` of one copy of it.
+    pub cases: Vec<(String, String)>,
+    /// The same for each group.
+    pub groups: BTreeMap<String, String>,
+    /// The same for each solution, from `submissions/`.
+    pub solutions: BTreeMap<String, String>,
+    /// The cases of each group that is worth nothing.
+    pub worthless: Vec<Vec<String>>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(
+        session: &'a Session<'a>,
+        prepared: &'a Prepared<'a>,
+        rehearsal: &'a Rehearsal,
+        to: Destination,
+        version: Version,
+    ) -> Self {
+        let (problem, rules) = (&*prepared.selection.problem, &prepared.selection.rules);
+        let (files, used, layout, notes, refusals) = Default::default();
+        Self {
+            session,
+            prepared,
+            rehearsal,
+            problem,
+            rules,
+            to,
+            version,
+            files,
+            used,
+            layout,
+            notes,
+            refusals,
+        }
+    }
+
+    /// Whether groups are described by `testdata.yaml`, and expectations by folders alone.
+    pub fn has_legacy_data(&self) -> bool {
+        self.version != Version::Current
+    }
+
+    /// Whether the problem is such a package already, so that its programs can stay as they are.
+    pub fn is_from_package(&self) -> bool {
+        self.problem.origin.format == PackageKind::Kattis
+    }
+
+    /// Copies a file or a folder, with the values of the problem's constants filled in.
+    pub fn copy(&mut self, from: &Path, to: &Path) {
+        self.used.insert(from.into());
+        if from.is_dir() {
+            let inside = entries(from)
+                .into_iter()
+                .filter(|path| !is_clutter(&name_of(path)) && path.exists());
+            // A link to a folder above would never end.
+            for path in inside.filter(|path| {
+                !(path.is_symlink() && path.canonicalize().is_ok_and(|real| from.starts_with(real)))
+            }) {
+                self.copy(&path, &to.join(name_of(&path)));
+            }
+            return;
+        }
+        let overlay = self.problem.overlay.as_ref().filter(|overlay| !overlay.constants.is_empty());
+        match overlay.and_then(|overlay| Some((overlay, std::fs::read_to_string(from).ok()?))) {
+            Some((overlay, text)) => {
+                let in_latex = |text: String, (name, value): (&String, &String)| {
+                    text.replace(&format!("\\constant{{{name}}}"), value)
+                };
+                let text = overlay.constants.iter().fold(overlay.substitute(&text), in_latex);
+                if is_executable(from) {
+                    self.files.add_script(to.into(), &text)
+                } else {
+                    self.files.add(to.into(), text.as_str())
+                }
+            }
+            None => self.files.copy(from, to.into()),
+        }
+    }
+
     pub fn is_for_domjudge(&self) -> bool {
         self.to == Destination::Domjudge
     }
@@ -39,14 +165,18 @@ impl Draft<'_> {
         }
     }
 
-    /// Without the keys that are null or empty; and no file, if that is all of them.
     pub fn add_yaml(&mut self, path: &str, value: Value) -> Result<()> {
-        let Some(value) = without_blanks(value) else { return Ok(()) };
-        let text = serde_saphyr::to_string(&value)
-            .map_err(|error| Error::judge(format!("cannot write {path}: {error}")))?;
-        self.files.add(path.into(), text.as_str());
+        if let Some(text) = yaml(value)? {
+            self.files.add(path.into(), text.as_str());
+        }
         Ok(())
     }
+}
+
+/// Without the keys that are null or empty; and nothing, if that is all of them.
+pub fn yaml(value: Value) -> Result<Option<String>> {
+    let text = without_blanks(value).map(|value| serde_saphyr::to_string(&value));
+    text.transpose().map_err(|error| Error::judge(format!("cannot write YAML: {error}")))
 }
 
 fn without_blanks(value: Value) -> Option<Value> {

@@ -1,27 +1,54 @@
-//! A problem's scored groups, as a package can have them: side by side, with whole points.
+//! A problem's scored groups, as a package can have them: side by side.
 
 use judge_core::model::{Aggregate, Group, Leniency, Member};
+use judge_packages::Problem;
 
 use super::draft::Draft;
 
 pub struct Subtask<'a> {
     pub name: &'a str,
-    pub points: u64,
+    pub points: f64,
     /// Its `score_aggregation`.
     pub rule: &'static str,
     pub cases: Vec<&'a str>,
     pub requires: &'a [String],
 }
 
+/// A case's points.
+#[derive(Clone, Copy)]
+pub enum Worth {
+    /// A part of them can be earned.
+    Divisible(f64),
+    Whole(f64),
+}
+
+impl Subtask<'_> {
+    pub fn worth(&self) -> Worth {
+        match self.rule {
+            "sum" => Worth::Divisible(self.points / self.cases.len() as f64),
+            "min" => Worth::Divisible(self.points),
+            _ => Worth::Whole(self.points),
+        }
+    }
+}
+
+pub fn allow_partial_credit(problem: &Problem) -> bool {
+    fn allows(group: &Group) -> bool {
+        group.members.iter().any(|member| match member {
+            Member::Case { .. } => {
+                !matches!(group.aggregate, Aggregate::AllOrNothing(_)) && !group.unscored
+            }
+            Member::Group(inner) => allows(inner),
+        })
+    }
+    problem.groups.as_ref().is_some_and(allows)
+}
+
 /// None if the problem is not scored.
 pub fn of<'a>(draft: &mut Draft<'a>) -> Vec<Subtask<'a>> {
     let mut subtasks = Vec::new();
-    match &draft.problem.groups {
-        Some(_) if draft.is_for_domjudge() => {
-            draft.refuse("groups with scores; --to kattis has them")
-        }
-        Some(root) => collect(root, &mut subtasks, draft),
-        None => {}
+    if let Some(root) = &draft.problem.groups {
+        collect(root, &mut subtasks, draft);
     }
     for (place, subtask) in subtasks.iter().enumerate() {
         let is_fit = |name: &&String| {
@@ -63,10 +90,10 @@ fn collect<'a>(group: &'a Group, subtasks: &mut Vec<Subtask<'a>>, draft: &mut Dr
         && group.capped
         && group.leniency == Leniency::Strict;
     match (rule.filter(|_| is_plain), group.max) {
-        (Some(rule), Some(points)) if points.fract() == 0.0 => {
+        (Some(rule), Some(points)) if points.fract() == 0.0 || draft.has_legacy_data() => {
             subtasks.push(Subtask {
                 name: &group.name,
-                points: points as u64,
+                points,
                 rule,
                 cases,
                 requires: &group.requires,

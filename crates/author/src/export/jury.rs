@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_core::compare::{Comparison, Spacing};
-use judge_core::files::{name_of, stem_of};
+use judge_core::files::{entries, name_of, stem_of};
 use judge_core::model::Attempt;
 use judge_packages::{CaseExtras, Rules, Tool};
 use judge_toolchain::build::Kind;
 use judge_toolchain::config::Protocol;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::draft::{Draft, plain_name};
-use super::programs::{Commands, Sources};
-
-const OWN_FILES: [&str; 5] = ["build", "run", "wrapper.py", "compare.py", "programs.json"];
-const RUN_SCRIPT: &str = "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/wrapper.py\" \"$@\"\n";
+use super::draft::{Draft, Version, plain_name};
+use super::groups::{self, Worth};
+use super::programs::Sources;
+use super::wrapper::Wrapper;
+use std::collections::BTreeSet;
 
 /// What judges an output in the package.
 pub enum OutputValidation {
@@ -27,19 +27,32 @@ pub enum OutputValidation {
 }
 
 impl OutputValidation {
-    /// `worth` is the case's points, if a part of them can be earned.
-    pub fn arguments(&self, rules: &Rules, case: &CaseExtras, worth: Option<f64>) -> Vec<String> {
+    /// Whether a case can earn a part of its points, which the legacy format must be told.
+    pub fn gives_scores(&self, draft: &Draft<'_>) -> bool {
+        match self {
+            Self::Default => false,
+            _ if draft.is_from_package() => {
+                draft.problem.groups.is_some() && draft.rules.credit.checker_gives_scores
+            }
+            _ => !draft.rules.needs_answers() && groups::allow_partial_credit(draft.problem),
+        }
+    }
+
+    pub fn arguments(&self, draft: &Draft<'_>, case: &CaseExtras, worth: Worth) -> Vec<String> {
+        let rules = draft.rules;
         match self {
             Self::Default => rules.comparison(case).and_then(default_flags).unwrap_or_default(),
             Self::Own => case.checker_args.clone(),
+            Self::Wrapped if rules.needs_answers() => Vec::new(),
             Self::Wrapped => {
-                let own = case.checker_args.iter().filter(|_| !rules.needs_answers()).cloned();
-                worth
-                    .filter(|_| !rules.needs_answers())
-                    .map(|worth| format!("worth={worth}"))
-                    .into_iter()
-                    .chain(own)
-                    .collect()
+                let told = match worth {
+                    _ if draft.is_from_package() || !self.gives_scores(draft) => None,
+                    Worth::Divisible(points) => Some(format!("worth={points}")),
+                    Worth::Whole(points) => {
+                        draft.has_legacy_data().then(|| format!("whole={points}"))
+                    }
+                };
+                told.into_iter().chain(case.checker_args.iter().cloned()).collect()
             }
         }
     }
@@ -111,26 +124,32 @@ pub fn add(draft: &mut Draft<'_>) -> Attempt<OutputValidation> {
     {
         return Ok(OutputValidation::Default);
     }
-    let folder = Path::new(if draft.is_for_domjudge() {
-        "output_validators/validator"
-    } else {
+    let folder = Path::new(if draft.version == Version::Current {
         "output_validator"
+    } else if draft.version == Version::Draft {
+        "output_validator/validator"
+    } else {
+        "output_validators/validator"
     });
-    let tools: Vec<_> = rules.interactor().into_iter().chain(rules.checkers()).collect();
+    let (tools, seen): (Vec<_>, _) = (
+        rules.interactor().into_iter().chain(rules.checkers()).collect(),
+        &draft.rehearsal.read_by_jury,
+    );
     if let ([only], None) = (tools.as_slice(), comparison)
-        && add_as_it_is(draft, only, folder)?
+        && add_as_it_is(draft, only, folder, seen)?
     {
         return Ok(OutputValidation::Own);
     }
-    let mut wrapper = Wrapper { folder, builds: Vec::new(), at_top: Vec::new() };
+    let mut wrapper = Wrapper::new(folder);
     let interactor =
-        rules.interactor().map(|tool| wrapper.add(draft, tool, "interactor")).transpose()?;
+        rules.interactor().map(|tool| wrapper.add(draft, tool, "interactor", seen)).transpose()?;
     let mut checkers = Vec::new();
     for (index, tool) in rules.checkers().iter().enumerate() {
         checkers.push(wrapper.add(
             draft,
             tool,
             &if index == 0 { "checker".into() } else { format!("checker{}", index + 1) },
+            seen,
         )?);
     }
     if let Some(comparison) = comparison {
@@ -144,9 +163,8 @@ pub fn add(draft: &mut Draft<'_>) -> Attempt<OutputValidation> {
         }
         draft.files.add(folder.join("compare.py"), include_str!("compare.py"));
         checkers.push(json!({ "command": ["python3", "{here}/compare.py"], "arguments": [json!(comparison).to_string()], "protocol": "testlib" }));
-        draft.notes.push(format!("the default output validator cannot compare by {comparison}, so the package has its own; `checker = \"std::wcmp\"` needs none"));
     }
-    wrapper.finish(draft, json!({ "interactor": interactor, "checkers": checkers, "points_are": rules.credit.points_are }));
+    wrapper.finish(draft, json!({ "interactor": interactor, "checkers": checkers, "points_are": rules.credit.points_are, "gives_points": draft.has_legacy_data() }));
     Ok(OutputValidation::Wrapped)
 }
 
@@ -177,17 +195,39 @@ fn refuse_other_ways_to_run(draft: &mut Draft<'_>) {
 
 fn add_input_validators(draft: &mut Draft<'_>) -> Attempt<()> {
     let rules = draft.rules;
+    for validator in rules
+        .answer_validators
+        .iter()
+        .filter(|_| draft.version == Version::Current)
+        .collect::<Vec<_>>()
+    {
+        let path = &validator.call.source.path;
+        draft.copy(path, &Path::new("answer_validators").join(name_of(path)));
+    }
+    let is_anothers = |file: &PathBuf, own: &Tool| {
+        rules.validators.iter().any(|other| {
+            file.starts_with(&other.call.source.path)
+                && other.call.source.path != own.call.source.path
+        })
+    };
     for validator in &rules.validators {
         let folder = &Path::new("input_validators").join(validator_name(validator));
+        let seen = &draft
+            .rehearsal
+            .read_by_validators
+            .iter()
+            .filter(|file| !is_anothers(file, validator))
+            .cloned()
+            .collect();
         if validator.call.source.kind == Kind::Checktestdata {
-            draft.files.copy(&validator.call.source.path, folder.with_extension("ctd"));
-        } else if !add_as_it_is(draft, validator, folder)? {
-            let mut wrapper = Wrapper { folder, builds: Vec::new(), at_top: Vec::new() };
-            let mut described = wrapper.add(draft, validator, "validator")?;
-            if validator.call.has("group") && !draft.is_for_domjudge() {
+            draft.copy(&validator.call.source.path, &folder.with_extension("ctd"));
+        } else if !add_as_it_is(draft, validator, folder, seen)? {
+            let mut wrapper = Wrapper::new(folder);
+            let mut described = wrapper.add(draft, validator, "validator", seen)?;
+            if validator.call.has("group") {
                 described["arguments"] = json!([]);
             }
-            wrapper.finish(draft, json!({ "validator": described }));
+            wrapper.finish(draft, json!({ "validator": described, "files": rules.jury_files }));
         }
     }
     match rules.format.as_ref().filter(|format| format.is_vouched_for()) {
@@ -203,77 +243,36 @@ fn add_input_validators(draft: &mut Draft<'_>) -> Attempt<()> {
 }
 
 /// Copies `tool` to `folder`, if a package can use it with no wrapper. Returns whether it can.
-fn add_as_it_is(draft: &mut Draft<'_>, tool: &Tool, folder: &Path) -> Attempt<bool> {
+fn add_as_it_is(
+    draft: &mut Draft<'_>,
+    tool: &Tool,
+    folder: &Path,
+    seen: &BTreeSet<PathBuf>,
+) -> Attempt<bool> {
     let source = &tool.call.source;
-    let Some(code) = source.code().filter(|code| {
-        tool.protocol == Protocol::Kattis && tool.call.args.is_empty() && code.overlay.is_none()
-    }) else {
+    if tool.protocol != Protocol::Kattis || !tool.call.args.is_empty() {
         return Ok(false);
-    };
-    let sources = Sources::of(draft, source, code)?;
-    let is_plain =
-        sources.is_flat() && (sources.files.len() == 1 || code.language.include_flag.is_some());
-    if is_plain {
-        sources.copy_to(folder, draft);
     }
-    Ok(is_plain)
-}
-
-/// A folder with `build` and `run` scripts.
-struct Wrapper<'a> {
-    folder: &'a Path,
-    builds: Vec<String>,
-    /// The sources at the top of the folder.
-    at_top: Vec<PathBuf>,
-}
-
-impl Wrapper<'_> {
-    /// BAPCtools refuses a program that has folders, so a subfolder is used only where names would clash.
-    fn place_for<'a>(&mut self, sources: &Sources, role: &'a str) -> &'a str {
-        let is_free = |file: &PathBuf| {
-            !OWN_FILES.contains(&name_of(file).as_str())
-                && self
-                    .at_top
-                    .iter()
-                    .all(|other| other == file || other.file_name() != file.file_name())
-        };
-        if !sources.is_flat() || !sources.files.iter().all(is_free) {
-            return role;
+    let sources = source.code().map(|code| Sources::of(draft, source, code, seen)).transpose()?;
+    // A link in a package's program is copied as the file that it leads to.
+    let linked: Vec<_> =
+        entries(&source.path).iter().filter_map(|file| file.canonicalize().ok()).collect();
+    let is_whole_folder = source.path.is_dir()
+        && sources
+            .iter()
+            .flat_map(|sources| &sources.files)
+            .all(|file| file.starts_with(&source.path) || linked.contains(file));
+    match (sources, source.code()) {
+        _ if is_whole_folder && draft.is_from_package() => draft.copy(&source.path, folder),
+        (Some(sources), Some(code))
+            if sources.is_flat()
+                && code.language.build_flags.is_empty()
+                && (sources.files.len() == 1
+                    || (code.language.include_flag.is_some() && seen.is_empty())) =>
+        {
+            sources.copy_to(folder, draft)
         }
-        self.at_top.extend(sources.files.iter().cloned());
-        ""
+        _ => return Ok(false),
     }
-
-    /// Copies `tool` into the folder, and describes it for `wrapper.py`.
-    fn add(&mut self, draft: &mut Draft<'_>, tool: &Tool, role: &str) -> Attempt<Value> {
-        let source = &tool.call.source;
-        if let Some(code) = source.code().filter(|code| code.overlay.is_none()) {
-            let sources = Sources::of(draft, source, code)?;
-            let copied = self.at_top.clone();
-            let place = self.place_for(&sources, role);
-            if let Some(Commands { build, run }) = Commands::of(code, &sources, place, role) {
-                let files = sources
-                    .files
-                    .into_iter()
-                    .filter(|file| !place.is_empty() || !copied.contains(file))
-                    .collect();
-                Sources { files, ..sources }.copy_to(&self.folder.join(place), draft);
-                self.builds.extend(build);
-                return Ok(
-                    json!({ "command": run, "arguments": tool.call.with("group", "").args, "protocol": tool.protocol }),
-                );
-            }
-        }
-        draft.refuse(format!("the {role} {}, which only judge knows how to build", source.label()));
-        Ok(Value::Null)
-    }
-
-    fn finish(self, draft: &mut Draft<'_>, programs: Value) {
-        let build =
-            format!("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n{}\n", self.builds.join("\n"));
-        draft.files.add_script(self.folder.join("build"), &build);
-        draft.files.add_script(self.folder.join("run"), RUN_SCRIPT);
-        draft.files.add(self.folder.join("wrapper.py"), include_str!("wrapper.py"));
-        draft.files.add(self.folder.join("programs.json"), format!("{programs:#}\n").as_str());
-    }
+    Ok(true)
 }

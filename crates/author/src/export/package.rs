@@ -1,62 +1,61 @@
-//! Puts a package together, and writes it.
+//! A finished package or contest, and how it is written.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use judge_core::cancel::Cancel;
 use judge_core::error::{Error, Result, shown};
-use judge_core::files::{Digest, FileSet, Overwrite, extension_of};
-use judge_core::model::{Attempt, MIB, words};
-use judge_engine::run::{Prepared, Session};
-use judge_packages::CaseExtras;
-use serde_json::{Value, json};
+use judge_core::files::{
+    FileSet, Overwrite, entries, extension_of, is_clutter, name_of, relative, stem_of,
+};
+use judge_core::model::words;
 
 use super::draft::{Destination, Draft};
-use super::{data, groups, jury, statement, submissions};
+use super::settings::Uuid;
+
+/// What these say is in the package in another form.
+const SETTINGS: [&str; 11] = [
+    "problem.toml",
+    "input.format",
+    "remembered.toml",
+    "problem.yaml",
+    "domjudge-problem.ini",
+    "testdata.yaml",
+    "test_group.yaml",
+    "submissions.yaml",
+    "problem.xml",
+    "task.yaml",
+    "problem.json",
+];
 
 pub struct Package {
-    files: FileSet,
+    pub(super) files: FileSet,
+    /// The new uuids, which the problems keep once the package is written.
+    pub(super) to_keep: Vec<Uuid>,
+    /// A zip of it has one folder at its top.
+    pub(super) is_wrapped: bool,
     /// What whoever gets the package should know.
     pub notes: Vec<String>,
     pub cases: usize,
+    pub(super) title: String,
+    pub(super) seconds: f64,
 }
 
 impl Package {
-    /// It fails, and names each thing, if `to` cannot express the problem.
-    pub fn of<'a>(
-        session: &'a Session<'a>,
-        prepared: &'a Prepared<'a>,
-        to: Destination,
-    ) -> Attempt<Self> {
-        prepared.jury.as_ref().map_err(Clone::clone)?;
-        let (problem, rules) = (&*prepared.selection.problem, &prepared.selection.rules);
-        let mut draft = Draft {
-            session,
-            prepared,
-            problem,
-            rules,
-            to,
-            files: FileSet::default(),
-            notes: Vec::new(),
-            refusals: Vec::new(),
-        };
-        let groups = groups::of(&mut draft);
-        let validation = jury::add(&mut draft)?;
-        let layout = data::add(&mut draft, &groups, &validation)?;
-        submissions::add(&mut draft, &layout)?;
-        statement::add(&mut draft);
-        add_settings(&mut draft, &validation)?;
-        if !draft.refusals.is_empty() {
-            let target = if draft.is_for_domjudge() { "DOMjudge" } else { "a Kattis package" };
-            let message = format!(
-                "{} cannot be exported, since {target} cannot express:\n- {}",
-                problem.name,
-                draft.refusals.join("\n- ")
-            );
-            return Err(Error::usage(message)
-                .remedy("change or remove each of these; `judge gen -o DIR` writes just the cases")
-                .into());
+    pub(super) fn of(mut draft: Draft<'_>, uuid: Uuid) -> Self {
+        let unused = unused_files(&draft);
+        if !unused.is_empty() {
+            draft.notes.push(format!("these are not in the package: {}", unused.join(", ")));
         }
-        Ok(Self { files: draft.files, notes: draft.notes, cases: prepared.cases.len() })
+        Self {
+            title: draft.problem.title.clone().unwrap_or_else(|| draft.problem.name.clone()),
+            seconds: draft.prepared.time_limit.as_secs_f64(),
+            is_wrapped: draft.to != Destination::Domjudge,
+            cases: draft.prepared.cases.len(),
+            files: draft.files,
+            notes: draft.notes,
+            to_keep: vec![uuid],
+        }
     }
 
     /// To a zip if `path` ends so, and else to a folder.
@@ -66,73 +65,67 @@ impl Package {
         overwrite: Overwrite,
         cancel: Cancel<'_>,
     ) -> Result<Vec<PathBuf>> {
-        if extension_of(path).eq_ignore_ascii_case("zip") {
-            let mut zip = FileSet::default();
-            zip.add(path.into(), self.files.zipped(cancel)?);
-            return zip.write_unless_cancelled(overwrite, cancel);
+        let files = if extension_of(path).eq_ignore_ascii_case("zip") {
+            let top = if self.is_wrapped { stem_of(path) } else { String::new() };
+            FileSet::of(path, self.files.inside(top.as_ref()).zipped(cancel)?)
+        } else {
+            let files = self.files.inside(path);
+            let strays: Vec<_> =
+                files.others_in(path).take(1000).map(|stray| shown(&stray)).collect();
+            if !strays.is_empty() {
+                let message = format!(
+                    "these files are there already, and would become part of the package: {}",
+                    words::some_of(&strays)
+                );
+                return Err(Error::usage(message).remedy("name a new folder, or delete them"));
+            }
+            files
+        };
+        let mut written = files.write_unless_cancelled(overwrite, cancel)?;
+        for uuid in self.to_keep.iter().filter(|_| !cancel()) {
+            written.extend(uuid.keep()?);
         }
-        let files = self.files.inside(path);
-        let strays: Vec<_> = files.others_in(path).take(1000).map(|stray| shown(&stray)).collect();
-        if !strays.is_empty() {
-            let message = format!(
-                "these files are there already, and would become part of the package: {}",
-                words::some_of(&strays)
-            );
-            return Err(Error::usage(message).remedy("name a new folder, or delete them"));
-        }
-        files.write_unless_cancelled(overwrite, cancel)
+        Ok(written)
     }
 }
 
-fn add_settings(draft: &mut Draft<'_>, validation: &jury::OutputValidation) -> Result<()> {
-    let rules = draft.rules;
-    let title = draft.problem.title.as_ref().unwrap_or(&draft.problem.name);
-    let Some(time) = rules.limits.time.given().map(|time| time.as_secs_f64()) else {
-        draft.refuse("a time limit that is still to be derived; set `time_limit` in problem.toml");
-        return Ok(());
-    };
-    let mut limits = json!({
-        "memory": rules.limits.memory.div_ceil(MIB),
-        "output": output_limit(draft).div_ceil(MIB),
-        "validation_passes": (rules.passes > 1).then_some(rules.passes),
-    });
-    let kinds = [("interactive", rules.interactor().is_some()), ("multi-pass", rules.passes > 1)];
-    let kinds = kinds.into_iter().filter(|(_, applies)| *applies).map(|(kind, _)| kind);
-    if draft.is_for_domjudge() {
-        let is_custom = !matches!(validation, jury::OutputValidation::Default);
-        let words: Vec<_> =
-            [if is_custom { "custom" } else { "default" }].into_iter().chain(kinds).collect();
-        let extras =
-            draft.prepared.cases.first().map_or(CaseExtras::none(), |case| case.case.extras());
-        let flags = Some(validation.arguments(rules, extras, None).join(" "))
-            .filter(|flags| !flags.is_empty());
-        draft.files.add("domjudge-problem.ini".into(), format!("timelimit = {time}\n").as_str());
-        let settings = json!({ "name": title, "uuid": uuid(draft), "validation": words.join(" "), "validator_flags": flags, "limits": limits });
-        return draft.add_yaml("problem.yaml", settings);
-    }
-    limits["time_limit"] = time.into();
-    limits["time_resolution"] = if time.fract() == 0.0 { Value::Null } else { time.into() };
-    let kinds: Vec<_> = [if draft.problem.groups.is_some() { "scoring" } else { "pass-fail" }]
-        .into_iter()
-        .chain(kinds)
+/// The problem's files that nothing was made of. A folder stands for all that is in it.
+fn unused_files(draft: &Draft<'_>) -> Vec<String> {
+    const MOST_NAMED: usize = 30;
+    let problem = draft.problem;
+    let tests = problem.self_tests.iter().map(|test| &test.case);
+    let cases =
+        problem.cases.iter().chain(&problem.unconfirmed).chain(tests).flat_map(|case| case.files());
+    let outputs = problem.self_tests.iter().flat_map(|test| &test.output);
+    let solutions = problem.solutions.iter().map(|solution| &solution.path);
+    let known: HashSet<&Path> = draft
+        .used
+        .iter()
+        .chain(cases)
+        .chain(outputs)
+        .chain(solutions)
+        .map(PathBuf::as_path)
         .collect();
-    let settings = json!({ "problem_format_version": "2025-09", "type": kinds, "name": title, "uuid": uuid(draft), "limits": limits });
-    draft.add_yaml("problem.yaml", settings)
-}
-
-/// The highest that any case has.
-fn output_limit(draft: &Draft<'_>) -> u64 {
-    let limits = &draft.rules.limits;
-    let usual = limits.for_solution(draft.prepared.time_limit, None).output;
-    let answers = draft.prepared.cases.iter().filter_map(|case| case.answer()?.metadata().ok());
-    limits.output.unwrap_or_else(|| answers.map(|answer| 2 * answer.len()).fold(usual, u64::max))
-}
-
-/// The same for every export of one problem.
-fn uuid(draft: &Draft<'_>) -> String {
-    let hex = format!(
-        "{:032x}",
-        u128::from_be_bytes(Digest::hash(&(&draft.problem.name, &draft.problem.title)))
-    );
-    format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
+    let holders: HashSet<&Path> = known.iter().flat_map(|path| path.ancestors()).collect();
+    let (mut unused, mut folders) = (Vec::new(), vec![problem.origin.dir.clone()]);
+    while let Some(folder) = folders.pop() {
+        for path in entries(&folder).into_iter().filter(|path| !known.contains(path.as_path())) {
+            let name = name_of(&path);
+            if holders.contains(path.as_path()) {
+                folders.push(path);
+            } else if !is_clutter(&name)
+                && !SETTINGS.contains(&name.as_str())
+                && extension_of(&path) != "args"
+            {
+                unused.push(
+                    relative(&path, &problem.origin.dir) + if path.is_dir() { "/" } else { "" },
+                );
+            }
+        }
+    }
+    if unused.len() > MOST_NAMED {
+        let more = unused.split_off(MOST_NAMED).len();
+        unused.push(format!("and {more} more"));
+    }
+    unused
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use judge_core::files::{entries, extension_of, relative, stem_of};
+use judge_core::files::{resolve, source_text};
 use judge_core::model::{Attempt, words};
 use judge_toolchain::build::outline::defines_main;
-use judge_toolchain::build::{Code, Source};
+use judge_toolchain::build::{Classes, Code, Source, project};
 
 use super::draft::Draft;
 
@@ -16,11 +17,19 @@ pub struct Sources {
     /// The lowest folder that has them all.
     pub root: PathBuf,
     pub files: BTreeSet<PathBuf>,
+    main: PathBuf,
+    /// In Java, which names a file after its class.
+    classes: Option<Classes>,
 }
 
 impl Sources {
-    /// What the compiler says that it read, and the files beside it that a script or a class uses.
-    pub fn of(draft: &Draft<'_>, source: &Source, code: &Code) -> Attempt<Self> {
+    /// What the compiler says that it read, the files beside it that a script or a class uses, and those that it was `seen` to read.
+    pub fn of(
+        draft: &Draft<'_>,
+        source: &Source,
+        code: &Code,
+        seen: &BTreeSet<PathBuf>,
+    ) -> Attempt<Self> {
         let session = draft.session;
         let mut files: BTreeSet<_> = code.others.iter().chain([&code.main]).cloned().collect();
         if code.language.build.iter().any(|word| word.contains("{depfile}")) {
@@ -31,11 +40,23 @@ impl Sources {
         } else {
             add_imported(&code.main, code, &mut files);
         }
+        files.extend(seen.iter().cloned().chain(project::companions(&code.main)));
         let files: BTreeSet<_> =
             files.into_iter().map(|file| judge_core::files::resolve(&file)).collect();
         let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
         let root = code.main.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("/")).into();
-        Ok(Self { root, files })
+        let classes = (extension_of(&code.main) == "java")
+            .then(|| Classes::of(&source_text(&code.main), &code.main));
+        Ok(Self { root, files, main: code.main.clone(), classes })
+    }
+
+    /// The path of a copy of `file`, from a copy of `root`.
+    pub fn place(&self, file: &Path) -> PathBuf {
+        let place = PathBuf::from(relative(file, &self.root));
+        match self.classes.as_ref().filter(|_| file == self.main) {
+            Some(classes) => place.with_file_name(format!("{}.java", classes.file_stem)),
+            None => place,
+        }
     }
 
     pub fn is_flat(&self) -> bool {
@@ -44,7 +65,7 @@ impl Sources {
 
     pub fn copy_to(&self, folder: &Path, draft: &mut Draft<'_>) {
         for file in &self.files {
-            draft.files.copy(file, folder.join(relative(file, &self.root)));
+            draft.copy(file, &folder.join(self.place(file)));
         }
     }
 }
@@ -79,15 +100,17 @@ pub struct Commands {
 impl Commands {
     /// The sources are in `subfolder`, which may be empty, and what is built is named after `role`.
     /// `None` if its language's commands need something that only judge fills in.
-    pub fn of(code: &Code, sources: &Sources, subfolder: &str, role: &str) -> Option<Self> {
+    pub fn of(
+        code: &Code,
+        sources: &Sources,
+        subfolder: &str,
+        role: &str,
+        workspace: &Path,
+    ) -> Option<Self> {
         let inside = |path: &Path| {
-            Some(
-                Path::new(".")
-                    .join(subfolder)
-                    .join(path.strip_prefix(&sources.root).ok()?)
-                    .display()
-                    .to_string(),
-            )
+            path.starts_with(&sources.root).then(|| {
+                Path::new(".").join(subfolder).join(sources.place(path)).display().to_string()
+            })
         };
         let fill = |command: Vec<String>, here: &str| -> Option<Vec<String>> {
             let main = format!("{here}/{}", inside(&code.main)?);
@@ -97,7 +120,20 @@ impl Commands {
                 ("{source_dir}", format!("{here}/{}", inside(code.main.parent()?)?)),
                 ("{binary}", format!("{here}/{role}.bin")),
                 ("{depfile}", format!("{here}/{role}.d")),
-                ("{main_class}", stem_of(&code.main)),
+                (
+                    "{package_root}",
+                    format!(
+                        "{here}/{}",
+                        inside(project::package_root(&code.main)).unwrap_or_default()
+                    ),
+                ),
+                (
+                    "{main_class}",
+                    sources
+                        .classes
+                        .as_ref()
+                        .map_or(stem_of(&code.main), |classes| classes.main.clone()),
+                ),
                 ("{dir}", here.into()),
                 ("{root}", here.into()),
                 ("{classpath}", here.into()),
@@ -129,11 +165,14 @@ impl Commands {
         let language = &code.language;
         let mut build = fill(language.build_command(false, &[]), ".")?;
         if let Some(flag) = &language.include_flag {
-            build.extend(
-                code.includes
-                    .iter()
-                    .filter_map(|folder| Some(format!("{flag}{}", inside(folder)?))),
-            );
+            // The folders of the user's own flags start from the workspace.
+            let named = language
+                .build_flags
+                .iter()
+                .map(|word| resolve(&workspace.join(word.strip_prefix(flag).unwrap_or(word))));
+            let folders =
+                named.filter(|folder| folder.is_dir()).chain(code.includes.iter().cloned());
+            build.extend(folders.filter_map(|folder| Some(format!("{flag}{}", inside(&folder)?))));
         }
         let build = language.takes_flags().then(|| {
             build.iter().map(|word| words::shell_word(word)).collect::<Vec<_>>().join(" ")

@@ -1,62 +1,231 @@
-//! Runs a solution as a package would: on the standard streams, and with one time limit for all languages.
+//! Runs the problem where it is, to learn its verdicts, the files that its programs open, and its samples' dialogues.
 
-use judge_core::model::{Attempt, Fault, Verdict, Verdicts};
-use judge_engine::evaluate::{Contestant, decide};
-use judge_packages::Solution;
-use judge_toolchain::build::Source;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use judge_core::error::Error;
+use judge_core::files::Sighting;
+use judge_core::files::{Access, Scratch, resolve};
+use judge_core::model::naming::is_sample;
+use judge_core::model::{Attempt, Mode, Side, Transcript, Verdict};
+use judge_engine::evaluate::Contestant;
+use judge_engine::evaluate::Delivery;
+use judge_engine::run::{self, Event, Options, Prepared, Session, Sink};
+use judge_packages::Selection;
+use judge_report::{Recorder, Report, Rerun, SolutionResult};
 
-/// Refuses the export if that changes the solution's verdict.
-pub fn hold(draft: &mut Draft<'_>, solution: &Solution, source: &Source) -> Attempt<()> {
-    let Draft { session, prepared, rules, .. } = *draft;
-    let has_files = rules
-        .named_files()
-        .is_some_and(|io| !io.required && (io.input.is_some() || io.output.is_some()));
-    let has_factor = rules.limits.time_factor(source) != 1.0;
-    if !has_files && !has_factor {
-        return Ok(());
-    }
-    let (name, language) = (&solution.name, source.language_name());
-    let worker = &mut *session.pool.first();
-    let program = match session.builder.build_shared(source, worker, session.cancel) {
-        Ok(program) => program,
-        Err(failure) => {
-            return Err(
-                Fault::SolutionDoesNotBuild(name.clone(), failure.into_compile_error()?).into()
-            );
+#[derive(Default)]
+pub struct Rehearsal {
+    pub results: Vec<SolutionResult>,
+    /// The user's files that the validators opened, and those that the checker and the interactor did.
+    pub read_by_validators: BTreeSet<PathBuf>,
+    pub read_by_jury: BTreeSet<PathBuf>,
+    /// The same for each solution, by its name.
+    pub read_by_solution: HashMap<String, BTreeSet<PathBuf>>,
+    /// By the case's name, in the form of an `.interaction` file.
+    pub dialogues: HashMap<String, String>,
+}
+
+/// What `check` says. In a scored problem, each solution then runs on every case, so that it has its whole score.
+pub fn judge_fully(session: &Session<'_>, selection: &Selection) -> Attempt<Report> {
+    let judge = |mode| {
+        let mut recorder = Recorder::new(mode, None, Rerun::default());
+        selection
+            .problem
+            .findings
+            .iter()
+            .for_each(|finding| recorder.event(Event::Finding(finding.clone())));
+        let options = Options { mode, caches_results: true, ..Options::default() };
+        run::judge(session, std::slice::from_ref(selection), &options, &mut recorder)?;
+        Attempt::Ok(recorder.finish(Ok(())))
+    };
+    let mut report = judge(Mode::Check)?;
+    let is_cut_short = |result: &SolutionResult| {
+        result.score.is_none() || result.cases.iter().any(|case| !case.ran)
+    };
+    if selection.problem.groups.is_some() && report.results.iter().any(is_cut_short) {
+        for (checked, whole) in report.results.iter_mut().zip(judge(Mode::Run)?.results) {
+            (checked.score, checked.cases) = (whole.score, whole.cases);
         }
-    };
-    let jury = prepared.jury.as_ref().map_err(Clone::clone)?;
-    let limits = rules.limits.for_solution(prepared.time_limit, Some(source));
-    let mut verdict = |rules, index| {
-        let contestant = Contestant::new(rules, jury, program.clone(), limits);
-        Attempt::Ok(
-            decide(&contestant.execute(&prepared.open_ready(index)?, worker, session.cancel)?)
-                .verdict,
-        )
-    };
+    }
+    Ok(report)
+}
 
-    let on_streams = rules.clone().without_named_files();
-    if has_files && verdict(&on_streams, 0)? != verdict(rules, 0)? {
-        draft.refuse(format!("named files, which {name} uses in place of the standard streams"));
-    } else if has_factor {
-        let mut first_slow = None;
-        for (index, case) in prepared.cases.iter().enumerate() {
-            if verdict(rules, index)? == Verdict::Tle {
-                first_slow = Some(case.name());
-                break;
+impl Rehearsal {
+    pub fn of(session: &Session<'_>, prepared: &Prepared<'_>) -> Attempt<Self> {
+        let selection = prepared.selection;
+        let mut rehearsal =
+            Self { results: judge_fully(session, selection)?.results, ..Self::default() };
+        rehearsal.results.iter().try_for_each(|result| require_as_declared(selection, result))?;
+        if !selection.rules.validators.is_empty() {
+            let validators = session.validators(&selection.rules)?;
+            let reads = session.pool.map(&ready_cases(prepared), |index, worker| {
+                let trial = prepared.open_ready(*index)?;
+                let (rejection, observed) = worker.observe(|worker| {
+                    validators.first_rejection(
+                        &trial.input.blob,
+                        prepared.cases[*index].case.extras(),
+                        worker,
+                        session.cancel,
+                    )
+                });
+                rejection
+                    .map(|_| users_files(session, prepared, &Vec::from_iter(observed.sightings)))
+            });
+            for files in reads {
+                rehearsal.read_by_validators.extend(files?);
             }
         }
-        let must_be_slow = solution.expectation.verdicts() == Verdicts::of(&[Verdict::Tle]);
-        if first_slow.map_or(must_be_slow, |case| !solution.expectation.permits(case, Verdict::Tle))
-        {
-            draft.refuse(format!(
-                "a time limit of its own for {language} (`time_factor`), which {name} needs"
-            ));
-        } else {
-            draft.notes.push(format!("the package has no `time_factor` for {language}; {name} gets its verdict without it"));
-        }
+        rehearsal.watch_solutions(session, prepared)?;
+        Ok(rehearsal)
     }
-    Ok(())
+
+    pub fn result(&self, solution: &str) -> Option<&SolutionResult> {
+        self.results.iter().find(|result| result.solution == solution)
+    }
+
+    /// Each solution runs on the first case, with no checker. One right solution runs on all, with the jury.
+    fn watch_solutions(&mut self, session: &Session<'_>, prepared: &Prepared<'_>) -> Attempt<()> {
+        let (rules, jury) =
+            (&prepared.selection.rules, prepared.jury.as_ref().map_err(Clone::clone)?);
+        let (cases, mut has_watched_jury) =
+            (ready_cases(prepared), rules.needs_answers() && rules.interactor().is_none());
+        for solution in &prepared.selection.solutions {
+            let verdict =
+                self.result(&solution.name).map_or(Verdict::Skipped, |result| result.verdict);
+            let is_model = verdict == Verdict::Ac && !has_watched_jury;
+            let is_script = solution
+                .source
+                .as_ref()
+                .ok()
+                .and_then(|source| source.code())
+                .is_some_and(|code| code.language.is_interpreted());
+            if matches!(verdict, Verdict::Skipped | Verdict::Ce)
+                || !(is_model || (is_script && !solution.is_submission))
+            {
+                continue;
+            }
+            let contestant =
+                Contestant { relays_all: true, ..session.contestant(solution, rules, jury)? };
+            let runs = session.pool.map(
+                if is_model { &cases } else { &cases[..cases.len().min(1)] },
+                |index, worker| {
+                    let trial = prepared.open_ready(*index)?;
+                    let (execution, observed) =
+                        worker.observe(|worker| contestant.execute(&trial, worker, session.cancel));
+                    let name = prepared.cases[*index].name();
+                    let dialogue = match execution?.last.delivery {
+                        Delivery::Dialogue { transcript, .. }
+                            if is_model && is_sample(name) && rules.passes == 1 =>
+                        {
+                            as_interaction(&transcript)
+                        }
+                        _ => None,
+                    };
+                    Attempt::Ok((
+                        users_files(session, prepared, &Vec::from_iter(observed.sightings)),
+                        dialogue.map(|text| (name.to_owned(), text)),
+                    ))
+                },
+            );
+            // The sandbox keeps a solution out of the jury's folders, so each file there was opened by the jury.
+            let tools = rules.interactor().into_iter().chain(rules.checkers());
+            let jurys: Vec<_> = tools.filter_map(|tool| tool.call.source.path.parent()).collect();
+            let own = solution.path.parent().unwrap_or(&solution.path);
+            for run in runs {
+                let (files, dialogue) = run?;
+                for file in files.into_iter().filter(|file| *file != solution.path) {
+                    let depth =
+                        |folder: &Path| file.starts_with(folder).then(|| folder.iter().count());
+                    let (jury_depth, own_depth) =
+                        (jurys.iter().filter_map(|folder| depth(folder)).max(), depth(own));
+                    if !jurys.is_empty() && jury_depth >= own_depth {
+                        self.read_by_jury.insert(file.clone());
+                    }
+                    if own_depth >= jury_depth {
+                        self.read_by_solution
+                            .entry(solution.name.clone())
+                            .or_default()
+                            .insert(file);
+                    }
+                }
+                self.dialogues.extend(dialogue);
+            }
+            has_watched_jury |= is_model;
+        }
+        Ok(())
+    }
+}
+
+fn ready_cases(prepared: &Prepared<'_>) -> Vec<usize> {
+    (0..prepared.cases.len()).filter(|index| prepared.cases[*index].is_ready()).collect()
+}
+
+/// The files that were opened in the workspace or in the problem's folder, apart from the cases and judge's own.
+fn users_files(
+    session: &Session<'_>,
+    prepared: &Prepared<'_>,
+    sightings: &[Sighting],
+) -> Vec<PathBuf> {
+    let (problem, root) = (&prepared.selection.problem, &session.workspace.root);
+    let is_judges = |file: &Path| {
+        file.starts_with(session.cache.store.root())
+            || Scratch::base().is_ok_and(|base| file.starts_with(base))
+    };
+    // A home folder has toolchains and virtual environments in hidden folders.
+    let is_hidden = |inside: &Path| {
+        inside.iter().any(|name| {
+            name.as_encoded_bytes().starts_with(b".")
+                || name == "site-packages"
+                || name == "__pycache__"
+        })
+    };
+    let is_users = |file: &PathBuf| match file.strip_prefix(&problem.origin.dir) {
+        Ok(inside) => !is_hidden(inside),
+        Err(_) => {
+            root.parent().is_some()
+                && !is_judges(file)
+                && file.strip_prefix(root).is_ok_and(|inside| !is_hidden(inside))
+        }
+    };
+    let opened =
+        sightings.iter().filter(|seen| seen.access == Access::Read && seen.stamp.is_some());
+    let mut files: Vec<_> = opened
+        .map(|seen| resolve(seen.path()))
+        .filter(|file| is_users(file) && file.is_file())
+        .collect();
+    files.retain(|file| !problem.cases.iter().flat_map(|case| case.files()).any(|own| own == file));
+    files
+}
+
+/// `None` if the transcript is not whole.
+fn as_interaction(transcript: &Transcript) -> Option<String> {
+    let lines = transcript.lines.iter().map(|line| {
+        let mark = if line.speaker == Side::Interactor { '<' } else { '>' };
+        line.bytes
+            .ends_with(b"\n")
+            .then(|| format!("{mark}{}", String::from_utf8_lossy(&line.bytes)))
+    });
+    lines.collect::<Option<String>>().filter(|text| transcript.dropped == 0 && !text.is_empty())
+}
+
+fn require_as_declared(selection: &Selection, result: &SolutionResult) -> Attempt<()> {
+    let (problem, solution) = (&selection.problem, &result.solution);
+    let remedy = format!("see `judge check {}`", problem.handle());
+    let error = if result.verdict == Verdict::Je {
+        Error::judge(format!("{}: {solution} gets a judge error", problem.name)).remedy(remedy)
+    } else if result.score.is_some() && problem.groups.is_none() {
+        let message = format!(
+            "{} cannot be exported, since a package has scores only in groups, and {solution} gets a score",
+            problem.name
+        );
+        Error::usage(message).remedy("put the cases in a [[group]]")
+    } else if !result.ok && result.verdict != Verdict::Skipped {
+        let why = result.message.as_deref().unwrap_or_default();
+        Error::failed(format!("{}: {solution} is not as declared: {why}", problem.name))
+            .remedy(remedy)
+    } else {
+        return Ok(());
+    };
+    Err(error.into())
 }

@@ -1,58 +1,145 @@
-//! Finds a problem's statement among its files.
+//! The statement, with its pictures, and the attachments.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use judge_core::files::{entries, extension_of, name_of};
+use judge_core::error::Result;
+use judge_core::files::{
+    entries, extension_of, is_clutter, name_of, read_text, relative, source_text,
+};
+use judge_core::model::naming::is_private;
 
-use super::draft::Draft;
+use super::draft::{Draft, Version};
+use super::latex;
 
 /// The first of these that the problem has is its statement.
 const NAMES: [&str; 5] = ["problem.en", "problem", "statement.en", "statement", "README"];
 const FOLDERS: [&str; 3] = ["statement", "problem_statement", ""];
-const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "svg"];
+const EXTENSIONS: [&str; 5] = ["tex", "md", "txt", "pdf", "html"];
+/// What a statement may show or take in.
+const PARTS: [&str; 9] = ["png", "jpg", "jpeg", "svg", "pdf", "eps", "gif", "tex", "sty"];
 
-pub fn add(draft: &mut Draft<'_>) {
+pub fn add(draft: &mut Draft<'_>) -> Result<()> {
+    add_attachments(draft);
     let dir = &draft.problem.origin.dir;
-    let extensions: &[&str] = if draft.is_for_domjudge() {
-        &["pdf", "html", "txt", "md", "tex"]
-    } else {
-        &["md", "tex", "pdf", "txt"]
+    let named = |name: &str| {
+        Vec::from_iter(
+            EXTENSIONS
+                .iter()
+                .flat_map(|extension| {
+                    FOLDERS.map(|folder| dir.join(folder).join(format!("{name}.{extension}")))
+                })
+                .filter(|path| path.is_file()),
+        )
     };
-    let names = NAMES
+    let in_other_language = || {
+        FOLDERS[..2]
+            .iter()
+            .flat_map(|folder| entries(&dir.join(folder)))
+            .find(|file| name_of(file).starts_with("problem.") && extension_of(file) == "tex")
+    };
+    let found = NAMES[..4]
         .iter()
-        .flat_map(|name| extensions.iter().map(move |extension| format!("{name}.{extension}")));
-    let mut paths = names.flat_map(|name| FOLDERS.map(|folder| dir.join(folder).join(&name)));
-    let Some(path) = paths.find(|path| path.is_file()) else {
-        if !draft.is_for_domjudge() {
-            // The format requires one.
-            let title = draft
-                .problem
-                .title
-                .as_ref()
-                .unwrap_or(&draft.problem.name)
-                .replace(['\\', '{', '}', '%', '#', '$', '&', '_', '^', '~'], " ");
-            draft.files.add(
-                "statement/problem.en.tex".into(),
-                format!("\\problemname{{{title}}}\n").as_str(),
-            );
-        }
-        return draft.notes.push(
+        .flat_map(|name| named(name))
+        .chain(in_other_language())
+        .collect::<Vec<_>>();
+    let found = if found.is_empty() { named(NAMES[4]) } else { found };
+    let folder =
+        Path::new(if draft.version == Version::Legacy { "problem_statement" } else { "statement" });
+    let title = draft.problem.title.as_ref().unwrap_or(&draft.problem.name);
+    let heading = format!("\\problemname{{{}}}\n", latex::escaped(title));
+    let Some(path) = found.first() else {
+        // The format requires one.
+        draft.files.add(folder.join("problem.en.tex"), heading.as_str());
+        draft.notes.push(
             "the package has no statement; save one as statement.md, .tex or .pdf beside the cases"
                 .into(),
         );
+        return Ok(());
     };
-    let (folder, name) = match (draft.is_for_domjudge(), extension_of(&path)) {
-        (true, "tex") => ("problem_statement", "problem.en.tex".into()),
-        (true, "md") => ("", "problem.txt".into()),
-        (true, extension) => ("", format!("problem.{extension}")),
-        (false, "txt") => ("statement", "problem.en.md".into()),
-        (false, extension) => ("statement", format!("problem.en.{extension}")),
-    };
-    draft.files.copy(&path, Path::new(folder).join(name));
-    let beside = entries(path.parent().unwrap_or(dir));
-    for picture in
-        beside.iter().filter(|file| !folder.is_empty() && PICTURES.contains(&extension_of(file)))
+    if draft.is_for_domjudge() {
+        add_for_domjudge(draft, &found);
+    }
+    add_parts(draft, path, folder);
+    draft.used.insert(path.clone());
+    let language = name_of(path)
+        .strip_prefix("problem.")
+        .and_then(|rest| Some(rest.split_once('.')?.0.to_owned()))
+        .unwrap_or("en".into());
+    let to = |extension: &str| folder.join(format!("problem.{language}.{extension}"));
+    // BAPCtools and the legacy format both need LaTeX.
+    match extension_of(path) {
+        "tex" if source_text(path).contains("\\problemname") => draft.copy(path, &to("tex")),
+        "tex" => draft.files.add(to("tex"), (heading + &read_text(path)?).as_str()),
+        "md" => draft
+            .files
+            .add(to("tex"), (heading + &latex::from_markdown(&read_text(path)?)).as_str()),
+        "txt" => {
+            draft.files.add(to("tex"), (heading + &latex::escaped(&read_text(path)?)).as_str())
+        }
+        other => {
+            draft.copy(path, &Path::new("attachments").join(format!("statement.{other}")));
+            draft
+                .files
+                .add(to("tex"), (heading + "The statement is in the attachments.\n").as_str());
+            draft.notes.extend((!draft.is_for_domjudge()).then(|| {
+                format!(
+                    "{} is only an attachment, since the statement has to be LaTeX or Markdown",
+                    name_of(path)
+                )
+            }));
+        }
+    }
+    Ok(())
+}
+
+/// It shows a PDF, a page or a text.
+fn add_for_domjudge(draft: &mut Draft<'_>, found: &[PathBuf]) {
+    let shown = ["pdf", "html", "txt", "md"]
+        .into_iter()
+        .find_map(|extension| found.iter().find(|path| extension_of(path) == extension));
+    match shown {
+        Some(path) => draft
+            .copy(path, format!("problem.{}", extension_of(path).replace("md", "txt")).as_ref()),
+        None => draft
+            .notes
+            .push("DOMjudge shows no LaTeX; save the statement as statement.pdf too".into()),
+    }
+}
+
+/// All of a folder that is the statement's own. Otherwise, the files that it names.
+fn add_parts(draft: &mut Draft<'_>, statement: &Path, to: &Path) {
+    let folder = statement.parent().unwrap_or(statement);
+    let (has_own_folder, text) = (folder != draft.problem.origin.dir, source_text(statement));
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let files = walk
+        .filter_entry(|entry| entry.depth() == 0 || !is_clutter(&name_of(entry.path())))
+        .flatten()
+        .map(walkdir::DirEntry::into_path);
+    for file in files.filter(|file| file.is_file() && file != statement) {
+        let name = relative(&file, folder);
+        // LaTeX lets a picture's extension be left out.
+        let is_named = text.contains(&name)
+            || text.contains(&format!("{{{}}}", relative(&file.with_extension(""), folder)));
+        let is_another_form = file.with_extension("") == statement.with_extension("");
+        if !is_private(&name)
+            && !is_another_form
+            && (has_own_folder || (is_named && PARTS.contains(&extension_of(&file))))
+        {
+            draft.copy(&file, &to.join(name));
+        }
+    }
+}
+
+/// The format allows no folders among them.
+fn add_attachments(draft: &mut Draft<'_>) {
+    for file in entries(&draft.problem.origin.dir.join("attachments"))
+        .iter()
+        .filter(|file| file.is_file() && !is_clutter(&name_of(file)))
     {
-        draft.files.copy(picture, Path::new(folder).join(name_of(picture)));
+        let name = name_of(file).replace(
+            |letter: char| !letter.is_ascii_alphanumeric() && !"._-".contains(letter),
+            "_",
+        );
+        draft.copy(file, &Path::new("attachments").join(name));
     }
 }

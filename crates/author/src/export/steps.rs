@@ -1,13 +1,17 @@
-//! The steps of an export: check the problem, put the package together, and check the solutions.
+//! The steps of an export: check the problem, put the package together, and check the package.
 
-use super::draft::Destination;
+use super::draft::{Destination, Draft, Version};
 use super::package::Package;
+use super::reading_back::{self, LeftOut};
+use super::rehearsal::Rehearsal;
+use super::settings::{self, Uuid};
+use super::{data, jury, statement, submissions};
 use judge_core::error::Error;
 use judge_core::model::naming::is_private;
-use judge_core::model::{Attempt, Mode, Verdict, words};
-use judge_engine::run::{self, Options, Session, Shard, audit, prepare};
+use judge_core::model::{Attempt, Mode, words};
+use judge_engine::run::{Prepared, Session, Shard, audit, prepare};
 use judge_packages::Selection;
-use judge_report::{Finding, Recorder, Rerun};
+use judge_report::Finding;
 
 /// `whole` has every case and solution of the problem.
 pub fn export(
@@ -35,8 +39,19 @@ pub fn export(
             .into());
     }
 
-    let mut package = Package::of(session, &prepared, to)?;
-    hold_to_check(session, &selection)?;
+    prepared.jury.as_ref().map_err(Clone::clone)?;
+    let rehearsal = Rehearsal::of(session, &prepared)?;
+    let (mut draft, uuid) = first_that_fits(session, &prepared, &rehearsal, to)?;
+    let left_out = reading_back::compare(&draft)?;
+    if !left_out.is_empty() {
+        let about_version =
+            draft.notes.first().filter(|_| draft.version != to.versions()[0]).cloned();
+        draft = Draft::new(session, &prepared, &rehearsal, to, draft.version);
+        draft.notes.extend(about_version);
+        fill(&mut draft, &uuid, &left_out)?;
+    }
+    require_accepted(&draft)?;
+    let mut package = Package::of(draft, uuid);
     let private: Vec<_> =
         problem.cases.iter().map(|case| &case.name).filter(|name| is_private(name)).collect();
     if !with_private && !private.is_empty() {
@@ -48,36 +63,77 @@ pub fn export(
     Ok(package)
 }
 
-/// Some faults show only once the solutions are run.
-fn hold_to_check(session: &Session<'_>, selection: &Selection) -> Attempt<()> {
-    let problem = &selection.problem;
-    let mut recorder = Recorder::new(Mode::Check, None, Rerun::default());
-    let options = Options { caches_results: true, ..Options::default() };
-    run::judge(session, std::slice::from_ref(selection), &options, &mut recorder)?;
-    let remedy = format!("see `judge check {}`", problem.handle());
-    for result in recorder.finish(Ok(())).results {
-        let solution = &result.solution;
-        if result.verdict == Verdict::Je {
-            return Err(Error::judge(format!("{}: {solution} gets a judge error", problem.name))
-                .remedy(remedy)
-                .into());
+/// The package in the first version that can express the problem. If none can, it fails, and names each thing.
+fn first_that_fits<'a>(
+    session: &'a Session<'a>,
+    prepared: &'a Prepared<'a>,
+    rehearsal: &'a Rehearsal,
+    to: Destination,
+) -> Attempt<(Draft<'a>, Uuid)> {
+    let (uuid, mut refusals) = (Uuid::of(prepared)?, Vec::<Vec<String>>::new());
+    for version in to.versions() {
+        let mut draft = Draft::new(session, prepared, rehearsal, to, *version);
+        if let Some(first) = refusals.first() {
+            let reader =
+                if *version == Version::Current { ", which problemtools cannot open" } else { "" };
+            draft.notes.push(format!(
+                "it is in version {}{reader}, since the legacy format cannot express {}",
+                version.name(),
+                first.join("; or ")
+            ));
         }
-        if result.score.is_some() && problem.groups.is_none() {
-            let message = format!(
-                "{} cannot be exported, since a package has scores only in groups, and {solution} gets a score",
-                problem.name
-            );
-            return Err(Error::usage(message).remedy("put the cases in a [[group]]").into());
+        fill(&mut draft, &uuid, &LeftOut::new())?;
+        if draft.refusals.is_empty() {
+            return Ok((draft, uuid));
         }
-        if !result.ok && result.verdict != Verdict::Skipped {
-            let why = result.message.unwrap_or_default();
-            return Err(Error::failed(format!(
-                "{}: {solution} is not as declared: {why}",
-                problem.name
-            ))
-            .remedy(remedy)
-            .into());
-        }
+        refusals.push(draft.refusals);
     }
-    Ok(())
+    let target = if to == Destination::Domjudge { "DOMjudge" } else { "a package" };
+    let fewest = refusals.into_iter().min_by_key(Vec::len).unwrap_or_default();
+    let message = format!(
+        "{} cannot be exported, since {target} cannot express:\n- {}",
+        prepared.name(),
+        fewest.join("\n- ")
+    );
+    Err(Error::usage(message)
+        .remedy("change or remove each of these; `judge gen -o DIR` writes just the cases")
+        .into())
+}
+
+fn fill(draft: &mut Draft<'_>, uuid: &Uuid, left_out: &LeftOut) -> Attempt<()> {
+    let validation = jury::add(draft)?;
+    let flags = data::add(draft, &validation)?;
+    submissions::add(draft, left_out)?;
+    statement::add(draft)?;
+    Ok(settings::add(draft, &validation, flags, uuid)?)
+}
+
+/// A package that has lost every right solution shows nothing.
+fn require_accepted(draft: &Draft<'_>) -> Attempt<()> {
+    let mut accepted = draft
+        .prepared
+        .selection
+        .solutions
+        .iter()
+        .filter(|solution| solution.expectation.is_accepted())
+        .peekable();
+    if accepted.peek().is_none()
+        || accepted.any(|solution| draft.layout.solutions.contains_key(&solution.name))
+    {
+        return Ok(());
+    }
+    let reasons: Vec<_> = draft
+        .notes
+        .iter()
+        .filter(|note| note.contains(submissions::LEFT_OUT))
+        .map(String::as_str)
+        .collect();
+    let message = format!(
+        "{} cannot be exported, since no right solution would be in the package:\n- {}",
+        draft.problem.name,
+        reasons.join("\n- ")
+    );
+    Err(Error::usage(message)
+        .remedy("add one that is a plain source, and uses the standard streams")
+        .into())
 }

@@ -17,6 +17,8 @@ from typing import IO, Any, NamedTuple
 
 ACCEPTED, REJECTED = 42, 43
 HERE = os.path.dirname(os.path.abspath(__file__))
+# BAPCtools adds these when it validates an answer. A checker of another protocol would take them for files.
+DEFAULT_FLAGS = ("case_sensitive", "space_change_sensitive")
 
 
 class Case(NamedTuple):
@@ -99,14 +101,17 @@ def check(checker: Any, case: Case) -> float:
         "cms": [case.input, case.answer, case.output],
     }.get(checker["protocol"], [case.input, case.output, case.answer])
     with open(case.output, "rb") as output:
-        done = run(checker, files, case.arguments, output, subprocess.PIPE)
+        arguments = [word for word in case.arguments if checker["protocol"] == "kattis" or word not in DEFAULT_FLAGS]
+        done = run(checker, files, arguments, output, subprocess.PIPE)
     return share_earned(checker["protocol"], done, case)
 
 
 def validate_output(programs: Any, files: list[str]) -> int:
     arguments = sys.argv[4:]
-    has_worth = bool(arguments) and arguments[0].startswith("worth=")
-    worth = float(arguments.pop(0).partition("=")[2]) if has_worth else None
+    # The case's points come as `worth=N` if a part of them can be earned, and else as `whole=N`.
+    told = arguments.pop(0) if arguments and arguments[0].startswith(("worth=", "whole=")) else ""
+    points = float(told.partition("=")[2]) if told else None
+    worth = points if told.startswith("worth=") else None
     case = Case(files[0], files[1], files[2] + "/", "output", arguments, worth, programs["points_are"])
     # A checker that is not told of this folder looks for it here.
     os.symlink(case.feedback, "feedback")
@@ -120,11 +125,15 @@ def validate_output(programs: Any, files: list[str]) -> int:
         if share >= 1:
             share = check(checker, case)
     if share >= 1 - 1e-9:
-        return ACCEPTED
-    if share <= 0 or worth is None:
+        share = 1
+    elif share <= 0 or worth is None:
         return REJECTED
-    with open(os.path.join(case.feedback, "score_multiplier.txt"), "w") as score:
-        print(share, file=score)
+    if points is not None and programs["gives_points"]:
+        with open(os.path.join(case.feedback, "score.txt"), "w") as score:
+            print(share * points, file=score)
+    elif share < 1:
+        with open(os.path.join(case.feedback, "score_multiplier.txt"), "w") as score:
+            print(share, file=score)
     return ACCEPTED
 
 
@@ -136,6 +145,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         if "validator" in programs:
+            for name, text in programs["files"]:
+                with open(name, "w") as file:
+                    file.write(text)
             return validate_input(programs["validator"])
         return validate_output(programs, files)
 

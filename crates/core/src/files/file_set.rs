@@ -75,13 +75,14 @@ impl Overwrite {
 /// In a `private/` folder, this keeps inputs out of git and answers in.
 const PRIVATE_IGNORE: &str = "*\n!*/\n!.gitignore\n!*.out\n!*.ans\n!*.args\n";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FileSet {
     files: Vec<(PathBuf, Content)>,
     /// Deleted once the files are written.
     removed: Vec<PathBuf>,
 }
 
+#[derive(Clone)]
 enum Content {
     Given(Blob),
     /// To be made executable.
@@ -185,6 +186,11 @@ impl FileSet {
         self.files.push((path, Content::Script(text.into())));
     }
 
+    pub fn append(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.removed.extend(other.removed);
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|(path, _)| path.as_path())
     }
@@ -207,6 +213,16 @@ impl FileSet {
     /// A zip of the files, whose paths are relative. The same files always give the same bytes.
     pub fn zipped(&self, cancel: Cancel<'_>) -> Result<Blob> {
         let mut zip = zip::ZipWriter::new(tempfile::tempfile()?);
+        // DOMjudge finds a submission of several files only by its folder's entry.
+        let folders: BTreeSet<_> = self
+            .paths()
+            .flat_map(|path| path.ancestors().skip(1))
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .collect();
+        for folder in folders {
+            zip.add_directory(folder.to_string_lossy(), zip::write::SimpleFileOptions::DEFAULT)
+                .map_err(std::io::Error::from)?;
+        }
         for (path, content) in self.files.iter().take_while(|_| !cancel()) {
             let blob = content.open()?;
             let options = zip::write::SimpleFileOptions::DEFAULT

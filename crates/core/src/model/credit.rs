@@ -38,6 +38,8 @@ pub struct CreditRules {
     pub points_are: Option<PointsAre>,
     /// A case that the checker accepts is AC whatever it earns, as in Kattis packages.
     pub accepts_partial: bool,
+    /// A package says that its checker may give a case points.
+    pub checker_gives_scores: bool,
 }
 
 impl PointsAre {

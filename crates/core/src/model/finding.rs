@@ -72,6 +72,10 @@ pub enum FindingKind {
         case: String,
         rejection: Rejection,
     },
+    InvalidAnswer {
+        case: String,
+        rejection: Rejection,
+    },
     CannotValidate {
         case: String,
         fault: Fault,
@@ -180,9 +184,10 @@ impl Finding {
             Kind::CannotValidate { .. } | Kind::SelfTestFailed { why: Some(_), .. } => {
                 Severity::JudgeError
             }
-            Kind::Unloadable(_) | Kind::InvalidInput { .. } | Kind::SelfTestFailed { .. } => {
-                Severity::Error
-            }
+            Kind::Unloadable(_)
+            | Kind::InvalidInput { .. }
+            | Kind::InvalidAnswer { .. }
+            | Kind::SelfTestFailed { .. } => Severity::Error,
             Kind::Unsupported(_)
             | Kind::NoCases
             | Kind::NoSolutions

@@ -71,7 +71,6 @@ pub enum Unsupported {
     /// Another tool's file judges in this way, and no setting of judge's takes its place.
     OtherToolsSetting(String),
     RunTwice,
-    LinkedGrader,
     /// A program without which no verdict is possible cannot be run.
     Tool(ToolName, Unusable),
 }

@@ -136,7 +136,7 @@ impl<'a> Trial<'a> {
         Self { extras, input: input.into(), answer: None, worth: None }
     }
 
-    pub(super) fn answer_or_empty(&self) -> Blob {
+    pub(crate) fn answer_or_empty(&self) -> Blob {
         self.answer.as_ref().map(|answer| answer.blob.clone()).unwrap_or_default()
     }
 }

@@ -26,4 +26,5 @@ pub use tools::making::{BuiltGenerator, Generated, Reference};
 pub use tools::probe::Damage;
 pub use tools::validators::Validators;
 mod tryout;
+pub use execution::Delivery;
 pub use tryout::Tryout;

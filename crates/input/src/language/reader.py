@@ -1,6 +1,6 @@
 """An input validator that judge wrote from an input format. The format's own steps are at the end.
 
-It forgives blanks at the ends of lines and of the file, and several spaces for one.
+It is strict: one space between values, a line feed after each line, and no other blanks.
 """
 
 from __future__ import annotations
@@ -16,8 +16,8 @@ from typing import Any
 Block = Callable[[], None]
 Rows = list[tuple[Any, ...]]
 
-BLANKS = re.compile(r"[ \t\r]*")
-LINE_END = re.compile(r"[ \t\r]*(\n|\Z)")
+# So many zeros at the end of a long decimal are padding.
+MOST_PADDED_PLACES = 9
 # A decimal and its bounds are compared as whole numbers of this many parts.
 DECIMAL_UNIT = 10**9
 
@@ -28,7 +28,7 @@ class Invalid(Exception):
 
 class Reader:
     def __init__(self, text: str) -> None:
-        self.text, self.at, self.end = text, 0, len(text.rstrip())
+        self.text, self.at, self.end = text, 0, len(text)
         self.values: dict[str, Any] = {}
         self.columns: dict[str, list[Any]] = defaultdict(list)
         self.rows: dict[str, list[Any]] = {}
@@ -43,11 +43,6 @@ class Reader:
         self.at = found.end()
         return found[0]
 
-    def take_value(self, pattern: str, name: str) -> str:
-        if self.text[self.at - 1 : self.at] in ("", "\n"):
-            self.take(BLANKS, "blanks")
-        return self.take(pattern, name)
-
     def keep(self, name: str, value: Any, low: int, high: int, entry: Any) -> None:
         if not low <= value <= high:
             raise Invalid(f"{name} is out of bounds")
@@ -58,42 +53,44 @@ class Reader:
 
     def integer(self, name: str, low: int, high: int, digits: int) -> None:
         pattern = rf"(?!-0(?![0-9]))-?([1-9][0-9]{{{digits},36}}|[0-9]{{{digits}}})(?![0-9])"
-        value = int(self.take_value(pattern, name))
+        value = int(self.take(pattern, name))
         self.keep(name, value, low, high, value)
 
     def decimal(self, name: str, low: int, high: int, places: range) -> None:
-        text = self.take_value(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", name)
-        if len(text.partition(".")[2]) not in places:
+        text = self.take(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", name)
+        digits = text.partition(".")[2]
+        is_padded = len(digits) > max(MOST_PADDED_PLACES, places.start) and digits.endswith("0" * MOST_PADDED_PLACES)
+        if len(digits) not in places or is_padded:
             raise Invalid(f"{name} has too many digits after its point, or too few")
         value = Decimal(text) * DECIMAL_UNIT
         self.keep(name, value, low, high, value)
 
     def choice(self, name: str, words: list[str]) -> None:
         pattern = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-        index = words.index(self.take_value(pattern, name))
+        index = words.index(self.take(pattern, name))
         self.keep(name, index, 0, index, index)
 
     def word(self, name: str, low: int, high: int, first: str, alphabet: str) -> None:
         pattern = f"{first}{alphabet}{{0,{min(max(high, 0), 2**31)}}}"
-        word = self.take(pattern, name) if " " in alphabet else self.take_value(pattern, name)
+        word = self.take(pattern, name)
         self.keep(name, len(word) - bool(first), low, high, word)
 
     def is_at_line_end(self) -> bool:
-        return bool(LINE_END.match(self.text, self.at))
+        return self.text.startswith("\n", self.at)
 
     def space(self) -> None:
-        is_apart = self.text[self.at - 1 : self.at] in ("", "\n", " ", "\t", "\r")
-        if not (self.take(BLANKS, "blanks") or is_apart or self.is_at_line_end()):
-            raise Invalid("expected a space")
+        # An empty row or word at either end of a line has no space beside it.
+        if self.text[self.at - 1 : self.at] not in ("", "\n", " ") and not self.is_at_line_end():
+            self.take(" (?!\n)", "a space, and a value after it")
 
     def end_line(self) -> None:
-        self.take(LINE_END, "the end of the line")
+        self.take("\n", "the end of the line")
 
     def literal(self, text: str) -> None:
         for index, piece in enumerate(text.split(" ")):
             if index > 0:
                 self.space()
-            self.take_value(re.escape(piece), f"`{piece}`")
+            self.take(re.escape(piece), f"`{piece}`")
 
     def row(self, loop: int, low: int, high: int, separator: str, value: Block) -> None:
         length = 0

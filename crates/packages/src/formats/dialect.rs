@@ -1,11 +1,13 @@
 //! Has a package's program built and run as its own jury does. A language whose commands the user
 //! has written stays as it is.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use judge_core::files::extension_of;
 use judge_core::model::MIB;
-use judge_toolchain::build::{Source, which};
-use judge_toolchain::config::Language;
+use judge_toolchain::build::{Code, Kind, Source, which};
+use judge_toolchain::config::{Language, Languages};
 
 /// What a JVM may use beside a heap that is as large as the memory limit.
 const JVM_ALLOWANCE: u64 = 128 * MIB;
@@ -46,6 +48,17 @@ pub fn with_full_heap(source: Source) -> Source {
         if language.run.iter().any(|word| word.contains("{heap_mib}")) {
             language.memory_allowance = JVM_ALLOWANCE;
         }
+    })
+}
+
+/// A `.sh` file, unless the user has declared a language for those.
+pub fn shell_script(path: &Path, shell: &str, languages: &Languages) -> Option<Source> {
+    let is_script = extension_of(path) == "sh" && languages.of(path).is_none() && path.is_file();
+    is_script.then(|| {
+        Source::new(
+            path,
+            Kind::Code(Code::new(Language::script("shell", shell).into(), path.into())),
+        )
     })
 }
 

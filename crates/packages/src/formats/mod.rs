@@ -9,4 +9,5 @@ pub mod native;
 pub mod olympiad;
 pub mod polygon;
 pub mod python2;
+mod shell;
 pub mod yaml;

@@ -15,6 +15,7 @@ use judge_toolchain::config::{NamedFiles, Protocol, Settings};
 
 use super::case::{CaseExtras, Validation};
 use super::invocation::{Invocation, Tool};
+use judge_toolchain::build::tokens::Token;
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -22,6 +23,8 @@ pub struct Rules {
     pub task: Task,
     pub check: OutputCheck,
     pub validators: Vec<Tool>,
+    /// Each gets an answer on stdin, and the path of its input.
+    pub answer_validators: Vec<Tool>,
     /// Their calls for an input that is in no group. With none, each is called once.
     pub usual_validations: Vec<Arc<Validation>>,
     /// It validates inputs if no program does.
@@ -41,6 +44,8 @@ pub struct Rules {
     pub skips_lost_groups: bool,
     /// The names and texts of files that generators and validators find in their working folder.
     pub jury_files: Vec<(String, String)>,
+    /// Its own tools run generators in this folder, so they may open its files by relative paths.
+    pub jury_folder: Option<PathBuf>,
     /// Files are used byte for byte, even if Windows saved them.
     pub is_raw: bool,
     /// The parts of an output may be labelled, as in `Part 1: 11`.
@@ -118,14 +123,18 @@ impl Wiring {
     /// the `stubs` that it is built with reads its arguments.
     pub(crate) fn for_stubs(processes: usize, stubs: &[PathBuf]) -> Self {
         let reads_arguments = |stub: &PathBuf| {
-            let signs: [&[&str]; 5] = [
-                &["argv", "["],
-                &["args", "["],
-                &["paramstr", "("],
-                &["ParamStr", "("],
-                &["env", "::", "args"],
-            ];
-            signs.iter().any(|sign| outline::has_tokens(stub, sign))
+            // `char *argv[]` only declares them.
+            let is_indexed = |tokens: &[Token<'_>]| {
+                tokens.windows(3).any(|run| {
+                    ["argv", "args"].contains(&run[0].text)
+                        && run[1].text == "["
+                        && run[2].text != "]"
+                })
+            };
+            let signs: [&[&str]; 3] =
+                [&["paramstr", "("], &["ParamStr", "("], &["env", "::", "args"]];
+            outline::with_tokens(stub, is_indexed)
+                || signs.iter().any(|sign| outline::has_tokens(stub, sign))
         };
         Self {
             processes,
@@ -175,6 +184,7 @@ impl Default for Rules {
             task: Task::Batch(NamedFiles::default()),
             check: OutputCheck::by(Comparison::default()),
             validators: Vec::new(),
+            answer_validators: Vec::new(),
             usual_validations: Vec::new(),
             format: None,
             unread: None,
@@ -186,6 +196,7 @@ impl Default for Rules {
             grader: None,
             skips_lost_groups: false,
             jury_files: Vec::new(),
+            jury_folder: None,
             is_raw: false,
             has_labels: false,
             args: Vec::new(),

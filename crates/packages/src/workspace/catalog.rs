@@ -13,6 +13,7 @@ use judge_toolchain::build::{Source, cargo_source};
 use judge_toolchain::cache::Reuse;
 use judge_toolchain::config::{Settings, Workspace};
 
+use super::discovery::{package_format, packages_in, refuse_half_known};
 use super::solutions_folder::{SolutionsFolder, StrayFile};
 use crate::formats::olympiad::{cms, tps};
 use crate::formats::{bare, kattis, library_checker, native, polygon};
@@ -62,22 +63,6 @@ impl Loaded {
             Finding::new(&failure.name, FindingKind::Unloadable(failure.error.clone()))
         };
         self.failures.iter().map(finding).collect()
-    }
-}
-
-/// The format of the package in `dir`, if it is one.
-pub fn package_format(dir: &Path) -> Option<PackageKind> {
-    let has = |name: &str| dir.join(name).exists();
-    if has("problem.yaml") || (has("data/secret") && has("submissions")) {
-        Some(PackageKind::Kattis)
-    } else if has("problem.xml") {
-        Some(PackageKind::Polygon)
-    } else if has("info.toml") && has("sol") {
-        Some(PackageKind::LibraryChecker)
-    } else if cms::is_task(dir) {
-        Some(PackageKind::Cms)
-    } else {
-        tps::is_task(dir).then_some(PackageKind::Tps)
     }
 }
 
@@ -333,7 +318,8 @@ impl<'a> Catalog<'a> {
             }
             PackageKind::Cms => adapt(cms::load(name, dir, everybodys)?, &own),
             PackageKind::Tps => adapt(tps::load(name, dir, everybodys, self.store)?, &own),
-            PackageKind::Native => native::load(name, dir, &own, self.workspace)?,
+            PackageKind::Native => refuse_half_known(dir)
+                .and_then(|()| native::load(name, dir, &own, self.workspace))?,
             PackageKind::Kattis => adapt(kattis::load(name, dir, everybodys, self.store)?, &own),
             PackageKind::Polygon => adapt(polygon::load(name, dir, everybodys)?, &own),
             PackageKind::LibraryChecker => {
@@ -368,41 +354,11 @@ struct Place {
 /// Applies the `problem.toml` that the user added to a package.
 fn adapt(mut package: Problem, own: &Settings) -> Problem {
     package.rules = package.rules.with(&Settings { args: None, ..own.clone() }, &package.name);
+    let uuid = own.uuid.clone().or(package.origin.settings.uuid.take());
+    package.origin.settings = Settings { uuid, ..own.clone().or(&package.origin.settings) };
     let ignored = own.keys_for_own_problems();
     if !ignored.is_empty() {
         package.report(FindingKind::IgnoredSettings(ignored));
     }
     package
-}
-
-/// The packages in `dir`, unless it is one itself.
-fn packages_in(dir: &Path) -> Vec<PathBuf> {
-    if package_format(dir).is_some() {
-        return Vec::new();
-    }
-    let mut folders = subfolders(dir);
-    // Library Checker's repository has a folder for each category.
-    if dir.join("common/random.h").exists() {
-        let categories = folders.iter().filter(|folder| package_format(folder).is_none());
-        let problems: Vec<_> = categories
-            .filter(|folder| !folder.ends_with("test"))
-            .flat_map(|folder| subfolders(folder))
-            .collect();
-        folders.extend(problems);
-    }
-    folders.retain(|folder| package_format(folder).is_some());
-    folders
-}
-
-/// Only the start of a long listing is looked at: a contest has few entries, and a folder of cases
-/// should not be read twice.
-fn subfolders(dir: &Path) -> Vec<PathBuf> {
-    let listed = std::fs::read_dir(dir).into_iter().flatten().flatten().take(200);
-    let mut folders: Vec<_> = listed
-        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
-        .map(|entry| entry.path())
-        .collect();
-    folders.retain(|folder| !is_clutter(&name_of(folder)));
-    folders.sort();
-    folders
 }

@@ -1,6 +1,7 @@
 //! What the times say about a problem's time limit.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use judge_core::model::{Limits, Severity, Verdict, words};
 
@@ -23,6 +24,8 @@ struct Need {
 struct Needs<'a> {
     accepted: BTreeMap<&'a str, Need>,
     slow: BTreeMap<&'a str, Need>,
+    /// The longest that an accepted solution took by the clock, in milliseconds.
+    longest_wait: f64,
 }
 
 /// `results` are those of one problem.
@@ -48,6 +51,11 @@ pub fn on_times(results: &[SolutionResult]) -> Vec<Finding> {
         if result.expected == [Verdict::Ac] && result.verdict == Verdict::Ac {
             let slowest = needs.accepted.entry(language).or_insert(need);
             slowest.ms = slowest.ms.max(need.ms);
+            needs.longest_wait = result
+                .cases
+                .iter()
+                .map(|case| case.wall_ms / result.time_factor.max(0.01))
+                .fold(needs.longest_wait, f64::max);
             if share * MARGIN >= 1.0 {
                 advise("close to the time limit");
             }
@@ -55,10 +63,12 @@ pub fn on_times(results: &[SolutionResult]) -> Vec<Finding> {
             // How long it needs is not known, so no limit can be proposed.
             return Vec::new();
         } else if result.expected == [Verdict::Tle]
-            && matches!(result.verdict, Verdict::Ac | Verdict::Tle)
+            && result.verdict == Verdict::Tle
+            && share >= 1.0
         {
+            // One that passes, or that only waits, says nothing of how fast slow code is.
             let quickest = needs.slow.entry(language).or_insert(need);
-            if need.ms < quickest.ms {
+            if (need.is_lower_bound, need.ms) < (quickest.is_lower_bound, quickest.ms) {
                 *quickest = need;
             }
             if !need.is_lower_bound && (1.0..Limits::CLEARLY_SLOW).contains(&share) {
@@ -108,7 +118,19 @@ impl Needs<'_> {
         let measured = self.slow.values().filter(|need| !need.is_lower_bound);
         let slow = measured.map(|need| need.ms).fold(f64::INFINITY, f64::min);
         let current = any.time_limit_ms / any.time_factor.max(0.01);
-        let Some(limit) = choose(accepted, slow, current) else {
+        // The limit on the clock follows from that on CPU time.
+        let leaves_time_to_wait = |limit: &f64| {
+            Limits::new(Duration::from_secs_f64(limit / 1000.0), 0, 0).wall.as_secs_f64() * 1000.0
+                >= self.longest_wait * 1.1
+        };
+        let higher = |chosen: f64| {
+            [chosen]
+                .into_iter()
+                .chain(round_limits().skip_while(move |limit| *limit <= chosen))
+                .take_while(|limit| *limit < slow)
+                .find(leaves_time_to_wait)
+        };
+        let Some(limit) = choose(accepted, slow, current).and_then(higher) else {
             let [from, to] = [accepted, slow].map(words::time);
             return Some(advice(
                 any,

@@ -176,6 +176,7 @@ impl Finding {
             proposed_time_limit_ms: None,
             private_case: match &finding.kind {
                 FindingKind::InvalidInput { case, .. }
+                | FindingKind::InvalidAnswer { case, .. }
                 | FindingKind::CannotValidate { case, .. }
                 | FindingKind::SelfTestFailed { name: case, .. }
                     if is_private(case) =>

@@ -40,6 +40,8 @@ struct Standing {
     score: Option<f64>,
     /// One for each problem.
     problems: Vec<Mark>,
+    /// The person's files that are a solution to no problem.
+    ungraded: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -51,6 +53,9 @@ struct Mark {
     verdict: Option<Verdict>,
     score: Option<f64>,
     message: Option<String>,
+    /// How many cases it passed, and how many the problem has.
+    passed: usize,
+    cases: usize,
 }
 
 impl Mark {
@@ -86,6 +91,8 @@ impl Mark {
             verdict: Some(result.verdict),
             score: result.score,
             message: case.or(result.message.clone()),
+            passed: result.cases.iter().filter(|case| case.verdict == Verdict::Ac).count(),
+            cases: result.cases.len(),
         }
     }
 
@@ -98,6 +105,11 @@ impl Mark {
         }
     }
 
+    /// Such as `7 of 8`, which no spreadsheet takes for a date.
+    fn tally(&self) -> String {
+        if self.cases == 0 { String::new() } else { format!("{} of {}", self.passed, self.cases) }
+    }
+
     /// Whether whoever grades has to look at it.
     fn needs_attention(&self) -> bool {
         self.verdict.map_or(self.state != "missing", |verdict| {
@@ -107,15 +119,19 @@ impl Mark {
 }
 
 impl Scoreboard {
-    /// `people` has each one's name, and what they handed in for each of `problems`.
-    pub fn new(problems: Vec<String>, people: &[(String, Vec<HandedIn>)], report: Report) -> Self {
+    /// `people` has each one's name, what they handed in for each of `problems`, and their other files.
+    pub fn new(
+        problems: Vec<String>,
+        people: &[(String, Vec<HandedIn>, Vec<String>)],
+        report: Report,
+    ) -> Self {
         let results = report
             .results
             .iter()
             .map(|result| ((result.problem.as_str(), result.solution.as_str()), result))
             .collect();
         let is_scored = report.results.iter().any(|result| result.score.is_some());
-        let standing = |(name, handed_in): &(String, Vec<HandedIn>)| {
+        let standing = |(name, handed_in, ungraded): &(String, Vec<HandedIn>, Vec<String>)| {
             let marks: Vec<_> = problems
                 .iter()
                 .zip(handed_in)
@@ -128,6 +144,7 @@ impl Scoreboard {
                     marks.iter().filter_map(|mark| mark.score).fold(0.0, |sum, score| sum + score)
                 }),
                 problems: marks,
+                ungraded: ungraded.clone(),
             }
         };
         let mut people: Vec<_> = people.iter().map(standing).collect();
@@ -147,7 +164,7 @@ impl Scoreboard {
     }
 
     pub fn outcome(&self, verbosity: Verbosity) -> Outcome<'_, &Self> {
-        let table = self.matrix().draw().join("\n").trim_matches('\n').to_owned();
+        let table = self.matrix(true).draw().join("\n").trim_matches('\n').to_owned();
         let explanations = self.explanations(verbosity == Verbosity::Verbose);
         Outcome::new(self)
             .exit_code(self.exit_code)
@@ -160,12 +177,20 @@ impl Scoreboard {
             .file("html", || Ok(self.page().into_bytes()))
     }
 
-    fn matrix(&self) -> Matrix {
+    /// With `shows_tallies`, a solution that fails has the count of its passed cases beside it.
+    fn matrix(&self, shows_tallies: bool) -> Matrix {
         let is_scored = self.people.iter().any(|person| person.score.is_some());
         let totals = ["solved"].into_iter().chain(is_scored.then_some("score")).map(String::from);
         let row = |person: &Standing| {
             let marks = person.problems.iter().map(|mark| Cell {
-                text: mark.text(),
+                text: if shows_tallies
+                    && mark.passed < mark.cases
+                    && mark.verdict != Some(Verdict::Ce)
+                {
+                    format!("{} {}/{}", mark.text(), mark.passed, mark.cases)
+                } else {
+                    mark.text()
+                },
                 tone: Tone::of(mark.verdict.unwrap_or_default(), mark.needs_attention()),
             });
             let totals =
@@ -209,13 +234,23 @@ impl Scoreboard {
                 Paint::PLAIN.lines(message, "    ")
             ));
         }
+        for person in self.people.iter().filter(|person| !person.ungraded.is_empty()) {
+            lines.push(format!(
+                "{} not graded: {}",
+                Paint::BOLD.on(format!("{}:", person.name)),
+                Paint::PLAIN.on(person.ungraded.join(", "))
+            ));
+        }
         lines
     }
 
     fn page(&self) -> String {
         let body = html! {
             h1 { "Scoreboard" }
-            (table_of(&self.matrix(), "Person"))
+            (table_of(&self.matrix(true), "Person"))
+            @for person in self.people.iter().filter(|person| !person.ungraded.is_empty()) {
+                p { (line(&person.name)) ": not graded: " (line(person.ungraded.join(", "))) }
+            }
             @for (name, mark, message) in self.messages() {
                 details { summary { (line(name)) ", " (line(&mark.problem)) ": " (mark.text()) } pre { (block(message)) } }
             }
@@ -224,15 +259,19 @@ impl Scoreboard {
     }
 
     fn csv(&self) -> Result<Vec<u8>> {
-        let Matrix { columns, rows } = self.matrix();
+        let Matrix { mut columns, rows } = self.matrix(false);
+        columns.extend(self.problems.iter().map(|problem| format!("{problem} passed")));
         let write = || -> csv::Result<Vec<u8>> {
             let mut table = csv::Writer::from_writer(Vec::new());
             table.write_record(
                 ["person".into()].into_iter().chain(columns.iter().map(|name| as_text(name))),
             )?;
-            for (name, cells) in &rows {
+            for ((name, cells), person) in rows.iter().zip(&self.people) {
                 table.write_record(
-                    [as_text(name)].into_iter().chain(cells.iter().map(|cell| cell.text.clone())),
+                    [as_text(name)]
+                        .into_iter()
+                        .chain(cells.iter().map(|cell| cell.text.clone()))
+                        .chain(person.problems.iter().map(Mark::tally)),
                 )?;
             }
             Ok(table.into_inner().map_err(csv::IntoInnerError::into_error)?)

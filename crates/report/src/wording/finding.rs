@@ -42,7 +42,8 @@ Kind::CasesFrom(places) => format!("cases from {}", words::some_of(places)),
         Kind::NotTaken { files, stem, home } => format!(
             "these are not taken for its cases: {}; name them like {}.in, or move them to {home}/", words::some_of(files), judge_core::model::naming::first_case_of(stem)
         ),
-        Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", why),
+        Kind::InvalidAnswer { case, rejection } => format!("the answer of {case} is invalid: {rejection}"),
+Kind::InvalidInput { case, rejection: why } => format!("the input of {case} is invalid: {}", why),
         Kind::CannotValidate { case, fault: why } => format!("cannot validate {case}: {}", fault(why)),
         Kind::SelfTestFailed { name, why: Some(why), .. } => format!("cannot try the jury on {name}: {}", fault(why)),
         Kind::SelfTestFailed { name, claim, why: None } => match claim {
@@ -107,9 +108,7 @@ pub fn unsupported(why: &Unsupported) -> String {
             "judge cannot follow {setting}; pass --checker, or say in problem.toml how to judge it"
         ),
         Unsupported::RunTwice => "Polygon's run-twice problems are not supported".into(),
-        Unsupported::LinkedGrader => {
-            "graders that are compiled into the solution are not supported".into()
-        }
+
         Unsupported::Tool(name, why) => format!("{} cannot be run: {why}", name),
     }
 }

@@ -51,12 +51,18 @@ pub fn gap(gap: &Gap, main: &str) -> String {
 
 pub fn checker_flaw(flaw: &CheckerFlaw) -> String {
     let output = match flaw.damage {
+        Damage::Empty if flaw.is_interactors => "silence",
+        _ if flaw.is_interactors => "nonsense",
         Damage::Empty => "an empty output",
         Damage::Truncated => "a truncated output",
         Damage::Garbled => "a garbled output",
     };
     match &flaw.fault {
-        None => format!("the checker accepts {output} on {}", flaw.case),
+        None => format!(
+            "the {} accepts {output} on {}",
+            if flaw.is_interactors { "interactor" } else { "checker" },
+            flaw.case
+        ),
         Some(why) => format!("given {output} on {}, {}", flaw.case, fault(why)),
     }
 }

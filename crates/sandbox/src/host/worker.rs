@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use judge_core::cancel::Cancel;
 use judge_core::error::{OnFile, Result};
-use judge_core::files::{Blob, remove_tree};
+use judge_core::files::{Blob, Sighting, remove_tree};
 use judge_core::model::{Abort, Attempt, Fault, MachineFault};
 
 use super::blame::{rule_out_lost_files, rule_out_machine};
@@ -207,7 +207,12 @@ impl Worker {
         let Some(observation) = &mut self.observation else { return };
         let observed = &mut observation.observed;
         match &finished.reads {
-            Reads::Seen(sightings) => observed.sightings.extend(sightings.iter().cloned()),
+            Reads::Seen(sightings) => {
+                observed.sightings.extend(sightings.iter().cloned());
+                observed.sightings.extend(
+                    sightings.iter().filter_map(|seen| through_link(seen, &self.tool_folder.0)),
+                );
+            }
             Reads::Disturbed => observation.is_disturbed = true,
             Reads::Unobserved => {
                 observed.add_unobserved(job.policy.clone());
@@ -215,6 +220,14 @@ impl Worker {
             }
         }
     }
+}
+
+/// What was seen in `folder` is forgotten with it, so a path through a link there is noted by where it leads.
+fn through_link(seen: &Sighting, folder: &Path) -> Option<Sighting> {
+    let mut inside = seen.path().strip_prefix(folder).ok()?.iter();
+    let mut target = std::fs::read_link(folder.join(inside.next()?)).ok()?;
+    target.extend(inside);
+    Some(Sighting::new(target, seen.access))
 }
 
 /// A working folder. It is emptied and not replaced, because sandbox rules are tied to the folder itself.

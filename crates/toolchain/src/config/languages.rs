@@ -45,6 +45,17 @@ impl Languages {
         self.built_in_words.contains(&in_context(previous, word))
     }
 
+    pub fn without_own_flags(&self) -> Self {
+        let plain = |language: &Arc<Language>| {
+            Arc::new(Language {
+                build_flags: Vec::new(),
+                time_factor: 1.0,
+                ..Language::clone(language)
+            })
+        };
+        Self { languages: self.languages.iter().map(plain).collect(), ..self.clone() }
+    }
+
     pub fn shared_runtime(&self) -> Arc<Runtime> {
         self.runtime.clone()
     }

@@ -14,6 +14,12 @@ use toml::Spanned;
 pub struct Settings {
     pub title: Option<String>,
     pub url: Option<String>,
+    pub author: Option<String>,
+    pub source: Option<String>,
+    #[serde(alias = "licence")]
+    pub license: Option<String>,
+    pub rights_owner: Option<String>,
+    pub uuid: Option<String>,
     pub time_limit: Option<Seconds>,
     pub memory_limit: Option<Bytes>,
     pub output_limit: Option<Bytes>,
@@ -94,6 +100,12 @@ impl Settings {
         Self {
             title: self.title.or(other.title),
             url: self.url.or(other.url),
+            author: self.author.or(other.author),
+            source: self.source.or(other.source),
+            license: self.license.or(other.license),
+            rights_owner: self.rights_owner.or(other.rights_owner),
+            // No two problems may share one.
+            uuid: self.uuid,
             time_limit: self.time_limit.or(other.time_limit),
             memory_limit: self.memory_limit.or(other.memory_limit),
             output_limit: self.output_limit.or(other.output_limit),

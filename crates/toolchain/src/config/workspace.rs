@@ -23,6 +23,17 @@ struct WorkspaceFile {
     sandbox: SandboxTable,
     sites: Sites,
     listen: ListenTable,
+    contest: ContestTable,
+}
+
+/// For the export of a whole contest.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct ContestTable {
+    pub name: Option<String>,
+    /// A date and time, with or without quotes.
+    pub start: Option<toml::Value>,
+    pub duration: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -46,6 +57,7 @@ pub struct Workspace {
     /// From the user's own configuration alone: a cloned repository must not say where a token goes.
     pub sites: Sites,
     pub listen: ListenTable,
+    pub contest: ContestTable,
     /// The same without the user's own configuration, if that is in force.
     impersonal: Option<Box<Self>>,
 }
@@ -72,6 +84,7 @@ impl Workspace {
             sandbox: SandboxTable::default(),
             sites: Sites::default(),
             listen: ListenTable::default(),
+            contest: ContestTable::default(),
             impersonal: None,
         };
         let configure = |workspace: Self| match configured {
@@ -101,6 +114,20 @@ impl Workspace {
         self.impersonal.as_deref().unwrap_or(self)
     }
 
+    /// A workspace at `root` that has only this one's toolchains, as another judge would have its own.
+    pub fn elsewhere(&self, root: &Path) -> Self {
+        let own = self.impersonal();
+        let (root, here) = (root.into(), root.into());
+        Self {
+            root,
+            here,
+            defaults: Settings::default(),
+            languages: self.languages.without_own_flags(),
+            impersonal: None,
+            ..own.clone()
+        }
+    }
+
     /// What the file at `path` sets replaces what was set before.
     fn with_file(mut self, path: &Path) -> Result<Self> {
         let file: WorkspaceFile = read_toml(path)?;
@@ -108,6 +135,7 @@ impl Workspace {
             .declare(file.languages)
             .map_err(|why| Error::in_file(path, why).remedy("set it in that table"))?;
         self.defaults = file.defaults.or(&self.defaults);
+        self.contest = file.contest;
         self.listen.path = file.listen.path.or(self.listen.path);
         if Self::personal_file().is_some_and(|own| own == path) {
             self.sites = file.sites;

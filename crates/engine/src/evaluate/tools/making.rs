@@ -13,14 +13,14 @@ use judge_sandbox::Worker;
 use judge_toolchain::build::{Builder, Program, Source};
 
 use super::jury::Jury;
-use super::tool::{build_tool, failed, folder_with};
+use super::tool::{Furnishing, build_tool, failed};
 use crate::evaluate::contestant::{Contestant, Trial};
 use crate::evaluate::execution::{Decision, Delivery};
 
 pub struct BuiltGenerator {
     pub program: Arc<Program>,
     pub limits: Limits,
-    jury_files: Vec<(String, String)>,
+    furnishing: Furnishing,
 }
 
 /// What one call of a generator made.
@@ -44,12 +44,16 @@ impl BuiltGenerator {
         cancel: Cancel<'_>,
     ) -> Attempt<Self> {
         let program = build_tool(builder, ToolRole::Generator, source, worker, cancel)?;
-        Ok(Self { program, limits: rules.limits.for_maker(), jury_files: rules.jury_files.clone() })
+        Ok(Self {
+            program,
+            limits: rules.limits.for_maker(),
+            furnishing: Furnishing::new(rules, rules.jury_folder.as_deref()),
+        })
     }
 
     /// Of all that decides what it makes, apart from its arguments and the files that it reads.
     pub fn identity(&self) -> String {
-        Digest::of(&(&self.program.identity, self.limits, &self.jury_files))
+        Digest::of(&(&self.program.identity, self.limits, &self.furnishing))
     }
 
     /// The input that it makes when it is called as `generator` says.
@@ -92,7 +96,12 @@ impl BuiltGenerator {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Generated> {
-        let folder = folder_with(&self.jury_files, worker)?;
+        let output = if let Writes::File(name) = &generator.writes {
+            std::slice::from_ref(name)
+        } else {
+            &[]
+        };
+        let folder = self.furnishing.folder(worker, output)?;
         let finished =
             worker.run(self.program.job(args, &folder, self.limits), &Blob::default(), cancel)?;
         let fail = |failure| {

@@ -6,6 +6,10 @@ use std::sync::Arc;
 
 use judge_core::cancel::Cancel;
 use judge_core::error::OnFile;
+use judge_core::files::entries;
+use judge_core::files::extension_of;
+use judge_core::files::is_clutter;
+use judge_core::files::name_of;
 use judge_core::files::visible;
 use judge_core::model::{
     Attempt, Award, Breach, Exit, Fault, Limits, PointsAre, ToolFailure, ToolName, ToolRole,
@@ -46,16 +50,51 @@ pub fn build_tool(
     })
 }
 
-/// The worker's folder for jury programs, with just these files in it, each given by its name and text.
-pub fn folder_with(
-    files: &[(String, String)],
-    worker: &Worker,
-) -> judge_core::error::Result<PathBuf> {
-    let folder = worker.tool_folder.fresh()?;
-    for (name, text) in files {
-        std::fs::write(folder.join(name), text).writing(&folder)?;
+/// What a generator or a validator finds in its working folder.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Furnishing {
+    /// Names and texts.
+    files: Vec<(String, String)>,
+    /// Each gets a link of its name.
+    #[serde(skip)]
+    linked: Vec<PathBuf>,
+}
+
+impl Furnishing {
+    /// The files of `rules`, and what is in `folder` apart from cases.
+    pub fn new(rules: &Rules, folder: Option<&Path>) -> Self {
+        const MOST_LINKS: usize = 200;
+        // Nothing that is written in the folder may go through a link.
+        let is_written = |name: String| {
+            name == "input.txt"
+                || name.starts_with("testcase.")
+                || rules.jury_files.iter().any(|(own, _)| *own == name)
+        };
+        let is_wanted = |path: &PathBuf| {
+            !["in", "out", "ans"].contains(&extension_of(path))
+                && !is_written(name_of(path))
+                && !is_clutter(&name_of(path))
+        };
+        let linked =
+            folder.into_iter().flat_map(entries).filter(is_wanted).take(MOST_LINKS).collect();
+        Self { files: rules.jury_files.clone(), linked }
     }
-    Ok(folder)
+
+    /// The worker's folder for jury programs, with just these in it, and with no link in the way of `written`.
+    pub fn folder(
+        &self,
+        worker: &Worker,
+        written: &[String],
+    ) -> judge_core::error::Result<PathBuf> {
+        let folder = worker.tool_folder.fresh()?;
+        for (name, text) in &self.files {
+            std::fs::write(folder.join(name), text).writing(&folder)?;
+        }
+        for path in self.linked.iter().filter(|path| !written.contains(&name_of(path))) {
+            std::os::unix::fs::symlink(path, folder.join(name_of(path))).writing(&folder)?;
+        }
+        Ok(folder)
+    }
 }
 
 /// What a jury program printed: on stderr, or else on stdout.

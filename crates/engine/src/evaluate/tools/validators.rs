@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use judge_core::cancel::Cancel;
 use judge_core::error::OnFile;
+use judge_core::files::entries;
+use judge_core::files::name_of;
 use judge_core::files::{Blob, Digest, copy_tree, stem_of, visible};
 use judge_core::model::{Attempt, Exit, Rejection, ToolFailure, ToolName, ToolRole};
 use judge_input::Format;
@@ -12,7 +14,10 @@ use judge_sandbox::{Finished, Worker};
 use judge_toolchain::build::Builder;
 
 use super::jury::{build_all, identity};
-use super::tool::{BuiltTool, failed, folder_with, printed};
+use super::tool::{BuiltTool, Furnishing, failed, printed};
+use judge_packages::Tool;
+use judge_toolchain::build::Kind;
+use judge_toolchain::config::Protocol;
 
 /// What decides whether an input is valid: programs, or else a format.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +26,8 @@ pub struct Validators {
     /// The calls for an input that is in no group.
     usual: Vec<Arc<Validation>>,
     format: Option<Arc<Format>>,
-    jury_files: Vec<(String, String)>,
+    /// For each of `programs`.
+    furnishings: Vec<Furnishing>,
 }
 
 impl Validators {
@@ -37,6 +43,14 @@ impl Validators {
         if usual.is_empty() {
             usual.extend((0..programs.len()).map(|index| Arc::new(Validation::new(index, ""))));
         }
+        let furnishing = |tool: &Tool| {
+            let own = Some(tool.call.source.path.as_path())
+                .filter(|path| path.is_dir() && tool.protocol == Protocol::Kattis);
+            Furnishing::new(
+                rules,
+                own.or(rules.jury_folder.as_deref().filter(|_| tool.protocol == Protocol::Cms)),
+            )
+        };
         Ok(Self {
             format: rules
                 .format
@@ -44,8 +58,51 @@ impl Validators {
                 .filter(|format| programs.is_empty() && format.is_vouched_for()),
             usual,
             programs,
-            jury_files: rules.jury_files.clone(),
+            furnishings: rules.validators.iter().map(furnishing).collect(),
         })
+    }
+
+    /// Those that judge an answer.
+    pub fn of_answers(
+        rules: &Rules,
+        builder: &Builder,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Self> {
+        let programs = build_all(
+            ToolRole::Validator,
+            &rules.answer_validators,
+            rules,
+            builder,
+            worker,
+            cancel,
+        )?;
+        Ok(Self { programs, ..Self::default() })
+    }
+
+    /// The first objection to `answer`, if these are [`Self::of_answers`].
+    pub fn answer_rejection(
+        &self,
+        input: &Blob,
+        answer: &Blob,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Attempt<Option<Rejection>> {
+        for validator in &self.programs {
+            let folder = worker.tool_folder.fresh()?;
+            let copy = folder.join("testcase.in");
+            input.save(&copy).writing(&copy)?;
+            let args = (validator.tool.call.source.kind != Kind::Checktestdata).then_some(copy);
+            let finished = worker.run(validator.job_with(args, &folder), answer, cancel)?;
+            if !is_valid(validator, &finished)? {
+                return Ok(Some(Rejection {
+                    validator: validator.name.clone(),
+                    group: None,
+                    said: reason(validator, &finished),
+                }));
+            }
+        }
+        Ok(None)
     }
 
     /// The same, with even a guessed `format` in place of programs if there are none.
@@ -59,7 +116,7 @@ impl Validators {
 
     pub fn identity(&self) -> String {
         let format = self.format.as_ref().map(|format| (&format.name, &format.text));
-        Digest::of(&(identity(self.programs.iter()), &self.usual, format, &self.jury_files))
+        Digest::of(&(identity(self.programs.iter()), &self.usual, format, &self.furnishings))
     }
 
     /// The first objection to `input`, if there is one.
@@ -105,7 +162,9 @@ impl Validators {
         cancel: Cancel<'_>,
     ) -> Attempt<Option<Rejection>> {
         let validator = &self.programs[validation.validator];
-        let folder = folder_with(&self.jury_files, worker)?;
+        let own_files: Vec<_> =
+            case.files.iter().flat_map(|files| entries(files)).map(|file| name_of(&file)).collect();
+        let folder = self.furnishings[validation.validator].folder(worker, &own_files)?;
         if let Some(files) = &case.files {
             copy_tree(files, &folder).writing(&folder)?;
         }

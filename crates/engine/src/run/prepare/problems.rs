@@ -58,6 +58,10 @@ pub fn prepare<'a>(
             validate(session, &mut prepared, &validators, validated)?;
         }
         make_answers(session, &mut prepared, &jury)?;
+        if let Some(shard) = validated {
+            let findings = super::validation::answer_findings(session, &prepared, shard)?;
+            prepared.findings.extend(findings);
+        }
         if validated.is_some_and(|shard| shard.holds(0)) {
             let findings = self_tests::findings(session, &prepared, &validators)?;
             prepared.findings.extend(findings);

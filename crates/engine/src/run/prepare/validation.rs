@@ -1,4 +1,4 @@
-//! Holds a problem's inputs to its validators.
+//! Holds a problem's inputs and answers to its validators.
 
 use judge_core::cancel::{Cancelled, stop_if};
 use judge_core::files::{Decoded, Digest, Part};
@@ -76,4 +76,51 @@ pub fn validate(
         prepared.findings.push(Finding::new(prepared.name(), kind).on(file));
     }
     Ok(())
+}
+
+/// What the answer validators object to, among the cases in `shard`.
+pub fn answer_findings(
+    session: &Session<'_>,
+    prepared: &Prepared<'_>,
+    shard: Shard,
+) -> Result<Vec<Finding>, Cancelled> {
+    let rules = &prepared.selection.rules;
+    if rules.answer_validators.is_empty() || rules.interactor().is_some() {
+        return Ok(Vec::new());
+    }
+    let validators =
+        Validators::of_answers(rules, &session.builder, &mut session.pool.first(), session.cancel);
+    let is_wanted = |index: &usize| {
+        shard.holds(*index)
+            && prepared.cases[*index].is_ready()
+            && prepared.cases[*index].answer().is_some()
+    };
+    let wanted: Vec<_> = (0..prepared.cases.len())
+        .filter(is_wanted)
+        .take(if validators.is_ok() { usize::MAX } else { 1 })
+        .collect();
+    let verdicts = session.pool.map(&wanted, |index, worker| {
+        let trial = prepared.open(*index)?;
+        validators.as_ref().map_err(Clone::clone)?.answer_rejection(
+            &trial.input.blob,
+            &trial.answer_or_empty(),
+            worker,
+            session.cancel,
+        )
+    });
+    let mut findings = Vec::new();
+    for (index, verdict) in wanted.into_iter().zip(verdicts) {
+        let (case, file) =
+            (prepared.cases[index].name().to_owned(), prepared.cases[index].answer());
+        let kind = match verdict {
+            Ok(None) => continue,
+            Ok(Some(rejection)) => FindingKind::InvalidAnswer { case, rejection },
+            Err(abort) => FindingKind::CannotValidate { case, fault: abort.into_fault()? },
+        };
+        findings.push(Finding {
+            file: file.map(|file| session.workspace.name(file)),
+            ..Finding::new(prepared.name(), kind)
+        });
+    }
+    Ok(findings)
 }

@@ -72,6 +72,7 @@ impl<'a> Hardening<'a> {
             }
             if times.len() < PROBED_CASES {
                 checker::probe(
+                    self.search.session,
                     &main.contestant,
                     (case.name(), &trial),
                     &execution.last.output,

@@ -1,4 +1,4 @@
-//! Tries a problem's checker on outputs that are plainly wrong.
+//! Tries a problem's checker on outputs, and its interactor on replies, that are plainly wrong.
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
@@ -6,9 +6,22 @@ use judge_core::model::{Attempt, Fault, Verdict};
 use judge_sandbox::Worker;
 
 use crate::evaluate::{Contestant, Damage, Trial};
+use crate::run::Session;
+use judge_core::model::Reason;
+use judge_toolchain::build::{Kind, Source};
+
+/// Solutions that say nothing, and that answer each line with nonsense.
+const PRANKS: [(Damage, &str); 2] = [
+    (Damage::Empty, "sh -c :"),
+    (
+        Damage::Garbled,
+        r#"sh -c 'trap "" PIPE; while echo "?x!" && read line; do :; done 2> /dev/null; exit 0'"#,
+    ),
+];
 
 pub struct CheckerFlaw {
     pub damage: Damage,
+    pub is_interactors: bool,
     pub case: String,
     pub output: Blob,
     /// How the checker failed. Without one, it accepted.
@@ -17,6 +30,7 @@ pub struct CheckerFlaw {
 
 /// Adds to `flaws` each kind of damage that is not there yet, and that the checker does not reject.
 pub fn probe(
+    session: &Session<'_>,
     main: &Contestant<'_>,
     (case, trial): (&str, &Trial<'_>),
     right: &Blob,
@@ -24,7 +38,10 @@ pub fn probe(
     worker: &mut Worker,
     cancel: Cancel<'_>,
 ) -> Attempt<()> {
-    if main.rules.checkers().is_empty() || main.rules.interactor().is_some() {
+    if main.rules.interactor().is_some() {
+        return probe_interactor(session, main, (case, trial), flaws, worker, cancel);
+    }
+    if main.rules.checkers().is_empty() {
         return Ok(());
     }
     for damage in Damage::ALL {
@@ -35,7 +52,44 @@ pub fn probe(
             Ok(_) => continue,
             Err(abort) => Some(abort.into_fault()?),
         };
-        flaws.push(CheckerFlaw { damage, case: case.into(), output, fault });
+        flaws.push(CheckerFlaw { damage, is_interactors: false, case: case.into(), output, fault });
+    }
+    Ok(())
+}
+
+fn probe_interactor(
+    session: &Session<'_>,
+    main: &Contestant<'_>,
+    (case, trial): (&str, &Trial<'_>),
+    flaws: &mut Vec<CheckerFlaw>,
+    worker: &mut Worker,
+    cancel: Cancel<'_>,
+) -> Attempt<()> {
+    for (damage, command) in PRANKS {
+        if flaws.iter().any(|flaw| flaw.damage == damage) {
+            continue;
+        }
+        let source = Source::new(&session.workspace.here, Kind::Command(command.into()));
+        let Ok(program) = session.builder.build_shared(&source, worker, cancel) else { continue };
+        let outcome = Contestant {
+            program,
+            args: &[],
+            ..main.hurried(crate::search::inputs::PATIENCE_WITH_GUESSES)
+        }
+        .try_on(trial, worker, cancel)?
+        .outcome;
+        let fault = match outcome.reason.as_deref() {
+            Some(Reason::Fault(fault @ Fault::ToolFailed { .. })) => Some(fault.clone()),
+            _ if outcome.verdict == Verdict::Ac => None,
+            _ => continue,
+        };
+        flaws.push(CheckerFlaw {
+            damage,
+            is_interactors: true,
+            case: case.into(),
+            output: Blob::default(),
+            fault,
+        });
     }
     Ok(())
 }

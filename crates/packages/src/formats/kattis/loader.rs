@@ -38,6 +38,8 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
     problem.overlay = overlay(&package);
     problem.rules.is_raw = true;
     problem.rules.credit.accepts_partial = true;
+    problem.rules.credit.checker_gives_scores = yaml.is("score") || !package.is_legacy();
+    problem.origin.settings = yaml.credits();
     limits::set(&package, &mut problem.rules.limits)?;
     if let Some(why) = unsupported(&package) {
         problem.rules.task = Task::Unsupported(why);
@@ -49,9 +51,7 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
     for folder in NOT_RUN.iter().filter(|folder| dir.join(folder).exists()) {
         problem.report(FindingKind::PartNotRun(format!("{folder}/")));
     }
-    if dir.join("answer_validators").exists() {
-        problem.report(FindingKind::PartIgnored("answer_validators/".into()));
-    }
+
     validators::load_for_output(&package, &mut problem)?;
     validators::load_for_input(&package, &mut problem);
     let plan = Plan::read(&package, &problem, store)?;

@@ -15,12 +15,29 @@ const CPP_STANDARD: &str = "gnu++2b";
 
 fn program(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
     let languages = &package.workspace.languages;
+    let shell = if source_text(path)
+        .lines()
+        .next()
+        .is_some_and(|line| line.starts_with("#!") && line.contains("bash"))
+    {
+        "bash"
+    } else {
+        "sh"
+    };
+    if let Some(script) = dialect::shell_script(path, shell, languages) {
+        return Ok(script);
+    }
     let source = dialect::with_cpp_standard(Source::at(path, languages)?, CPP_STANDARD);
     if !source
         .code()
         .is_some_and(|code| extension_of(&code.main) == "py" && is_python2(package, &code.main))
     {
-        return Ok(source);
+        // The format's tools run Python under PyPy, which orders a set differently, and lacks these libraries.
+        let text = source.main_file().map(source_text).unwrap_or_default();
+        let wants_cpython = ["cpython", "numpy", "scipy", "networkx", "matplotlib"]
+            .iter()
+            .any(|word| text.contains(word));
+        return Ok(if wants_cpython { source } else { dialect::with_pypy(source) });
     }
     let language = languages.named("py2").ok_or(Unusable::UnknownLanguage("Python 2".into()))?;
     Ok(source.with_code(|code| code.language = language.clone()))
@@ -33,18 +50,14 @@ fn is_python2(package: &Package<'_>, file: &Path) -> bool {
         || (package.is_legacy() && !shebang.contains('3') && python2::is_used_in(&text))
 }
 
-/// Juries time Python under PyPy, so their submissions get it unless they ask for CPython.
 pub fn submission(package: &Package<'_>, path: &Path) -> Result<Source, Unusable> {
     let given = &package.yaml.limits;
-    let source = dialect::with_full_heap(program(package, path)?).with_code(|code| {
+    Ok(dialect::with_full_heap(program(package, path)?).with_code(|code| {
         code.build_limits = BuildLimits {
             time: given.compilation_time.map(|time| time.0),
             memory: given.compilation_memory.map(|size| size.0),
         };
-    });
-    let text = source.main_file().map(source_text).unwrap_or_default();
-    let wants_cpython = ["cpython", "numpy", "scipy"].iter().any(|word| text.contains(word));
-    Ok(if wants_cpython { source } else { dialect::with_pypy(source) })
+    }))
 }
 
 /// A validator, a generator or a grader.

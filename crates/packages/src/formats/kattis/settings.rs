@@ -5,6 +5,7 @@ use std::path::Path;
 
 use judge_core::files::stem_of;
 use judge_core::model::{Bytes, Seconds};
+use judge_toolchain::config::Settings;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -16,6 +17,12 @@ pub struct ProblemYaml {
     pub problem_format_version: Option<Text>,
     /// A title, or one for each language.
     name: Option<Value>,
+    author: Option<Value>,
+    credits: Option<Value>,
+    source: Option<Value>,
+    license: Option<Text>,
+    rights_owner: Option<Text>,
+    uuid: Option<Text>,
     #[serde(rename = "type")]
     pub kind: Words,
     pub validation: Words,
@@ -93,6 +100,34 @@ impl ProblemYaml {
         let name = self.name.as_ref()?;
         let english = if name.is_object() { name.get("en")? } else { name };
         Some(Text::from(english.clone()).0)
+    }
+
+    /// Who made it and who owns it.
+    pub fn credits(&self) -> Settings {
+        /// People and sources are each a text, a table with a name, or a list of those.
+        fn names(value: &Value) -> Vec<&str> {
+            match value {
+                Value::Array(items) => items.iter().flat_map(names).collect(),
+                Value::Object(table) => ["name", "authors"]
+                    .iter()
+                    .filter_map(|key| table.get(*key))
+                    .flat_map(names)
+                    .collect(),
+                other => other.as_str().into_iter().collect(),
+            }
+        }
+        let joined =
+            |value: Option<&Value>| Some(names(value?).join(", ")).filter(|text| !text.is_empty());
+        let text =
+            |text: &Option<Text>| text.clone().map(|text| text.0).filter(|text| !text.is_empty());
+        Settings {
+            author: joined(self.author.as_ref().or(self.credits.as_ref())),
+            source: joined(self.source.as_ref()),
+            license: text(&self.license),
+            rights_owner: text(&self.rights_owner),
+            uuid: text(&self.uuid),
+            ..Settings::default()
+        }
     }
 
     pub fn is(&self, kind: &str) -> bool {

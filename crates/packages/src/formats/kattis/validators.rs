@@ -61,6 +61,12 @@ pub fn load_for_input(package: &Package<'_>, problem: &mut Problem) {
         });
     }
     problem.rules.validators = validators;
+    let (validators, unusable) =
+        split_usable(package, &listed(&package.dir.join("answer_validators")));
+    for (name, why) in unusable {
+        problem.report(FindingKind::ValidatorSkipped { name, why, is_alone: false });
+    }
+    problem.rules.answer_validators = validators;
 }
 
 pub fn load_for_output(package: &Package<'_>, problem: &mut Problem) -> Result<()> {

@@ -92,11 +92,15 @@ fn commands(keys: &Keys<'_>, table: &GenerateTable, is_own: bool) -> Result<Vec<
 /// and may end in `> $` or `> 5`.
 fn named(keys: &Keys<'_>, line: &str) -> Result<Command> {
     let is_slot = |target: &str| target == "$" || target.parse::<u32>().is_ok();
-    let line = line
-        .rsplit_once(" >")
-        .filter(|(_, target)| is_slot(target.trim()))
-        .map_or(line, |(command, _)| command);
     let mut words = shlex::split(line).unwrap_or_default();
+    let redirection = match &words[..] {
+        [_, .., sign, target] if sign == ">" && is_slot(target) => 2,
+        [_, .., last] if last.strip_prefix('>').is_some_and(is_slot) => 1,
+        _ => 0,
+    };
+    words.truncate(words.len() - redirection);
+    let joined =
+        |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
     if let Some(operator) =
         words.iter().find(|word| [">", ">>", "<", "|", "&&"].contains(&word.as_str()))
     {
@@ -104,14 +108,14 @@ fn named(keys: &Keys<'_>, line: &str) -> Result<Command> {
         return Err(Error::usage(message).remedy("write only the generator and its arguments"));
     }
     let languages = &keys.workspace.languages;
-    let mut line = line.to_owned();
+    let mut line = if redirection > 0 { joined(&words) } else { line.to_owned() };
     if let Some(first) = words.first_mut().filter(|first| !keys.dir.join(first).exists()) {
         let is_meant = |path: &&std::path::PathBuf| {
             stem_of(path) == first.trim_start_matches("./") && languages.of(path).is_some()
         };
         if let [only] = entries(keys.dir).iter().filter(is_meant).collect::<Vec<_>>()[..] {
             *first = name_of(only);
-            line = shlex::try_join(words.iter().map(String::as_str)).unwrap_or(line);
+            line = joined(&words);
         }
     }
     Ok(Command {

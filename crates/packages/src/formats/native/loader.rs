@@ -62,6 +62,7 @@ pub fn assemble(
         overlay: graders(&keys, name)?,
         ..Problem::default()
     };
+    problem.rules.jury_folder = Some(dir.into());
     problem.stress = stress(&keys, &problem)?;
     problem.origin.settings = keys.settings.clone();
     for orphan in &found.orphans {

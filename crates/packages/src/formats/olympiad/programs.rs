@@ -7,7 +7,7 @@ use judge_core::files::{
     entries, extension_of, is_clutter, is_executable, name_of, source_text, stem_of,
 };
 use judge_core::model::{Unusable, naming};
-use judge_toolchain::build::{Code, Kind, Overlay, Source, which};
+use judge_toolchain::build::{Kind, Overlay, Source, which};
 use judge_toolchain::config::{Language, Workspace};
 
 use crate::formats::{dialect, python2};
@@ -39,17 +39,6 @@ pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
     let is_source =
         |path: &PathBuf| naming::is_source(&name_of(path)) && !is_clutter(&name_of(path));
     entries(folder).into_iter().filter(is_source).collect()
-}
-
-/// A task's own tools run its generators in `folder`, and judge runs each in a folder of its own. So an
-/// argument that names a file, such as `testo/input0.txt`, must become a whole path.
-pub fn with_whole_path(argument: &str, folder: &Path) -> String {
-    let file = folder.join(argument);
-    if argument.contains(['/', '.']) && file.is_file() {
-        file.to_string_lossy().into()
-    } else {
-        argument.into()
-    }
 }
 
 /// Has solutions built with `graders`, of which those called `entry_point` start the program.
@@ -88,11 +77,8 @@ impl Programs<'_> {
         if text.is_empty() && path.is_symlink() && is_executable(path) {
             return Ok(Source::new(path, Kind::Executable));
         }
-        if extension_of(path) == "sh" && languages.of(path).is_none() && path.is_file() {
-            return Ok(Source::new(
-                path,
-                Kind::Code(Code::new(Language::script("shell", "bash").into(), path.into())),
-            ));
+        if let Some(script) = dialect::shell_script(path, "bash", languages) {
+            return Ok(script);
         }
         let source = dialect::with_full_heap(Source::at(path, languages)?);
         let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();

@@ -9,9 +9,10 @@ use judge_core::files::{name_of, read_text, stem_of};
 use judge_core::model::{
     Bytes, Expectation, FindingKind, PointsAre, Seconds, ToolName, ToolRole, Unsupported, Unusable,
 };
-use judge_toolchain::build::{Source, outline};
+use judge_toolchain::build::{Overlay, Source, outline};
 use judge_toolchain::config::{NamedFiles, Protocol, Workspace};
 use roxmltree::{Document, Node};
+use std::sync::Arc;
 
 use super::groups::groups;
 use super::xml::{all, one, text};
@@ -76,6 +77,8 @@ impl<'a> Package<'a> {
         if let Err(why) = self.add_tools(&mut problem).and_then(|()| self.is_supported(judging)) {
             problem.rules.task = Task::Unsupported(why);
         }
+        problem.rules.jury_folder = Some(self.path("files"));
+        problem.overlay = self.graders(name);
         self.add_cases(testset, &mut problem)?;
         self.add_solutions(testset, &mut problem);
         for other in testsets
@@ -90,14 +93,25 @@ impl<'a> Package<'a> {
     }
 
     fn is_supported(&self, judging: Node<'a, 'a>) -> Result<(), Unsupported> {
-        let assets = all(self.root, "files/resources/file/assets/asset");
         if judging.attribute("run-count").is_some_and(|count| count != "1") {
             Err(Unsupported::RunTwice)
-        } else if assets.iter().any(|asset| asset.attribute("name") == Some("solution")) {
-            Err(Unsupported::LinkedGrader)
         } else {
             Ok(())
         }
+    }
+
+    /// The resources that are built with each solution.
+    fn graders(&self, problem: &str) -> Option<Arc<Overlay>> {
+        let is_for_solutions = |file: &Node<'a, 'a>| {
+            all(*file, "assets/asset")
+                .iter()
+                .any(|asset| asset.attribute("name") == Some("solution"))
+        };
+        let files = all(self.root, "files/resources/file").into_iter().filter(is_for_solutions);
+        let graders: Vec<_> =
+            files.filter_map(|file| Some(self.path(file.attribute("path")?))).collect();
+        let task = self.root.attribute("short-name").unwrap_or(problem).into();
+        (!graders.is_empty()).then(|| Arc::new(Overlay { graders, task, ..Overlay::default() }))
     }
 
     fn path(&self, relative: &str) -> PathBuf {
@@ -153,6 +167,7 @@ impl<'a> Package<'a> {
     fn add_solutions(&self, testset: Node<'a, 'a>, problem: &mut Problem) {
         for node in all(self.root, "assets/solutions/solution") {
             let (path, source) = self.source(node);
+            let source = source.map(|source| problem.as_solution(source));
             let solution = match tags::expectation(node, testset, &problem.cases) {
                 Ok(expectation) => Solution::submission(self.workspace, &path, source, expectation),
                 Err(why) => {
@@ -175,7 +190,9 @@ impl<'a> Package<'a> {
             .find(is_main)
             .map(|node| self.source(node))
         {
-            Some((path, source)) => source.map_err(|why| (name_of(&path), why)),
+            Some((path, source)) => source
+                .map(|source| problem.as_solution(source))
+                .map_err(|why| (name_of(&path), why)),
             None => Err(("solution".into(), Unusable::NoSuchFile)),
         };
         let tests = all(testset, "tests/test");

@@ -1,5 +1,6 @@
 //! Programs that are built in a copy, so that nothing is written into their package.
 
+use crate::build::commands::toolchain::search_path;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -91,7 +92,24 @@ pub fn scripted(
     overlay: &Overlay,
 ) -> Result<Program, BuildFailure> {
     let cache = context.cache;
-    let policy = context.environment.with_search_path();
+    // A version manager's proxy needs its own settings, so a script gets the compiler that the proxy would start.
+    let text = judge_core::files::source_text(&folder.join("build"));
+    let is_known = |word: &&str| context.workspace.languages.runtime().probe(word).is_some();
+    let toolchains: Vec<_> = text
+        .split_whitespace()
+        .filter(is_known)
+        .filter_map(|name| context.toolchain(name).ok())
+        .collect();
+    let policy = context
+        .environment
+        .with_search_path()
+        .installed(toolchains.iter().flat_map(|toolchain| &toolchain.reads));
+    let folders =
+        toolchains.iter().filter_map(|toolchain| toolchain.path.parent().map(PathBuf::from));
+    let path = std::env::join_paths(
+        folders.filter(|folder| !search_path().contains(folder)).chain(search_path()),
+    )
+    .unwrap_or_default();
     let key = context.key(&("scripted", cache.portable(folder), &overlay.constants));
     let artifact = ArtifactCache::PROGRAMS.get_or_make(cache, &key, |copy| {
         let mut observed = stage(folder, None, overlay, copy)?;
@@ -100,7 +118,9 @@ pub fn scripted(
         if script.exists() {
             make_runnable(&script, "a script")?;
             let argv = ["/bin/sh", "-c", "./build"].map(Into::into).into();
-            let env = with_folder(&context.environment.variables, copy);
+            let mut env = with_folder(&context.environment.variables, copy);
+            env.retain(|variable| !variable.as_encoded_bytes().starts_with(b"PATH="));
+            env.push(crate::build::commands::template::variable("PATH", &path));
             let job = Job::new(argv, env, copy, Arc::new(policy.clone()), BUILD_LIMITS);
             observed.add(context.run(job, &[])?);
         }

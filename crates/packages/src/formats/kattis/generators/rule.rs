@@ -66,9 +66,12 @@ impl<'a> RuleReader<'a> {
 
     /// The path, without an extension, of the files that it copies.
     pub fn copied<'b>(leaf: &Leaf<'b>) -> Option<&'b str> {
-        leaf.entry["copy"]
-            .as_str()
-            .or(leaf.entry.as_str().and_then(|text| text.strip_suffix(".in")))
+        leaf.entry["copy"].as_str().or_else(|| Self::command(leaf)?.strip_suffix(".in"))
+    }
+
+    /// It is the whole entry, or stands under `generate`, whose older name is `input`.
+    fn command<'b>(leaf: &Leaf<'b>) -> Option<&'b str> {
+        leaf.entry["generate"].as_str().or(leaf.entry["input"].as_str()).or(leaf.entry.as_str())
     }
 
     /// A path from `generators/`, or with a slash before it from the package's folder.
@@ -79,14 +82,14 @@ impl<'a> RuleReader<'a> {
     }
 
     pub fn generator(&mut self, leaf: &Leaf<'_>) -> Result<Option<Generator>, String> {
-        let command = leaf.entry["generate"]
-            .as_str()
-            .or(leaf.entry.as_str().filter(|text| !text.ends_with(".in")));
+        let command = Self::command(leaf)
+            .filter(|text| leaf.entry["generate"].is_string() || !text.ends_with(".in"));
         let Some(command) = command else { return Ok(None) };
         let command =
             self.package.constants.substitute(command).replace("{count}", &leaf.count.to_string());
         let seed = seed::of(&command, &leaf.inherited.salt, leaf.count);
-        let words = shlex::split(&command.replace("{name}", STEM)).unwrap_or_default();
+        let words =
+            crate::formats::shell::words(&command.replace("{name}", STEM)).unwrap_or_default();
         let (name, args) =
             words.split_first().ok_or("its command is empty, or has an unclosed quote")?;
         let attempt = |number| args.iter().map(|word| seed::fill(word, seed, number)).collect();

@@ -21,8 +21,9 @@ const TOP_FOLDERS: [&str; 8] = [
     "fuzz",
 ];
 /// An entry with one of these keys is a case.
-const CASE_KEYS: [&str; 13] = [
+const CASE_KEYS: [&str; 14] = [
     "generate",
+    "input",
     "copy",
     "count",
     "match",
@@ -74,23 +75,31 @@ fn is_case(entry: &Value) -> bool {
     !entry.is_object() || CASE_KEYS.iter().any(|key| entry.get(key).is_some())
 }
 
-fn children(folder: &Value) -> Result<Vec<(&str, &Value)>, String> {
-    fn keyed(map: &Map<String, Value>) -> impl Iterator<Item = (&str, &Value)> {
-        map.iter().map(|(key, entry)| (key.as_str(), entry))
+struct Child<'a> {
+    key: &'a str,
+    entry: &'a Value,
+    /// It is in one item of a list with the child before it, as older packages have it.
+    shares_number: bool,
+}
+
+fn children(folder: &Value) -> Result<Vec<Child<'_>>, String> {
+    fn keyed(map: &Map<String, Value>, is_item: bool) -> impl Iterator<Item = Child<'_>> {
+        map.iter().enumerate().map(move |(place, (key, entry))| Child {
+            key,
+            entry,
+            shares_number: is_item && place > 0,
+        })
     }
     match &folder["data"] {
         Value::Null => Ok(Vec::new()),
-        Value::Object(map) => Ok(keyed(map).collect()),
+        Value::Object(map) => Ok(keyed(map, false).collect()),
         Value::Array(list) => {
-            let only = |item| {
-                Value::as_object(item)
-                    .filter(|map| map.len() == 1)
-                    .and_then(|map| keyed(map).next())
-            };
-            list.iter()
-                .map(only)
-                .collect::<Option<_>>()
-                .ok_or_else(|| "each item of `data` must be one key and its value".into())
+            let items = list
+                .iter()
+                .map(Value::as_object)
+                .collect::<Option<Vec<_>>>()
+                .ok_or("each item of `data` must be a key and its value")?;
+            Ok(items.into_iter().flat_map(|item| keyed(item, true)).collect())
         }
         _ => Err("`data` is not a map or a list".into()),
     }
@@ -115,8 +124,8 @@ fn counts(entry: &Value) -> Result<Option<Vec<i64>>, String> {
 
 /// How many cases below `folder` are in lists. What is malformed is reported when it is named.
 fn listed_below(folder: &Value) -> usize {
-    let of = |(_, entry): (&str, &Value)| match is_case(entry) {
-        true if folder["data"].is_array() => {
+    let of = |Child { entry, shares_number, .. }| match is_case(entry) {
+        true if folder["data"].is_array() && !shares_number => {
             counts(entry).ok().flatten().map_or(1, |values| values.len())
         }
         true => 0,
@@ -177,18 +186,19 @@ impl<'a> Tree<'a> {
 
         let mut children = children(folder).map_err(|why| at(&path, why))?;
         if path.as_os_str().is_empty() {
-            children.sort_by_key(|(key, _)| {
+            children.sort_by_key(|Child { key, .. }| {
                 TOP_FOLDERS.iter().position(|top| key.starts_with(top)).unwrap_or(usize::MAX)
             });
         }
         let is_list = folder["data"].is_array();
-        let folders = children.iter().filter(|(_, entry)| !is_case(entry)).count();
+        let folders = children.iter().filter(|child| !is_case(child.entry)).count();
         let mut folders_seen = 0;
-        for (key, entry) in children {
+        for Child { key, entry, shares_number } in children {
             if !(NamedFiles::is_plain_name(key) || (is_list && key.is_empty())) {
                 return Err(at(&path, format!("`{key}` is not a plain name")));
             }
             if is_case(entry) {
+                self.numbered = self.numbered.saturating_sub(shares_number.into());
                 self.add_cases(&path, key, entry, is_list, &inherited)
                     .map_err(|why| at(&path.join(key), why))?;
                 continue;
@@ -311,7 +321,7 @@ mod tests {
             ("{include: [nothing]}", "data/secret: it includes `nothing`"),
             ("{data: {a: {count: 101}}}", "data/secret/a: `count`"),
             ("{data: {../a: g}}", "not a plain name"),
-            ("{data: [{a: g, b: g}]}", "one key"),
+            ("{data: [a]}", "a key and its value"),
         ] {
             assert!(
                 names(&format!("data: {{secret: {secret}}}")).unwrap_err().contains(cause),

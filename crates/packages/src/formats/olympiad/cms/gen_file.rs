@@ -27,7 +27,10 @@ pub fn read(dir: &Path, generator: Option<&Path>, total: f64) -> Result<Plan> {
             plan.open_subtask(&total.to_string())?;
         }
         match command {
-            Some(("ST", points)) => _ = plan.open_subtask(points)?,
+            Some(("ST", points)) => {
+                plan.has_marked_subtasks = true;
+                plan.open_subtask(points)?;
+            }
             Some(("STNAME", name)) => plan.current()?.name = Some(name.into()),
             Some(("STDEP", names)) => {
                 plan.current()?.dependencies.extend(names.split_whitespace().map(String::from))

@@ -1,5 +1,6 @@
 //! Puts a problem together from `task.yaml` and the folders beside it.
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,7 +14,7 @@ use serde_json::Value;
 
 use super::plan::{Call, Input, Plan, PlannedSubtask};
 use super::{cases_gen, gen_file, score_parameters, solutions};
-use crate::formats::olympiad::programs::with_whole_path;
+
 use crate::formats::olympiad::subtasks::{self, Subtask};
 use crate::formats::olympiad::task::{Draft, process_count};
 use crate::formats::yaml::{self, Number, Text};
@@ -41,6 +42,7 @@ struct TaskYaml {
     infile: Option<String>,
     outfile: Option<String>,
     output_only: Option<Text>,
+    output_only_testcases: Option<Text>,
     n_input: Option<usize>,
     total_value: Option<Number>,
     score_type: Option<String>,
@@ -69,6 +71,9 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     {
         return Ok(draft.unsupported(Unsupported::ProblemType("output-only".into())));
     }
+    if settings.output_only_testcases.as_ref().is_some_and(|cases| !cases.0.is_empty()) {
+        return Ok(draft.unsupported(Unsupported::Part("`output_only_testcases`".into())));
+    }
     if draft.programs.find(&["check/controller"]).is_some() {
         return Ok(draft.unsupported(Unsupported::Part("check/controller".into())));
     }
@@ -91,9 +96,33 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
         set_usual_validator(&draft, &mut plan);
     }
     add_validations(&mut draft, &plan, &subtasks);
+    // With all three keys, CMS takes the subtasks from them. If they agree with GEN's, those keep their names.
+    if let (true, Some(parameters), Some(_), Some(_)) = (
+        dir.join("gen/GEN").is_file(),
+        &settings.score_type_parameters,
+        &settings.score_type,
+        settings.n_input,
+    ) {
+        let Some(declared) = score_parameters::subtasks(
+            parameters,
+            subtasks.iter().flat_map(|subtask| &subtask.cases).collect::<HashSet<_>>().len(),
+        ) else {
+            return Ok(draft
+                .unsupported(Unsupported::Part(format!("`score_type_parameters: {parameters}`"))));
+        };
+        let scoring = |all: &[Subtask]| {
+            Vec::from_iter(
+                all.iter()
+                    .map(|subtask| (subtask.points, BTreeSet::from_iter(subtask.cases.clone()))),
+            )
+        };
+        if scoring(&declared) != scoring(&subtasks) {
+            subtasks = declared;
+        }
+    }
     let aggregate = match settings.score_type.as_deref().map(str::to_lowercase).as_deref() {
         Some("sum") => Aggregate::Sum,
-        None if subtasks.len() == 1 => Aggregate::Sum,
+        None if subtasks.len() == 1 && (is_original || !plan.has_marked_subtasks) => Aggregate::Sum,
         None | Some("min" | "groupmin") => Aggregate::Min,
         Some(other) => {
             return Ok(draft.unsupported(Unsupported::Part(format!("the score type `{other}`"))));
@@ -129,6 +158,7 @@ fn set_rules(
     let rules = &mut draft.problem.rules;
     // CMS passes inputs on as they are, and some are binary.
     rules.is_raw = true;
+    rules.jury_folder = Some(draft.programs.dir.into());
     rules.limits.time = TimeLimit::Given(settings.time_limit.map_or(AMPLE_TIME, |time| time.0));
     rules.limits.memory = settings.memory_limit.map_or(AMPLE_MEMORY, |size| size.0);
     let (input, output) = (
@@ -146,7 +176,7 @@ fn set_rules(
 
     if let Some(manager) = draft.programs.find(&["check/manager", "cor/manager"]) {
         let uses_streams = match settings.user_io.as_deref() {
-            None => is_original,
+            None => is_original || draft.programs.find(&["sol/stub"]).is_none(),
             Some("std_io") => true,
             Some("fifo_io") => false,
             Some(other) => {
@@ -197,6 +227,7 @@ fn plan(draft: &Draft<'_>, settings: &TaskYaml) -> Result<Plan> {
         let inputs = (0..count).map(|_| Input::Kept).collect();
         Plan {
             subtasks: vec![PlannedSubtask { points: total, inputs, ..PlannedSubtask::default() }],
+            has_marked_subtasks: false,
         }
     };
     set_usual_validator(draft, &mut plan);
@@ -260,7 +291,7 @@ fn case(draft: &mut Draft<'_>, input: &Input, number: usize) -> Option<Case> {
         }
         Input::Generated(Call { path, args }) => {
             let call = draft.required(ToolRole::Generator, path, draft.programs.jury(path));
-            let args = args.iter().map(|arg| with_whole_path(arg, dir)).collect();
+            let args = args.clone();
             case.extras_mut().generator =
                 call.map(|call| Generator::printing(Invocation { args, ..call }));
         }

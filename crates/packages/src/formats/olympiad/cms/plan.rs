@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 #[derive(Default)]
 pub struct Plan {
     pub subtasks: Vec<PlannedSubtask>,
+    /// `GEN` has a `#ST:` line, so that for CMS even a lone subtask is all or nothing.
+    pub has_marked_subtasks: bool,
 }
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ use judge_core::model::{FindingKind, ToolRole, naming};
 
 use crate::formats::literal;
 use crate::formats::olympiad::lines::read_lines;
-use crate::formats::olympiad::programs::with_whole_path;
+
 use crate::formats::olympiad::subtasks::Subtask;
 use crate::formats::olympiad::task::Draft;
 use crate::problem::case::{Case, Generator, Writes};
@@ -43,7 +43,8 @@ pub fn add(draft: &mut Draft<'_>, subtasks: &mut [Subtask], store: &Store) -> Re
     Ok(())
 }
 
-fn add_kept(draft: &mut Draft<'_>, subtasks: &mut [Subtask]) -> Result<()> {
+/// Adds those in `tests/`.
+pub fn add_files(draft: &mut Draft<'_>) {
     let tests = draft.programs.dir.join("tests");
     let mut inputs: Vec<_> =
         entries(&tests).into_iter().filter(|file| extension_of(file) == "in").collect();
@@ -52,6 +53,11 @@ fn add_kept(draft: &mut Draft<'_>, subtasks: &mut [Subtask]) -> Result<()> {
         let answer = Some(input.with_extension("out")).filter(|answer| answer.is_file());
         draft.problem.cases.push(Case::new(stem_of(&input), input, answer));
     }
+}
+
+fn add_kept(draft: &mut Draft<'_>, subtasks: &mut [Subtask]) -> Result<()> {
+    add_files(draft);
+    let tests = draft.programs.dir.join("tests");
     let mapping = tests.join("mapping");
     let mut missing = BTreeSet::new();
     if mapping.exists() || !draft.problem.cases.is_empty() {
@@ -106,9 +112,13 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn read(&mut self, line: &str) -> Result<(), String> {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
+        let words = if line.starts_with('#') {
+            Vec::new()
+        } else {
+            crate::formats::shell::words(line).ok_or("a quote is not closed")?
+        };
+        match Vec::from_iter(words.iter().map(String::as_str))[..] {
             [] => {}
-            [comment, ..] if comment.starts_with('#') => {}
             ["@subtask", name, ..] => {
                 named(self.subtasks, name)?;
                 self.open(name, self.subtasks_seen.to_string())?;
@@ -168,7 +178,7 @@ impl Reader<'_, '_> {
             self.draft.programs.find(&[&format!("gen/{}", program.trim_end_matches(".exe"))]);
         let path = path.ok_or_else(|| format!("there is no generator `{program}`"))?;
         let call = self.draft.required(ToolRole::Generator, &path, self.draft.programs.jury(&path));
-        let args = args.iter().map(|arg| with_whole_path(arg, &folder)).collect();
+        let args = args.iter().copied().map(String::from).collect();
         let mut case = Case::new(name, PathBuf::new(), None);
         case.extras_mut().generator = call.map(|call| {
             Generator::writing(Invocation { args, ..call }, Writes::Framed(self.frame.clone()))

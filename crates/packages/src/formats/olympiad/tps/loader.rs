@@ -9,7 +9,7 @@ use judge_core::model::{Aggregate, Unsupported};
 use judge_toolchain::config::Workspace;
 
 use super::json::{self, ProblemJson, SubtasksJson};
-use super::{cases, solutions};
+use super::{cases, exported, solutions};
 use crate::formats::olympiad::programs::{overlay, sources_in};
 use crate::formats::olympiad::subtasks::{self, Subtask};
 use crate::formats::olympiad::task::{Draft, process_count};
@@ -18,14 +18,19 @@ use crate::problem::rules::{Task, TimeLimit, Wiring};
 use crate::problem::specification::{PackageKind, Problem};
 
 pub fn is_task(dir: &Path) -> bool {
-    dir.join("problem.json").is_file()
-        && ["subtasks.json", "solutions.json", "gen/data"]
-            .iter()
-            .any(|name| dir.join(name).is_file())
+    dir.join("problem.json").is_file() && (has_sources(dir) || exported::is_export(dir))
+}
+
+fn has_sources(dir: &Path) -> bool {
+    ["subtasks.json", "solutions.json", "gen/data"].iter().any(|name| dir.join(name).is_file())
 }
 
 pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Result<Problem> {
     let mut draft = Draft::new(name, dir, workspace, PackageKind::Tps, "gnu++17");
+    if !has_sources(dir) {
+        return exported::load(draft);
+    }
+    draft.problem.rules.jury_folder = Some(dir.join("gen"));
     let settings: ProblemJson = json::read(&dir.join("problem.json"))?;
     draft.problem.title.clone_from(&settings.title);
     if !["Batch", "Communication", "TwoSteps"].contains(&settings.kind.as_str()) {

@@ -1,6 +1,7 @@
 //! The IOI's Task Preparation System: `problem.json`, `subtasks.json` and `solutions.json`.
 
 mod cases;
+mod exported;
 mod json;
 mod loader;
 mod solutions;

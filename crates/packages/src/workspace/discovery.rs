@@ -1,0 +1,108 @@
+//! Which folders are packages, and of what format.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use judge_core::error::{Error, Result};
+use judge_core::files::{is_clutter, name_of};
+
+use crate::formats::olympiad::{cms, tps};
+use crate::problem::specification::PackageKind;
+
+const DEEPEST: usize = 8;
+/// A folder whose listing starts with this many files is taken for one of cases, and is not read twice.
+const FILES_GLANCED_AT: usize = 2000;
+/// The files that show a format which judge does not read, or a package that has lost its settings.
+const SIGNS: [(&[&str], &str); 9] = [
+    (&["gen/GEN"], "a CMS task, but no task.yaml"),
+    (&["gen/cases.gen"], "a task-maker task, but no task.yaml"),
+    (&["problem.json", "tests"], "a TPS task, but neither subtasks.json nor a `task_type`"),
+    (&["subtasks.json", "solutions.json"], "a TPS task, but no problem.json"),
+    (&["init.yml"], "a DMOJ problem"),
+    (&["problem.conf"], "a UOJ problem"),
+    (&["config.yml", "prog"], "a Sinol package"),
+    (&["testdata/config.yaml"], "a Hydro problem"),
+    (&["statements", "files/testlib.h"], "a Polygon package, but no problem.xml"),
+];
+
+/// The format of the package in `dir`, if it is one.
+pub fn package_format(dir: &Path) -> Option<PackageKind> {
+    let has = |name: &str| dir.join(name).exists();
+    let has_programs =
+        || ["submissions", "output_validators", "output_validator"].into_iter().any(has);
+    // Hydro has a problem.yaml too.
+    if (has("problem.yaml") && !has("testdata/config.yaml"))
+        || (has("data/secret") && has_programs())
+    {
+        Some(PackageKind::Kattis)
+    } else if has("problem.xml") {
+        Some(PackageKind::Polygon)
+    } else if has("info.toml") && has("sol") {
+        Some(PackageKind::LibraryChecker)
+    } else if cms::is_task(dir) {
+        Some(PackageKind::Cms)
+    } else {
+        tps::is_task(dir).then_some(PackageKind::Tps)
+    }
+}
+
+/// Fails for a folder that is no package and looks like one. As plain cases, it would lose its checker and its limits.
+pub fn refuse_half_known(dir: &Path) -> Result<()> {
+    let mut found =
+        SIGNS.into_iter().filter(|(files, _)| files.iter().all(|file| dir.join(file).exists()));
+    match found.next().filter(|_| !dir.join("problem.toml").exists()) {
+        Some((files, what)) => Err(Error::in_file(
+            dir,
+            format!(
+                "it has {}, like {what}, so judge cannot tell how it is to be judged",
+                files.join(" and ")
+            ),
+        )
+        .remedy(
+            "to judge just its cases, put a problem.toml in it, with the limits and any checker",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The packages at any depth below `dir`, unless it is one itself.
+pub fn packages_in(dir: &Path) -> Vec<PathBuf> {
+    let is_package =
+        |folder: &Path| package_format(folder).is_some() || refuse_half_known(folder).is_err();
+    if is_package(dir) {
+        return Vec::new();
+    }
+    // Library Checker's repository keeps the tests of its own scripts there.
+    let own_tests = Some(dir.join("test")).filter(|_| dir.join("common/random.h").exists());
+    let (mut packages, mut level, mut seen) = (Vec::new(), vec![dir.to_owned()], HashSet::new());
+    for _ in 0..if dir.join("problem.toml").exists() { 1 } else { DEEPEST } {
+        level = level.iter().flat_map(|folder| subfolders(folder)).collect();
+        // A task that a link leads to as well is loaded once, under its own name.
+        level.sort_by_cached_key(|folder| folder.is_symlink());
+        level.retain(|folder| {
+            Some(folder) != own_tests.as_ref()
+                && folder.canonicalize().is_ok_and(|real| seen.insert(real))
+        });
+        packages.extend(level.extract_if(.., |folder| is_package(folder)));
+        level.retain(|folder| !folder.is_symlink());
+    }
+    packages.sort();
+    packages
+}
+
+fn subfolders(dir: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for (seen, entry) in std::fs::read_dir(dir).into_iter().flatten().flatten().enumerate() {
+        if seen >= FILES_GLANCED_AT && folders.is_empty() {
+            break;
+        }
+        let is_made = |name: &str| is_clutter(name) || ["node_modules", "target"].contains(&name);
+        if entry.file_type().is_ok_and(|kind| !kind.is_file())
+            && !is_made(&name_of(&entry.path()))
+            && entry.path().is_dir()
+        {
+            folders.push(entry.path());
+        }
+    }
+    folders
+}
