@@ -32,14 +32,21 @@ fn a_scored_problem_with_a_testlib_checker_keeps_its_verdicts_and_scores() {
         "problems/sum/problem.toml",
         "checker = 'chk.sh'\nvalidator = 'val.sh'\n[[group]]\nname = 'small'\ncases = ['1']\npoints = 40\nvalidator_args = ['9']\n[[group]]\nname = 'large'\ncases = ['2']\npoints = 60",
     );
-    w.judge("export sum --to kattis -o pkg").exits(0);
-    assert_eq!(standings(w.judge("check -d pkg --json")), standings(w.judge("check --json")));
-    assert_eq!(w.read("pkg/statement/problem.en.md"), "Add.");
+    for (to, folder) in [("kattis", "pkg"), ("bapctools", "new"), ("domjudge", "sum.zip")] {
+        w.judge(&format!("export sum --to {to} -o {folder}")).exits(0);
+        assert_eq!(
+            standings(w.judge(&format!("check -d {folder} --json"))),
+            standings(w.judge("check --json"))
+        );
+    }
+    assert_eq!(w.read("pkg/problem_statement/problem.en.tex"), "\\problemname{sum}\nAdd.\n\n");
+    assert!(
+        w.read("new/problem.yaml").contains("2025-09")
+            && !w.read("pkg/problem.yaml").contains("version")
+    );
     w.write("pkg/data/secret/1-small/1.in", "10 1\n")
         .write("pkg/data/secret/1-small/1.ans", "11\n");
     w.judge("check -d pkg").exits(1).says(&["is invalid"]);
-    w.judge("export sum --to domjudge -o sum.zip").exits(2).says(&["groups with scores"]);
-    assert!(!w.path("sum.zip").exists());
 }
 
 #[test]
@@ -50,6 +57,8 @@ fn an_interactor_is_wrapped_in_a_zip_for_domjudge() {
         .write("problems/sum/problem.toml", "interactor = 'talk.sh'\ntime_limit = 9");
     w.judge("export sum --to domjudge -o sum.zip").exits(0);
     assert_eq!(standings(w.judge("check -d sum.zip --json")), standings(w.judge("check --json")));
+    w.shell("python3 -m zipfile -e sum.zip out").exits(0);
+    assert_eq!(w.read("out/data/sample/sample.interaction"), "<2 2\n>4\n");
 }
 
 #[test]
@@ -61,9 +70,18 @@ fn the_package_compares_and_validates_as_judge_does() {
         .write("solutions/sum/indent.sh", "# judge: expect WA\nread a b; echo \" $((a + b))\"");
     w.judge("export sum --to kattis -o pkg").exits(0);
     assert_eq!(standings(w.judge("check -d pkg --json")), standings(w.judge("check --json")));
-    for (input, code) in
-        [("5 5", 42), ("5 4", 43), ("5", 43), ("5 5 5", 43), ("0 5", 43), ("5 x", 43)]
-    {
+    for (input, code) in [
+        ("5 5", 42),
+        ("5 4", 43),
+        ("5", 43),
+        ("5 5 5", 43),
+        ("0 5", 43),
+        ("5 x", 43),
+        ("'5  5'", 43),
+        ("'5 5 '", 43),
+        ("' 5 5'", 43),
+        ("05 5", 43),
+    ] {
         w.shell(&format!("echo {input} | python3 pkg/input_validators/format.py")).exits(code);
     }
 }
@@ -97,15 +115,13 @@ fn what_shows_only_when_the_solutions_run_is_not_passed_over() {
 }
 
 #[test]
-fn a_script_of_several_files_needs_a_package_that_can_name_its_start() {
+fn a_script_of_several_files_becomes_one() {
     needs!("python3");
     let w = sums();
     w.write("solutions/sum/uses.py", "import _add\n")
         .write("solutions/sum/_add.py", "print(sum(map(int, input().split())))");
-    w.judge("export sum --to domjudge -o sum.zip")
-        .exits(2)
-        .says(&["which of the files of solutions/sum/uses.py"]);
-    w.judge("export sum --to kattis -o pkg").exits(0);
+    w.judge("export sum --to domjudge -o pkg").exits(0);
+    assert_eq!(w.files("pkg/submissions/accepted"), ["sum.sh", "uses.py"]);
     w.judge("check -d pkg").exits(0);
 }
 
@@ -116,13 +132,20 @@ fn what_a_package_cannot_express_is_named() {
         .judge("export sum --to kattis -o streams")
         .exits(0);
     w.write("solutions/sum/file.sh", "read a b < a.in; echo $((a + b))")
+        .judge("export sum --to kattis -o some")
+        .exits(0)
+        .says(&["solutions/sum/file.sh is left out", "named files"]);
+    assert_eq!(w.files("some/submissions"), ["accepted/sum.sh", "wrong_answer/three.sh"]);
+    w.write("solutions/sum.sh", w.read("solutions/sum/file.sh"))
         .judge("export sum --to kattis -o pkg")
         .exits(2)
-        .says(&["which solutions/sum/file.sh uses"]);
+        .says(&["no right solution"]);
     w.write(
         "problems/sum/problem.toml",
         "io = { input = 'a.in', output = 'a.out', required = true }\nargs = ['{input}']",
     );
+    w.shell("rm -r solutions/sum").exits(0);
+    w.write("solutions/sum.sh", "read a b < a.in; echo $((a + b)) > a.out");
     w.judge("export sum --to kattis -o pkg").exits(2).says(&["named files", "`{input}` in `args`"]);
 }
 
@@ -134,9 +157,74 @@ fn the_package_keeps_a_tolerance_to_its_edge_and_both_halves_of_an_expectation()
     w.write("problems/p/problem.toml", "tolerance = 1e-6\ntime_limit = 30")
         .write("solutions/p.py", "print(input())");
     w.write("solutions/p/capped.py", "# judge: expect WA in big/*\nprint(0.3)");
-    w.shell("judge export p --to kattis -o package; judge check -d package").exits(0);
+    w.shell("judge export p --to bapctools -o package; judge check -d package").exits(0);
     w.write("package/submissions/wrong_answer/capped.py", "print(0)")
         .judge("check -d package")
         .exits(1)
         .says(&["got WA on secret/small"]);
+}
+
+#[test]
+fn what_the_jury_reads_goes_along_flat_and_a_package_that_differs_is_not_written() {
+    needs!("python3", "gcc");
+    let w = sums();
+    w.append("judge.toml", "[languages.c]\nbuild_flags = ['-Ilib']\n")
+        .write("lib/most.h", "#define MOST 99\n");
+    w.write("problems/sum/valid.c", "#include <stdio.h>\n#include \"most.h\"\nint main(void) { int a; return scanf(\"%d\", &a) != 1 || a > MOST; }");
+    w.write("problems/sum/problem.toml", "checker = 'check.sh'\nvalidator = 'valid.c'")
+        .write("problems/sum/lists/sums.json", "3\n4\n42\n");
+    w.write(
+        "problems/sum/check.sh",
+        "test $# = 3 && cmp -s $2 $3 && grep -qxf $2 $(dirname $0)/lists/sums.json",
+    );
+    w.judge("export sum --to bapctools -o ../away").exits(0);
+    assert!(w.files("../away/output_validator").iter().all(|file| !file.contains('/')));
+    // BAPCtools adds these flags when it validates an answer.
+    w.shell("cd ../away; output_validator/build; echo 3 | output_validator/run data/secret/1.in data/secret/1.ans . case_sensitive space_change_sensitive").exits(42);
+    if !w.lacks_sandbox() {
+        w.write(
+            "problems/sum/check.sh",
+            format!(
+                "cmp -s $2 $3 && grep -qxf $2 {}",
+                w.path("problems/sum/lists/sums.json").display()
+            ),
+        );
+        w.judge("export sum --to kattis -o pkg")
+            .exits(1)
+            .says(&["would not judge as the workspace does"]);
+        assert!(!w.path("pkg").exists());
+    }
+}
+
+#[test]
+fn a_contest_has_its_lists_and_each_problem_keeps_a_uuid_of_its_own() {
+    needs!("python3");
+    let w = sums();
+    w.case("Same-Sum/1", "1 1\n", "2\n")
+        .write("solutions/Same-Sum.sh", crate::support::SUM)
+        .write("problems/sum/attachments/tool.py", "");
+    w.append("judge.toml", "[contest]\nname = 'Spring'\nstart = 2027-03-01T10:00:00Z\n");
+    w.judge("export --to kattis -o first").exits(0).says(&["2 problems"]);
+    w.judge("export --to domjudge -o second").exits(0);
+    assert_eq!(w.files("second"), ["contest.yaml", "problems.yaml", "samesum.zip", "sum.zip"]);
+    assert!(
+        w.read("first/contest.yaml").contains("2027-03-01T10:00:00Z")
+            && w.read("first/problems.yaml").contains("label: B")
+    );
+    assert!(w.path("first/sum/attachments/tool.py").exists());
+    let uuid = w.read("problems/sum/.uuid");
+    assert_ne!(uuid, w.read("problems/Same-Sum/.uuid"));
+    w.shell("python3 -m zipfile -e second/sum.zip unzipped; cat unzipped/problem.yaml")
+        .says(&[uuid.trim()]);
+}
+
+#[test]
+fn a_newer_version_is_written_only_where_it_is_needed() {
+    needs!("python3");
+    let w = sums();
+    w.write("problems/sum/1.args", "--fast")
+        .judge("export sum --to kattis -o pkg")
+        .exits(0)
+        .says(&["version 2025-09", "arguments for the solution"]);
+    w.judge("export sum --to domjudge -o sum.zip").exits(2).says(&["arguments for the solution"]);
 }

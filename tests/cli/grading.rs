@@ -59,3 +59,34 @@ fn nobody_can_read_another_solution() {
         [Some("AC"), Some("RE"), Some("RE"), Some("CE"), None]
     );
 }
+
+#[test]
+fn hand_ins_are_taken_as_learning_systems_deliver_them() {
+    needs!("python3");
+    let w = Workspace::with_sum();
+    let right = crate::support::SUM;
+    w.write("moodle/Ada Ash_1_assignsubmission_file/work/SUM.sh", right)
+        .write("moodle/Ada Ash_1_assignsubmission_file/work/old/sum.sh", "echo 0");
+    w.write("moodle/Ada Ash_2_assignsubmission_file_sum.sh", "echo 3")
+        .write("moodle/Cyd_3_assignsubmission_file/work.zip", "no zip");
+    w.write("canvas/dee_4_91_sum-1.sh", right)
+        .write("canvas/dee_4_92_notes.pdf", "")
+        .write("packed/sum.sh", right);
+    w.write("classroom/sum-fay/src/main.sh", right).write("classroom/sum-fay/.git/sum.sh", "");
+    w.shell("python3 -m zipfile -c canvas/eli_LATE_5_93_work.zip packed; cd moodle; python3 -m zipfile -c ../moodle.zip *").exits(0);
+    let rows = |place: &str| {
+        w.judge(&format!("grade {place} --report marks.csv")).exits(0);
+        w.read("marks.csv").lines().skip(1).collect::<Vec<_>>().join("; ")
+    };
+    for place in ["moodle", "moodle.zip"] {
+        assert_eq!(rows(place), "Ada Ash (1),AC,1,2 of 2; Ada Ash (2),WA,0,1 of 2; Cyd,missing,0,");
+    }
+    assert_eq!(rows("canvas"), "dee,AC,1,2 of 2; eli,AC,1,2 of 2");
+    assert_eq!(rows("classroom"), "sum-fay,AC,1,2 of 2");
+    w.judge("grade moodle").says(&[
+        "WA 1/2",
+        "not graded: work/old/sum.sh",
+        "not graded: work.zip (",
+    ]);
+    w.judge("grade canvas").says(&["dee: not graded: notes.pdf"]);
+}

@@ -20,7 +20,10 @@ const STRESS: &str = "stress a.sh -r brute.sh --seed 1 -t 30";
 fn a_guessed_find_is_shown_apart_and_counts_only_once_it_is_confirmed() {
     let w = capped();
     w.judge(STRESS).exits(1).says(&["a.sh may fail", "the samples' most is", "judge confirm a.sh"]);
-    assert_eq!(w.files("tests/a"), ["unconfirmed/stress-1.in", "unconfirmed/stress-1.out"]);
+    assert_eq!(
+        w.files("tests/a"),
+        ["remembered.toml", "unconfirmed/stress-1.in", "unconfirmed/stress-1.out"]
+    );
 
     let run = w.judge("run a.sh -t 30 --json").exits(0).json();
     assert_eq!(run["results"][0]["cases"].as_array().unwrap().len(), 2);
@@ -33,11 +36,11 @@ fn a_guessed_find_is_shown_apart_and_counts_only_once_it_is_confirmed() {
     assert_eq!(again["passed"], 0, "the earlier find is tried first");
 
     w.judge("confirm a.sh stress-1").exits(0);
-    assert_eq!(w.files("tests/a"), ["stress-1.in", "stress-1.out"]);
+    assert_eq!(w.files("tests/a"), ["remembered.toml", "stress-1.in", "stress-1.out"]);
     w.judge("run a.sh -t 30").exits(1);
     w.judge("remove a.sh stress-2").exits(2).says(&["no such case", "stress-1"]);
     w.judge("remove a.sh stress-1").exits(0);
-    assert!(w.files("tests/a").is_empty());
+    assert_eq!(w.files("tests/a"), ["remembered.toml"]);
 }
 
 #[test]
@@ -50,7 +53,10 @@ fn a_saved_guess_stays_a_guess_until_its_first_line_is_deleted() {
     w.write("tests/a/input.format", w.read("tests/a/input.format").replacen("guessed\n", "", 1));
     let found = w.judge(&format!("{STRESS} --json")).exits(1).json();
     assert_eq!((&found["rules"], &found["confirmed"]), (&"written".into(), &true.into()));
-    assert_eq!(w.files("tests/a"), ["input.format", "stress-2.in", "stress-2.out"]);
+    assert_eq!(
+        w.files("tests/a"),
+        ["input.format", "remembered.toml", "stress-2.in", "stress-2.out"]
+    );
 }
 
 #[test]

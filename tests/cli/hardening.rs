@@ -170,3 +170,21 @@ fn so_is_one_in_java() {
         "public class Main { public static void main(String[] args) {\nint n = new java.util.Scanner(System.in).nextInt();\nSystem.out.println(n <= 5 ? \"yes\" : \"no\"); } }\n",
     );
 }
+
+#[test]
+fn an_interactor_that_takes_nonsense_is_named() {
+    let w = Workspace::new();
+    w.write("problems/p/1.in", "1\n")
+        .write("problems/p/2.in", "2\n")
+        .write("problems/p/input.format", "n: 1..2");
+    w.write("problems/p/problem.toml", "interactor = 'talk.sh'")
+        .write("solutions/p.sh", "read n; echo $n");
+    w.write("problems/p/talk.sh", "cat $1; read reply; test \"$reply\" = $(cat $1)")
+        .judge("harden p --dry-run --duration 20")
+        .exits(0);
+    w.write("problems/p/talk.sh", "cat $1; read reply; test -n \"$reply\"")
+        .judge("harden p --dry-run --duration 20")
+        .exits(1)
+        .says(&["the interactor accepts nonsense"])
+        .omits("silence");
+}

@@ -174,7 +174,7 @@ fn each_process_of_a_communication_task_has_its_own_sandbox() {
     let w = Workspace::empty();
     let manager = "read n; exec 3>$2 4<$1 5>$4 6<$3; echo $n >&3; read m <&4; echo $m >&5; read r <&6; test \"$r\" = $((2 * n + 1)) && echo 1 || echo 0";
     let solution = "exec 3<$1 4>$2; read n <&3; if test $3 = 0; then echo $((2 * n)); else echo $((n + 1)); fi >&4";
-    w.write("t/task.yaml", "name: t\ntime_limit: 20\nnum_processes: 2")
+    w.write("t/task.yaml", "name: t\ntime_limit: 20\nnum_processes: 2\nuser_io: fifo_io")
         .write("t/input/input0.txt", "20\n")
         .write("t/check/manager.sh", manager)
         .write("t/sol/solution.sh", solution)

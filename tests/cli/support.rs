@@ -60,8 +60,9 @@ impl Workspace {
     /// A folder that is no workspace yet.
     pub fn empty() -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let root = dir.path().canonicalize().unwrap().join("work");
-        fs::create_dir(&root).unwrap();
+        // The name of the folder above a source can give a puzzle's day or part, so it must not be random.
+        let root = dir.path().canonicalize().unwrap().join("user/work");
+        fs::create_dir_all(&root).unwrap();
         fs::create_dir(root.with_file_name("tmp")).unwrap();
         Self { _dir: dir, root }
     }

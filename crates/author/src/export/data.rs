@@ -309,7 +309,7 @@ impl<'a> Writer<'a, '_> {
 
     fn case(&mut self, case: &PreparedCase<'_>, path: &str) -> Result<()> {
         let to = |extension: &str| PathBuf::from(format!("data/{path}.{extension}"));
-        let Draft { files, rules, .. } = self.draft;
+        let Draft { files, rules, rehearsal, .. } = self.draft;
         let input = Decoded::open(case.input(), rules.is_raw)?.blob;
         // The validator that is made from a format insists on the last line's end.
         if rules.validators.is_empty()
@@ -322,7 +322,8 @@ impl<'a> Writer<'a, '_> {
         }
         match case.answer() {
             Some(answer) => add_as_judged(files, answer, &to("ans"), rules)?,
-            None => files.add(to("ans"), ""),
+            None => files
+                .add(to("ans"), rehearsal.outputs.get(case.name()).cloned().unwrap_or_default()),
         }
         if case.case.extras().files.is_some() {
             self.draft.refuse(format!("the files that go with the case {}", case.name()));
@@ -340,6 +341,11 @@ impl<'a> Writer<'a, '_> {
         }
         if path.starts_with("sample/") && self.draft.rules.interactor().is_some() {
             self.dialogue(case, &to("interaction"));
+            // Beside a dialogue, BAPCtools wants to be told what contestants may download.
+            if self.draft.version == Version::Current {
+                self.draft.files.copy(case.input(), to("in.download"));
+                self.draft.files.add(to("ans.download"), "");
+            }
         }
         Ok(())
     }

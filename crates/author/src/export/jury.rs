@@ -162,6 +162,12 @@ pub fn add(draft: &mut Draft<'_>) -> Attempt<OutputValidation> {
             draft.refuse("a comparison that differs from case to case");
         }
         draft.files.add(folder.join("compare.py"), include_str!("compare.py"));
+        if draft.version == Version::Current {
+            // BAPCtools otherwise expects an answer to pass with other blanks, and in the other case.
+            let strict =
+                json!({ "output_validator_args": ["case_sensitive", "space_change_sensitive"] });
+            draft.add_yaml("data/valid_output/test_group.yaml", strict)?;
+        }
         checkers.push(json!({ "command": ["python3", "{here}/compare.py"], "arguments": [json!(comparison).to_string()], "protocol": "testlib" }));
     }
     wrapper.finish(draft, json!({ "interactor": interactor, "checkers": checkers, "points_are": rules.credit.points_are, "gives_points": draft.has_legacy_data() }));

@@ -4,12 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use judge_core::error::Error;
-use judge_core::files::Sighting;
-use judge_core::files::{Access, Scratch, resolve};
+use judge_core::files::{Access, Blob, Scratch, Sighting, resolve};
 use judge_core::model::naming::is_sample;
 use judge_core::model::{Attempt, Mode, Side, Transcript, Verdict};
-use judge_engine::evaluate::Contestant;
-use judge_engine::evaluate::Delivery;
+use judge_engine::evaluate::{Contestant, Delivery};
 use judge_engine::run::{self, Event, Options, Prepared, Session, Sink};
 use judge_packages::Selection;
 use judge_report::{Recorder, Report, Rerun, SolutionResult};
@@ -24,6 +22,8 @@ pub struct Rehearsal {
     pub read_by_solution: HashMap<String, BTreeSet<PathBuf>>,
     /// By the case's name, in the form of an `.interaction` file.
     pub dialogues: HashMap<String, String>,
+    /// A right output for each case that has no answer, since a package shows one and tries it on the checker.
+    pub outputs: HashMap<String, Blob>,
 }
 
 /// What `check` says. In a scored problem, each solution then runs on every case, so that it has its whole score.
@@ -114,7 +114,16 @@ impl Rehearsal {
                     let (execution, observed) =
                         worker.observe(|worker| contestant.execute(&trial, worker, session.cancel));
                     let name = prepared.cases[*index].name();
-                    let dialogue = match execution?.last.delivery {
+                    let last = execution?.last;
+                    let lacks_answer = is_model
+                        && trial.answer.is_none()
+                        && rules.interactor().is_none()
+                        && rules.passes == 1;
+                    let output = lacks_answer
+                        .then(|| last.output.to_vec())
+                        .transpose()?
+                        .map(|bytes| (name.to_owned(), Blob::from(bytes)));
+                    let dialogue = match last.delivery {
                         Delivery::Dialogue { transcript, .. }
                             if is_model && is_sample(name) && rules.passes == 1 =>
                         {
@@ -125,6 +134,7 @@ impl Rehearsal {
                     Attempt::Ok((
                         users_files(session, prepared, &Vec::from_iter(observed.sightings)),
                         dialogue.map(|text| (name.to_owned(), text)),
+                        output,
                     ))
                 },
             );
@@ -133,7 +143,8 @@ impl Rehearsal {
             let jurys: Vec<_> = tools.filter_map(|tool| tool.call.source.path.parent()).collect();
             let own = solution.path.parent().unwrap_or(&solution.path);
             for run in runs {
-                let (files, dialogue) = run?;
+                let (files, dialogue, output) = run?;
+                self.outputs.extend(output);
                 for file in files.into_iter().filter(|file| *file != solution.path) {
                     let depth =
                         |folder: &Path| file.starts_with(folder).then(|| folder.iter().count());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use judge_core::error::{Error, Result};
-use judge_core::files::{Digest, FileSet, Overwrite, digest_file, is_writable, read_text};
+use judge_core::files::{Digest, FileSet, Overwrite, digest_file, is_writable, name_of, read_text};
 use judge_core::model::{MIB, Verdict};
 use judge_engine::run::Prepared;
 use judge_packages::TimeLimit;
@@ -28,11 +28,20 @@ impl Uuid {
     pub fn of(prepared: &Prepared<'_>) -> Result<Self> {
         let problem = &prepared.selection.problem;
         let (origin, file) = (&problem.origin, problem.origin.dir.join(".uuid"));
-        if let Some(text) = origin.settings.uuid.clone() {
-            return Ok(Self { text, file: None });
-        }
-        if file.exists() {
-            return Ok(Self { text: read_text(&file)?.trim().into(), file: None });
+        let kept = file.exists().then(|| read_text(&file)).transpose()?;
+        if let Some(text) = origin.settings.uuid.as_deref().or(kept.as_deref().map(str::trim)) {
+            let lengths = text.split('-').map(|digits| {
+                if digits.bytes().all(|digit| digit.is_ascii_hexdigit()) { digits.len() } else { 0 }
+            });
+            if lengths.eq([8, 4, 4, 4, 12]) {
+                return Ok(Self { text: text.into(), file: None });
+            }
+            if !origin.is_read_only {
+                return Err(Error::usage(format!("{}: `{text}` is not a uuid", problem.name))
+                    .remedy(
+                        "correct it in problem.toml or in .uuid; or remove it, and judge makes one",
+                    ));
+            }
         }
         let can_keep = !origin.is_read_only && is_writable(&origin.dir);
         let first_input = prepared.cases.first().and_then(|case| digest_file(case.input()).ok());
@@ -99,6 +108,16 @@ pub fn add(
             .iter()
             .flat_map(|names| names.split(", ").flat_map(|names| names.split(" and ")));
         settings["credits"] = json!({ "authors": Vec::from_iter(authors) });
+        // Each statement's language needs a name.
+        let statements = draft
+            .files
+            .paths()
+            .filter(|path| path.parent() == Some("statement".as_ref()))
+            .map(name_of);
+        let languages = statements
+            .filter_map(|file| Some(file.strip_prefix("problem.")?.split_once('.')?.0.to_owned()));
+        settings["name"] =
+            Value::Object(languages.map(|language| (language, settings["name"].clone())).collect());
         settings["problem_format_version"] = draft.version.name().into();
         settings["type"] = json!(kinds(draft));
         let time = draft.prepared.time_limit.as_secs_f64();

@@ -196,7 +196,7 @@ fn pack(draft: &mut Draft<'_>, solution: &Solution) -> Attempt<Result<Packed, St
         inside = combined.sources;
     }
     if outline::names(main, MACRO) && !is_copied {
-        if !source.code().is_some_and(|code| code.language.include_flag.is_some()) {
+        if source.code().is_none_or(|code| code.language.include_flag.is_none()) {
             return Ok(Err(format!("it depends on {MACRO}, which the package's tools do not set")));
         }
         text = format!("#ifndef {MACRO}\n#define {MACRO} 1\n#endif\n{text}");

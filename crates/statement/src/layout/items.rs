@@ -329,11 +329,11 @@ impl Scanner<'_> {
             !matches!(self.word(**at), "contains" | "each" | "follow" | "follows")
         });
         let is_name = |term: &Term| self.is_new(term) && self.is_bounded(term);
-        let named = rest.copied().find_map(|at| match &self.tokens[at] {
-            Token::Term(term) if is_name(term) => Some(at),
-            Token::Sequence(sequence) if !sequence.name.is_empty() => Some(at),
-            Token::Relation(claims) if claims.iter().flat_map(Term::parts).any(is_name) => Some(at),
-            _ => None,
+        let named = rest.copied().find(|at| match &self.tokens[*at] {
+            Token::Term(term) => is_name(term),
+            Token::Sequence(sequence) => !sequence.name.is_empty(),
+            Token::Relation(claims) => claims.iter().flat_map(Term::parts).any(is_name),
+            _ => false,
         })?;
         let from = places.iter().position(|at| *at == named).filter(|from| {
             *from > 0 && is_listed(self.word(group.start.wrapping_sub(1)), "holds")

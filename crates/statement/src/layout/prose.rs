@@ -189,7 +189,7 @@ impl Plan {
             )
         });
         match &self.steps[..] {
-            [.., Step::Either(_)] if !self.tags.is_empty() && fields.is_none() == !goes_on => {}
+            [.., Step::Either(_)] if !self.tags.is_empty() && fields.is_some() == goes_on => {}
             [.., Step::Open { .. }, Step::Line(ids)]
                 if fields.is_some() && goes_on && (ids.len() == 1 || self.are_unnamed(ids)) =>
             {

@@ -186,11 +186,11 @@ impl Draft<'_> {
             {
                 None
             }
-            (_, Term::Binary(Operator::Subtract, zero, value))
-                if **zero == Term::Integer(0)
-                    && let Term::Decimal(value, places) = **value =>
-            {
-                Some(Term::Decimal(-value, places))
+            (_, Term::Binary(Operator::Subtract, zero, value)) if **zero == Term::Integer(0) => {
+                match **value {
+                    Term::Decimal(value, places) => Some(Term::Decimal(-value, places)),
+                    _ => term.constant().map(Term::Integer),
+                }
             }
             _ => term.constant().map(Term::Integer),
         })

@@ -140,12 +140,12 @@ impl Draft<'_> {
                 && depths.last() == Some(&0)
         };
         let is_palindrome = |word: &String| word.chars().eq(word.chars().rev());
-        let properties: [(&str, &dyn Fn(&String) -> bool); 2] =
-            [("balanced", &is_balanced), ("palindrome", &is_palindrome)];
-        for (property, has_it) in properties {
-            if let Some(sentence) =
-                self.mention(property, true).filter(|_| self.values(id).all(has_it))
-            {
+        let properties = [
+            ("balanced", self.values(id).all(is_balanced)),
+            ("palindrome", self.values(id).all(is_palindrome)),
+        ];
+        for (property, all_have_it) in properties {
+            if let Some(sentence) = self.mention(property, true).filter(|_| all_have_it) {
                 self.leave(sentence, &format!("it may say what {} is like", self.name(id)));
             }
         }

@@ -98,7 +98,9 @@ pub struct ValidatorArgs(pub BTreeMap<String, Vec<String>>);
 impl ProblemYaml {
     pub fn title(&self) -> Option<String> {
         let name = self.name.as_ref()?;
-        let english = if name.is_object() { name.get("en")? } else { name };
+        let english = name
+            .as_object()
+            .map_or(Some(name), |names| names.get("en").or(names.values().next()))?;
         Some(Text::from(english.clone()).0)
     }
 

@@ -60,6 +60,10 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     if dir.join(FILES[0]).is_file() {
         return Ok(draft.unsupported(Unsupported::FormatVersion(FILES[0].into())));
     }
+    // Terry's tasks have a task.yaml too, and make an input for each contestant.
+    if draft.programs.find(&["managers/generator"]).is_some() {
+        return Ok(draft.unsupported(Unsupported::ProblemType("Terry".into())));
+    }
     let is_original = dir.join(FILES[1]).is_file();
     let file = dir.join(FILES[if is_original { 1 } else { 2 }]);
     let settings: TaskYaml = yaml::read(&file)?;
