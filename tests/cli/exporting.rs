@@ -228,3 +228,15 @@ fn a_newer_version_is_written_only_where_it_is_needed() {
         .says(&["version 2025-09", "arguments for the solution"]);
     w.judge("export sum --to domjudge -o sum.zip").exits(2).says(&["arguments for the solution"]);
 }
+
+#[test]
+fn a_statement_that_asks_bapctools_for_its_name_is_given_it() {
+    let w = Workspace::kattis("name: Add & go\nlimits: {time_limit: 5}");
+    w.write("pkg/problem_statement/problem.fr.tex", "\\problemname{\\problemyamlname}\nAjoutez.\n");
+    w.write("pkg/submissions/accepted/a.py", "print(sum(map(int, input().split())))");
+    w.judge("export -d pkg --to kattis -o out").exits(0);
+    assert_eq!(
+        w.read("out/problem_statement/problem.fr.tex"),
+        "\\problemname{Add \\& go}\nAjoutez.\n"
+    );
+}

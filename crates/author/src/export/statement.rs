@@ -18,6 +18,9 @@ const EXTENSIONS: [&str; 5] = ["tex", "md", "txt", "pdf", "html"];
 /// What a statement may show or take in.
 const PARTS: [&str; 9] = ["png", "jpg", "jpeg", "svg", "pdf", "eps", "gif", "tex", "sty"];
 
+/// Only older versions of BAPCtools know this for the name in `problem.yaml`.
+const OWN_NAME: &str = "\\problemyamlname";
+
 pub fn add(draft: &mut Draft<'_>) -> Result<()> {
     add_attachments(draft);
     let dir = &draft.problem.origin.dir;
@@ -68,6 +71,9 @@ pub fn add(draft: &mut Draft<'_>) -> Result<()> {
     let to = |extension: &str| folder.join(format!("problem.{language}.{extension}"));
     // BAPCtools and the legacy format both need LaTeX.
     match extension_of(path) {
+        "tex" if source_text(path).contains(OWN_NAME) => draft
+            .files
+            .add(to("tex"), read_text(path)?.replace(OWN_NAME, &latex::escaped(title)).as_str()),
         "tex" if source_text(path).contains("\\problemname") => draft.copy(path, &to("tex")),
         "tex" => draft.files.add(to("tex"), (heading + &read_text(path)?).as_str()),
         "md" => draft

@@ -13,8 +13,9 @@ const DEEPEST: usize = 8;
 /// A folder whose listing starts with this many files is taken for one of cases, and is not read twice.
 const FILES_GLANCED_AT: usize = 2000;
 /// The files that show a format which judge does not read, or a package that has lost its settings.
-const SIGNS: [(&[&str], &str); 10] = [
+const SIGNS: [(&[&str], &str); 11] = [
     (&["spec.cpp", "config.json"], "a tcframe problem"),
+    (&["spec.cpp", "solution.cpp"], "a tcframe problem"),
     (&["gen/GEN"], "a CMS task, but no task.yaml"),
     (&["gen/cases.gen"], "a task-maker task, but no task.yaml"),
     (&["problem.json", "tests"], "a TPS task, but neither subtasks.json nor a `task_type`"),
