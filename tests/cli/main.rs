@@ -49,6 +49,7 @@ mod reports;
 mod reuse;
 mod scaling;
 mod shipped;
+mod shortcuts;
 mod statements;
 mod stressing;
 mod submitting;

@@ -116,7 +116,7 @@ fn one_file(code: &Code, sources: &mut Vec<PathBuf>, here: &Path) -> Result<Stri
             bundle_jvm(main, &others)
         }
         _ if code.language.include_flag.is_some() => bundle_c(main, sources),
-        _ if code.language.starts_warm() => {
+        _ if code.language.is_python() => {
             let given = std::env::var_os("PYTHONPATH").unwrap_or_default();
             let own = main
                 .parent()

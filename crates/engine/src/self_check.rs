@@ -53,7 +53,7 @@ pub fn examine(
     let (mut toolchains, mut warm_starts) = (Vec::new(), Vec::new());
     for language in languages {
         let versions = language.programs().map(version).collect::<Attempt<Vec<_>>>();
-        if language.starts_warm() && versions.is_ok() {
+        if language.is_python() && versions.is_ok() {
             warm_starts.push(checked(
                 &language.name,
                 session().map_err(Abort::from).and_then(|session| warm_start(&session, language)),

@@ -81,10 +81,26 @@ proptest! {
         let format = format(FORMATS[which]);
         let text = format.generate(Recipe { size: recipe.size % 6, ..recipe }).unwrap();
         let mut dice = fastrand::Rng::with_seed(recipe.seed);
-        shrink(&format, format.read(&text).unwrap(), &mut |candidate| {
-            format.validate(candidate).unwrap();
-            Some(dice.u8(..4) == 0)
+        shrink(&format, format.read(&text).unwrap(), 1, &mut |candidates| {
+            format.validate(&candidates[0]).unwrap();
+            Some((dice.u8(..4) == 0).then_some(0))
         });
+    }
+
+    #[test]
+    fn shrinking_takes_the_same_steps_however_many_are_tried_at_once(which in 0..FORMATS.len(), recipe in recipes()) {
+        let format = format(FORMATS[which]);
+        let text = format.generate(Recipe { size: recipe.size % 6, ..recipe }).unwrap();
+        let steps = |at_once| {
+            let mut kept = Vec::new();
+            shrink(&format, format.read(&text).unwrap(), at_once, &mut |candidates| {
+                let place = candidates.iter().position(|text| text.bytes().map(u64::from).sum::<u64>() % 3 == recipe.seed % 3);
+                kept.extend(place.map(|place| candidates[place].clone()));
+                Some(place)
+            });
+            kept
+        };
+        prop_assert_eq!(steps(1), steps(5));
     }
 
     #[test]
@@ -122,14 +138,36 @@ proptest! {
 /// The smallest input that is found, and how many candidates that took.
 fn shrunk(format: &Format, text: &str, fails: impl Fn(&str) -> bool) -> (String, usize) {
     let (mut best, mut tries) = (text.to_owned(), 0);
-    shrink(format, format.read(text).unwrap(), &mut |candidate| {
+    shrink(format, format.read(text).unwrap(), 1, &mut |candidates| {
+        let candidate = candidates[0].as_str();
         tries += 1;
         if fails(candidate) {
             best = candidate.into();
         }
-        Some(best == candidate)
+        Some((best == candidate).then_some(0))
     });
     (best, tries)
+}
+
+#[test]
+fn a_pack_has_as_many_different_tiny_tests_as_its_bounds_allow() {
+    let rows = |sum: u32| {
+        format(&format!(
+            "t: 1..400\nrepeat t\nn: 2..1e5\na[n]: 1..1e9\nend\nrequire sum(n) <= {sum}"
+        ))
+    };
+    for (sum, wanted, due) in [(100_000, 300, 300), (100_000, 1000, 400), (100, 300, 50)] {
+        let text = rows(sum).pack(7, wanted, 5).unwrap();
+        let tests = crate::Tests::of(&text, Some(&rows(sum))).unwrap();
+        let different: std::collections::HashSet<_> =
+            (0..tests.count()).map(|test| tests.text(test..test + 1)).collect();
+        assert_eq!(tests.count(), due);
+        assert!(
+            different.len() > due / 2
+                && different.iter().all(|test| test.split_whitespace().count() <= 6)
+        );
+    }
+    assert_eq!(format("n: 1..400\nrepeat n\nx, y: 1..9\nend").pack(7, 300, 5), None);
 }
 
 fn largest(format: &Format, size: u64) -> String {

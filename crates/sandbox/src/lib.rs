@@ -21,10 +21,12 @@ pub use host::runner::{
     Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Moment, Player, Runner,
 };
 pub use host::team::make_fifo;
+pub use host::warm::shortcuts::Shortcuts;
+pub use host::warm::warming::Pace;
 pub use host::worker::Worker;
 pub use isolation::{Isolation, Protection, SandboxMode};
 pub use os::own_executable;
 pub use policy::Policy;
-pub use protocol::{Job, MAX_PROCESSES, MAX_THREADS, Reads};
+pub use protocol::{HostKind, Hosting, Job, MAX_PROCESSES, MAX_THREADS, Reads};
 pub use supervisor::platform::Activity;
 pub use supervisor::server::serve_if_asked;

@@ -67,9 +67,9 @@ pub struct Job {
     pub folder_is_shared: bool,
     /// What it prints on stderr counts towards its output.
     pub counts_stderr: bool,
-    /// So many words of `argv` start its interpreter on its script, if it can start warm.
-    pub own_words: Option<usize>,
-    /// It is to be forked from the host that has this key.
+    /// How it can start warm, if it can.
+    pub hosting: Option<Hosting>,
+    /// It is to be run by the host that has this key.
     pub(super) host: Option<Hash>,
     /// It runs under limits but outside the sandbox.
     #[serde(skip)]
@@ -82,6 +82,23 @@ pub struct Job {
     /// Files in the cache without which it cannot work.
     #[serde(skip)]
     pub needs: Arc<[PathBuf]>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Hosting {
+    pub kind: HostKind,
+    /// So many words of `argv` start the host. The rest are one run's arguments.
+    pub words: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum HostKind {
+    /// An interpreter that forks before it reads the script.
+    Python,
+    /// A program that forks before any code of its own has run.
+    Native,
+    /// A JVM that loads the program afresh for each run.
+    Jvm,
 }
 
 impl Job {
@@ -107,7 +124,7 @@ impl Job {
             start: None,
             redirects: Vec::new(),
             counts_stderr: false,
-            own_words: None,
+            hosting: None,
             host: None,
             is_trusted: false,
             has_own_stack: false,

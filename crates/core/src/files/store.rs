@@ -52,8 +52,8 @@ pub enum Part {
     Times,
     Toolchains,
     Validations,
-    /// Those in the checktestdata language, as scripts.
-    Validators,
+    /// Sources that judge itself brings or makes.
+    OwnSources,
 }
 
 /// The least recently used entries of a part go when it holds more than `bytes`. Those used within
@@ -78,7 +78,7 @@ impl Part {
             Self::HeaderManifests => "header-manifests",
             Self::Locks => "locks",
             Self::Mutants => "mutants",
-            Self::Validators => "validators",
+            Self::OwnSources => "own-sources",
             Self::Outputs => "outputs",
             Self::Packages => "packages",
             Self::Parameters => "params",
@@ -99,7 +99,7 @@ impl Part {
             | Self::HeaderManifests
             | Self::Bundles
             | Self::Mutants
-            | Self::Validators => (64, HOUR),
+            | Self::OwnSources => (64, HOUR),
             Self::Generated => (2048, HOUR),
             Self::Packages => (4096, HOUR),
             Self::Outputs => (512, HOUR / 6),

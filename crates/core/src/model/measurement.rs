@@ -53,7 +53,7 @@ pub enum Stop {
     Output,
     Files,
     Tasks,
-    /// A warm run ended with finalizers that a cold one may run differently.
+    /// A warm run may not have done what a cold one does.
     Inexact,
     /// The result was no longer needed.
     Asked,

@@ -10,6 +10,7 @@ use judge_core::model::{
 };
 use judge_core::model::{Found, Mismatch};
 use judge_packages::OutputCheck;
+use judge_sandbox::Pace;
 use judge_sandbox::{Worker, rule_out_lost_files};
 
 use super::contestant::{Contestant, Trial};
@@ -33,7 +34,12 @@ impl Contestant<'_> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Execution> {
-        let is_accepted = |execution: &Execution| decide(execution).verdict == Verdict::Ac;
+        // A search often has no answer yet, and wants just the output.
+        let is_searching = worker.warming.pace == Pace::Shortcuts;
+        let is_accepted = |execution: &Execution| match decide(execution).verdict {
+            Verdict::Unchecked => is_searching,
+            verdict => verdict == Verdict::Ac,
+        };
         let mut has_failed_warm = false;
         let mut execution = worker.warmly(
             |worker| {

@@ -1,11 +1,12 @@
 //! The workers of one command.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_core::error::Result;
 use judge_core::files::Scratch;
-use judge_sandbox::{Isolation, Worker};
+use judge_sandbox::{Isolation, Shortcuts, Worker};
 use parking_lot::{Mutex, MutexGuard};
 
 pub struct Pool {
@@ -14,6 +15,7 @@ pub struct Pool {
     _scratch: Scratch,
     pub isolation: Isolation,
     is_cold: AtomicBool,
+    pub shortcuts: Arc<Shortcuts>,
 }
 
 impl Pool {
@@ -28,8 +30,14 @@ impl Pool {
         make: impl Fn(&Scratch, usize) -> Worker,
     ) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let workers = (0..jobs.max(1)).map(|number| Mutex::new(make(&scratch, number))).collect();
-        Ok(Self { workers, _scratch: scratch, isolation, is_cold: false.into() })
+        let shortcuts = Arc::<Shortcuts>::default();
+        let worker = |number| {
+            let mut worker = make(&scratch, number);
+            worker.warming.shortcuts = shortcuts.clone();
+            Mutex::new(worker)
+        };
+        let workers = (0..jobs.max(1)).map(worker).collect();
+        Ok(Self { workers, _scratch: scratch, isolation, is_cold: false.into(), shortcuts })
     }
 
     /// Has every program start afresh.

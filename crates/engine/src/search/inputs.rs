@@ -93,6 +93,22 @@ impl Inputs {
         Some(shown.clone())
     }
 
+    /// Their format, if by it an input is a count and that many tests.
+    pub fn format_of_tests(&self) -> Option<&Arc<Format>> {
+        let format = match self {
+            Self::Written(format) | Self::Mixed(format, _) => format,
+            Self::Inferred { steps, .. } => &steps.last()?.format,
+            Self::Generator(..) | Self::Varied(_) => return None,
+        };
+        format.is_of_tests().then_some(format)
+    }
+
+    pub fn tests_in(&self, input: &Blob) -> u64 {
+        let count =
+            || str::from_utf8(&input.head(20).ok()?).ok()?.lines().next()?.trim().parse().ok();
+        self.format_of_tests().and_then(|_| count()).unwrap_or(1)
+    }
+
     /// What the JSON calls them.
     pub fn name(&self) -> &'static str {
         match self {
@@ -134,6 +150,11 @@ impl Inputs {
             arguments: Vec::new(),
         };
         let generated = |format: &Format| {
+            if let Some((tests, size)) = schedule.pack(index)
+                && let Some(text) = format.pack(seed, tests, size)
+            {
+                return Ok(made(text, size));
+            }
             let size = schedule.format_size(index, format.largest_size());
             // Of the inputs that climb to a large size, every other one has each count as high as that allows.
             let is_full =

@@ -16,6 +16,13 @@ const ORDINARY: u64 = 100;
 /// A format's inputs stay smaller, since that is where it puts its edge cases.
 const FORMAT_SIZES: [u64; 13] = [2, 3, 4, 5, 3, 6, 4, 8, 10, 5, 16, 30, 100];
 
+/// Where an input is many tests, one input in this many is a pack of tiny ones.
+const PACK_SPACING: u64 = 4;
+const FIRST_PACK: u64 = 14;
+/// The packs take turns at these counts of tests, and at these sizes.
+const PACK_TESTS: [u64; 4] = [100, 500, 1000, 500];
+const PACK_SIZES: [u64; 5] = [3, 5, 4, 8, 6];
+
 #[derive(Clone, Copy)]
 pub struct Schedule {
     /// Input number i, from 0, gets `seed + i`.
@@ -24,12 +31,18 @@ pub struct Schedule {
 
     /// With none, a generator's is 100, and a format's is what its bounds allow.
     pub max_size: Option<u64>,
+    pub has_packs: bool,
 }
 
 impl Schedule {
     pub fn of(request: &Request, iterations: u64) -> Self {
         let own = request.selection.problem.stress.max_size.map(Into::into);
-        Self { seed: request.seed, iterations, max_size: request.max_size.or(own) }
+        Self {
+            seed: request.seed,
+            iterations,
+            max_size: request.max_size.or(own),
+            has_packs: false,
+        }
     }
 
     pub fn seed_of(&self, index: u64) -> u64 {
@@ -51,6 +64,17 @@ impl Schedule {
             FORMAT_SIZES[(index % FORMAT_SIZES.len() as u64) as usize]
         };
         self.climbing(index, largest).unwrap_or(ordinary.min(largest))
+    }
+
+    /// How many tests input `index` is to have, and their size, if it is a pack.
+    pub fn pack(&self, index: u64) -> Option<(u64, u64)> {
+        let since = index
+            .checked_sub(FIRST_PACK)
+            .filter(|since| self.has_packs && since % PACK_SPACING == 0)?;
+        let (turn, most) = ((since / PACK_SPACING) as usize, self.max_size.unwrap_or(u64::MAX));
+        let (tests, size) =
+            (PACK_TESTS[turn % PACK_TESTS.len()], PACK_SIZES[turn % PACK_SIZES.len()]);
+        self.climbing(index, ORDINARY).is_none().then_some((tests.min(most), size.min(most)))
     }
 
     /// The size of input `index`, if it is one of those that climb. A short search ends with a climb.
@@ -92,7 +116,8 @@ mod tests {
     fn any_search_starts_small_and_reaches_the_largest_size_and_the_widest_step() {
         for iterations in [4, 8, 50, 255, 256, 1000] {
             for largest in [1, 7, 100, 200_000, u64::from(u32::MAX) / 4] {
-                let schedule = Schedule { seed: 0, iterations, max_size: Some(largest) };
+                let schedule =
+                    Schedule { seed: 0, iterations, max_size: Some(largest), has_packs: true };
                 let sizes: Vec<_> =
                     (0..iterations).map(|index| schedule.generator_size(index)).collect();
                 assert_eq!((sizes[0], sizes.iter().max()), (1, Some(&largest)), "{iterations}");

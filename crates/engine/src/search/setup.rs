@@ -9,7 +9,8 @@ use judge_core::model::naming::is_private;
 use judge_core::model::words::{WITHHELD, shell_word};
 use judge_core::model::{Abort, Attempt, Fault, FindingKind};
 use judge_packages::{Case, CaseExtras, InputRules, Problem, Rules};
-use judge_sandbox::Worker;
+use judge_sandbox::{HostKind, Worker};
+use judge_toolchain::build::{Source, host_code, host_source};
 use parking_lot::Mutex;
 
 use super::examples::Examples;
@@ -54,9 +55,9 @@ impl Search<'_> {
             let rules = &request.selection.rules;
             let tools = rules.validators.iter().chain(rules.checkers()).map(|tool| &tool.call);
             let calls = request.generator.iter().chain(&request.references).chain(tools);
-            session.build_ahead(&Vec::from_iter(
-                [request.solution().runnable()?].into_iter().chain(calls.map(|call| &call.source)),
-            ));
+            let sources =
+                [request.solution().runnable()?].into_iter().chain(calls.map(|call| &call.source));
+            build_with_hosts(session, request, &Vec::from_iter(sources));
             let jury = session.jury(rules)?;
             let search = Search::new(session, request, &jury)?;
             let result = strategy(&search)?;
@@ -222,6 +223,33 @@ impl<'a> Search<'a> {
             unread: self.solution.rules.unread().into(),
             needs_checker: self.solution.rules.has_many_answers,
             kept,
+        }
+    }
+}
+
+/// Builds `sources`, and the hosts for the shortcuts that they or the references could take.
+fn build_with_hosts(session: &Session<'_>, request: &Request, sources: &[&Source]) {
+    let stress = &request.selection.problem.stress;
+    let references =
+        stress.reference.iter().chain(&stress.answer_from).chain(&stress.found_reference);
+    let others = request.other_accepted().filter_map(|other| other.source.as_ref().ok());
+    let all = sources.iter().copied().chain(references.map(|call| &call.source)).chain(others);
+    let kinds = Vec::from_iter(all.filter_map(|source| source.code()?.language.host_kind()));
+    let can_warm = session.pool.isolation.can_warm() && !session.pool.is_cold();
+    let wanted = [HostKind::Jvm, HostKind::Native]
+        .into_iter()
+        .filter(|kind| can_warm && kinds.contains(kind));
+    let hosts = Vec::from_iter(wanted.filter_map(|kind| {
+        Some((kind, host_source(kind, &session.workspace.languages, &session.cache.store)?))
+    }));
+    session.build_ahead(&Vec::from_iter(
+        sources.iter().copied().chain(hosts.iter().map(|(_, source)| source)),
+    ));
+    for (kind, source) in &hosts {
+        // Without one, the search is only slower.
+        let built = session.builder.build(source, &mut session.pool.first(), session.cancel);
+        if let Some(code) = built.ok().and_then(|program| host_code(*kind, &program)) {
+            session.pool.shortcuts.offer(*kind, code);
         }
     }
 }

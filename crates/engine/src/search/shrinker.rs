@@ -1,16 +1,19 @@
 //! Makes an input small for as long as it shows the same thing, by a format that is written or else inferred.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::Attempt;
-use judge_input::{Format, Guess, Latitude};
-use judge_sandbox::Worker;
+use judge_input::{Document, Format, Guess, Latitude};
+use judge_sandbox::{Pace, Worker};
 
 use super::inputs::Inputs;
 use super::schedule::Schedule;
 use super::setup::Search;
+use crate::run::Pool;
 
 /// The inputs of a generator that its format is inferred from, besides the one to shrink.
 const EXAMPLES: [u64; 8] = [0, 1, 4, 5, 9, 14, 22, 34];
@@ -22,40 +25,130 @@ pub struct Shrunk<T> {
     pub is_minimal: bool,
 }
 
-impl Search<'_> {
-    /// Offers ever smaller valid inputs to `keeps`, at most `most_tries` of them. Being cancelled only
-    /// ends the shrinking.
-    pub(super) fn shrink<T>(
-        &self,
-        input: &Blob,
-        most_tries: usize,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-        keeps: &dyn Fn(Blob, &mut Worker) -> Attempt<Option<T>>,
-    ) -> Shrunk<T> {
+/// What is made of a candidate, if it shows the same thing.
+type Keeps<'a, T> = &'a (dyn Fn(Blob, &mut Worker, Cancel<'_>) -> Attempt<Option<T>> + Sync);
+
+pub struct Shrinking<'a, T> {
+    pub search: &'a Search<'a>,
+    pub most_tries: usize,
+    /// This only ends the shrinking.
+    pub cancel: Cancel<'a>,
+    pub keeps: Keeps<'a, T>,
+    /// Is told of each smaller one.
+    pub show: &'a (dyn Fn(&T) + Sync),
+}
+
+pub enum Workers<'a> {
+    One(&'a mut Worker),
+    /// They try the next few candidates at once, and the result is the same as with one.
+    All,
+}
+
+impl Workers<'_> {
+    fn with_one<R>(&mut self, pool: &Pool, work: impl FnOnce(&mut Worker) -> R) -> R {
+        match self {
+            Self::One(worker) => work(worker),
+            Self::All => work(&mut pool.first()),
+        }
+    }
+}
+
+impl<T: Send> Shrinking<'_, T> {
+    /// Offers ever smaller valid inputs to `keeps`.
+    pub fn run(&self, input: &Blob, mut workers: Workers<'_>) -> Shrunk<T> {
+        let Search { session, .. } = self.search;
         let text = input.to_vec().ok().and_then(|bytes| String::from_utf8(bytes).ok());
         let readable = text.and_then(|text| {
-            let format = self.format_to_shrink(&text, worker, cancel)?;
+            let format = workers.with_one(&session.pool, |worker| {
+                self.search.format_to_shrink(&text, worker, self.cancel)
+            })?;
             Some((format.read(&text).ok()?, format))
         });
         let Some((document, format)) = readable else {
             return Shrunk { best: None, is_minimal: false };
         };
-        let mut best = None;
-        let mut tries = 0..most_tries;
-        let is_minimal = judge_input::shrink(&format, document, &mut |smaller| {
-            tries.next().filter(|_| !cancel())?;
-            let smaller = smaller.into();
-            let is_valid = matches!(self.is_valid(&smaller, worker, cancel), Ok(true));
-            let Some(Ok(Some(kept))) = is_valid.then(|| keeps(smaller, worker)) else {
-                return if cancel() { None } else { Some(false) };
+        let Shrunk { best, is_minimal } =
+            self.at_pace(Pace::Shortcuts, &format, document.clone(), &mut workers);
+        let Some(Smaller { input, kept, took_shortcut }) = best else {
+            return Shrunk { best: None, is_minimal };
+        };
+        if !took_shortcut {
+            return Shrunk { best: Some(kept), is_minimal };
+        }
+        // Even a shrinking that was cut short has its result proved.
+        let proof = workers
+            .with_one(&session.pool, |worker| self.try_one(input, Pace::Cold, worker, &|| false));
+        if let Some(Smaller { kept, .. }) = proof {
+            return Shrunk { best: Some(kept), is_minimal };
+        }
+        let Shrunk { best, is_minimal } = self.at_pace(Pace::Cold, &format, document, &mut workers);
+        Shrunk { best: best.map(|smaller| smaller.kept), is_minimal }
+    }
+
+    fn at_pace(
+        &self,
+        pace: Pace,
+        format: &Format,
+        document: Document,
+        workers: &mut Workers<'_>,
+    ) -> Shrunk<Smaller<T>> {
+        let pool = &self.search.session.pool;
+        let at_once = if matches!(workers, Workers::All) { pool.size() } else { 1 };
+        let (mut best, mut tries) = (None, 0);
+        let is_minimal = judge_input::shrink(format, document, at_once, &mut |candidates| {
+            if tries >= self.most_tries || (self.cancel)() {
+                return None;
+            }
+            tries += candidates.len();
+            let first = match workers {
+                Workers::One(worker) => self
+                    .try_one(candidates[0].as_str().into(), pace, worker, self.cancel)
+                    .map(|smaller| (0, smaller)),
+                Workers::All => self.first_kept(candidates, pace),
             };
-            best = Some(kept);
-            Some(true)
+            let Some((place, smaller)) = first else { return (!(self.cancel)()).then_some(None) };
+            (self.show)(&smaller.kept);
+            best = Some(smaller);
+            Some(Some(place))
         });
         Shrunk { best, is_minimal }
     }
 
+    fn first_kept(&self, candidates: &[String], pace: Pace) -> Option<(usize, Smaller<T>)> {
+        let first = AtomicUsize::new(usize::MAX);
+        let numbered = Vec::from_iter(candidates.iter().enumerate());
+        let tried = self.search.session.pool.map(&numbered, |(place, text), worker| {
+            let is_unneeded = || (self.cancel)() || first.load(Relaxed) < *place;
+            let smaller = self.try_one(text.as_str().into(), pace, worker, &is_unneeded)?;
+            first.fetch_min(*place, Relaxed);
+            Some((*place, smaller))
+        });
+        tried.into_iter().flatten().next()
+    }
+
+    fn try_one(
+        &self,
+        input: Blob,
+        pace: Pace,
+        worker: &mut Worker,
+        cancel: Cancel<'_>,
+    ) -> Option<Smaller<T>> {
+        let taken = worker.warming.shortcuts_taken;
+        let kept = worker.at_pace(pace, |worker| {
+            let is_valid = self.search.is_valid(&input, worker, cancel).ok()?;
+            is_valid.then(|| (self.keeps)(input.clone(), worker, cancel))?.ok()?
+        })?;
+        Some(Smaller { input, kept, took_shortcut: worker.warming.shortcuts_taken > taken })
+    }
+}
+
+struct Smaller<T> {
+    input: Blob,
+    kept: T,
+    took_shortcut: bool,
+}
+
+impl Search<'_> {
     /// The written format if `text` keeps it, and else the narrowest that can be inferred.
     fn format_to_shrink(
         &self,

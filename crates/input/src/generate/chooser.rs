@@ -53,18 +53,22 @@ pub struct Chooser<'a> {
     last_prime: (Option<Interval>, i128),
 }
 
+fn any_reach(dice: &mut Dice, size: i128, aim: Aim) -> i128 {
+    match dice.below(10) {
+        _ if aim != Aim::Random => HUGE,
+        0..=2 => size + 1,
+        _ if size == 1 => 3,
+        3 => 10,
+        4 => 10 + dice.any_length(1000),
+        _ => HUGE,
+    }
+}
+
 impl<'a> Chooser<'a> {
     pub fn new(format: &'a Format, recipe: Recipe) -> Self {
         let mut dice = Dice::new(recipe.seed);
         let size = i128::from(recipe.size.max(1));
-        let reach = match dice.below(10) {
-            _ if recipe.aim != Aim::Random => HUGE,
-            0..=2 => size + 1,
-            _ if size == 1 => 3,
-            3 => 10,
-            4 => 10 + dice.any_length(1000),
-            _ => HUGE,
-        };
+        let reach = any_reach(&mut dice, size, recipe.aim);
         let styles = vec![None; format.fields.len()];
         Self {
             scope: Scope::new(format),
@@ -85,6 +89,13 @@ impl<'a> Chooser<'a> {
     /// Has the values of `fields` go together in a new way from now on.
     pub fn restyle(&mut self, fields: std::ops::Range<FieldId>) {
         self.styles[fields].fill(None);
+    }
+
+    /// Has what follows be as unlike what came before as another input would be.
+    pub fn start_afresh(&mut self) {
+        self.styles.fill(None);
+        self.earlier.clear();
+        self.reach = any_reach(&mut self.dice, self.size, self.aim);
     }
 
     /// Has the values of `field` spread over its whole range.

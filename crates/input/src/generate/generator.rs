@@ -65,6 +65,16 @@ impl Format {
         ))
     }
 
+    /// A valid input of up to `tests` tests, each of up to `size`. `None` if the format is not of tests, or none was found.
+    pub fn pack(&self, seed: u64, tests: u64, size: u64) -> Option<String> {
+        let (count, tests_loop) = self.counted_block().filter(|_| self.is_of_tests())?;
+        let mut generator = Generator::new(self, Recipe { seed, size, aim: Aim::Random });
+        generator.room *= i128::from(tests).min(LARGEST_BUDGET / generator.room);
+        generator.pack = Some(Pack { count, tests_loop, tests: tests.into() });
+        Some(self.write(&Document(generator.block(&self.steps)?)))
+            .filter(|text| self.validate(text).is_ok())
+    }
+
     /// A valid input with every count as high as it can be. `None` if its values cannot lie that way.
     pub(crate) fn generate_arranged(
         &self,
@@ -124,6 +134,15 @@ struct Generator<'a> {
     planned: Vec<Vec<Node>>,
     /// Otherwise only the text is wanted.
     keeps_values: bool,
+    pack: Option<Pack>,
+}
+
+/// Many tiny tests in one input.
+#[derive(Clone, Copy)]
+struct Pack {
+    count: FieldId,
+    tests_loop: LoopId,
+    tests: i128,
 }
 
 impl<'a> Generator<'a> {
@@ -137,6 +156,7 @@ impl<'a> Generator<'a> {
             spent: 0,
             planned: vec![Vec::new(); format.fields.len()],
             keeps_values: false,
+            pack: None,
         }
     }
 
@@ -182,12 +202,16 @@ impl<'a> Generator<'a> {
             Some(node) => node,
             None if field.is_count => {
                 let range = Some(self.chooser.range(id)).filter(|range| !range.is_empty())?;
+                let packed = self.pack.filter(|pack| pack.count == id);
                 let wanted = match self.chooser.own_arrangement(id) {
                     Some(Arrangement::Lowest) => range.low,
                     Some(Arrangement::Random) => range.low.midpoint(range.high),
                     Some(own) => own.number(range, None, &mut self.chooser.dice),
-                    None if self.wants_one_test(id) => range.nearest(1),
-                    None => self.chooser.length(range),
+                    None => match packed {
+                        Some(pack) => range.nearest(pack.tests),
+                        None if self.wants_one_test(id) => range.nearest(1),
+                        None => self.chooser.length(range),
+                    },
                 };
                 let count = self.chooser.settle(id, wanted, &affordable)?;
                 self.chooser.remember(count);
@@ -264,6 +288,10 @@ impl<'a> Generator<'a> {
             self.room += cost;
             self.chooser.size =
                 if large.is_some_and(|large| large != index) { size.min(4) } else { size };
+            if self.pack.is_some_and(|pack| pack.tests_loop == id) {
+                self.chooser.size = self.chooser.dice.between(size.min(2), size);
+                self.chooser.start_afresh();
+            }
             self.chooser.scope.go_round(id, index, count);
             let node = round(self)?;
             if self.keeps_values {

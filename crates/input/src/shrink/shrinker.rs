@@ -13,18 +13,19 @@ use crate::read::document::Document;
 /// one. That keeps the work near to linear where little can be taken away.
 const MOST_PIECES: usize = 64;
 
-/// Says whether a candidate still fails. `None` ends the shrinking.
-pub type Test<'a> = &'a mut dyn FnMut(&str) -> Option<bool>;
+/// Gives the place of the first candidate that still fails, if one does. `None` ends the shrinking.
+pub type Test<'a> = &'a mut dyn FnMut(&[String]) -> Option<Option<usize>>;
 
 /// The last candidate that `test` agrees to is the smallest. Returns whether every single step from
-/// it has been tried.
-pub fn shrink(format: &Format, document: Document, test: Test<'_>) -> bool {
+/// it has been tried. `test` gets up to `at_once` candidates, and the result does not depend on that.
+pub fn shrink(format: &Format, document: Document, at_once: usize, test: Test<'_>) -> bool {
     let tried = HashSet::from([Digest::hash(&format.write(&document))]);
     let mut shrinker = Shrinker {
         format,
         survey: format.survey(&document),
         best: document,
         tried,
+        at_once,
         test,
         has_skipped: false,
     };
@@ -36,6 +37,7 @@ struct Shrinker<'a> {
     best: Document,
     survey: Survey,
     tried: HashSet<Hash>,
+    at_once: usize,
     test: Test<'a>,
     has_skipped: bool,
 }
@@ -63,16 +65,43 @@ impl Shrinker<'_> {
         }
     }
 
-    fn attempt(&mut self, edit: Edit) -> Option<bool> {
-        let Some((document, text)) = self.format.edited(&self.best, &edit) else {
-            return Some(false);
-        };
-        let stands = self.tried.insert(Digest::hash(&text)) && (self.test)(&text)?;
-        if stands {
-            self.survey = self.format.survey(&document);
-            self.best = document;
+    /// Tries the `edit` of each step until one stands, and returns that step.
+    fn first_standing<S: Clone>(
+        &mut self,
+        mut steps: impl Iterator<Item = S>,
+        edit: impl Fn(&Survey, S) -> Edit,
+    ) -> Option<Option<S>> {
+        loop {
+            let (mut batch, mut texts) = (Vec::new(), Vec::new());
+            while texts.len() < self.at_once
+                && let Some(step) = steps.next()
+            {
+                if let Some((document, text)) =
+                    self.format.edited(&self.best, &edit(&self.survey, step.clone()))
+                    && !self.tried.contains(&Digest::hash(&text))
+                    && !texts.contains(&text)
+                {
+                    batch.push((step, document));
+                    texts.push(text);
+                }
+            }
+            if texts.is_empty() {
+                return Some(None);
+            }
+            let standing = (self.test)(&texts)?;
+            self.tried.extend(
+                texts
+                    .iter()
+                    .take(standing.map_or(texts.len(), |place| place + 1))
+                    .map(Digest::hash),
+            );
+            if let Some(place) = standing {
+                let (step, document) = batch.swap_remove(place);
+                self.survey = self.format.survey(&document);
+                self.best = document;
+                return Some(Some(step));
+            }
         }
-        Some(stands)
     }
 
     /// Tries `edit` on ever smaller pieces of a list, until there would be more than `most` of them.
@@ -93,9 +122,12 @@ impl Shrinker<'_> {
             // Of too many pieces only the last is tried, which still finds the least length that fails.
             let mut end = length(&self.survey);
             while end > 0 {
-                let start = end.saturating_sub(piece);
-                has_changed |= self.attempt(edit(&self.survey, start..end))?;
-                end = if is_sampled { 0 } else { start.min(length(&self.survey)) };
+                let ends =
+                    (1..=end).rev().step_by(piece).take(if is_sampled { 1 } else { usize::MAX });
+                let pieces = ends.map(|end| end.saturating_sub(piece)..end);
+                let Some(cut) = self.first_standing(pieces, &edit)? else { break };
+                has_changed = true;
+                end = if is_sampled { 0 } else { cut.start.min(length(&self.survey)) };
             }
             self.has_skipped |= is_sampled;
             piece = if piece == 1 { 0 } else { piece.min(length(&self.survey)).div_ceil(2) };
@@ -157,7 +189,9 @@ impl Shrinker<'_> {
             if self.survey.sites.len() != count {
                 return Some(true);
             }
-            has_changed |= self.attempt(self.ranked(&sites))?;
+            has_changed |= self
+                .first_standing([&sites].into_iter(), |survey, sites| ranked(survey, sites))?
+                .is_some();
         }
         // Equal values go down together first, since it may be their being equal that matters.
         let is_word = |field: usize| matches!(self.format.fields[field].kind, Kind::Word { .. });
@@ -181,19 +215,6 @@ impl Shrinker<'_> {
         Some(has_changed)
     }
 
-    /// The lowest values that are in the same order.
-    fn ranked(&self, sites: &[usize]) -> Edit {
-        let mut values: Vec<_> = sites.iter().map(|site| self.survey.sites[*site].value).collect();
-        values.sort_unstable();
-        values.dedup();
-        Edit::set(sites.iter().map(|number| {
-            let site = &self.survey.sites[*number];
-            let ranked =
-                site.simplest() + values.partition_point(|value| *value < site.value) as i128;
-            (*number, if values[0] >= site.simplest() { ranked } else { site.value })
-        }))
-    }
-
     /// Moves the value at `sites` as near to the simplest as still fails.
     fn halve(&mut self, sites: &[usize]) -> Option<bool> {
         let site = self.survey.sites[sites[0]];
@@ -205,15 +226,29 @@ impl Shrinker<'_> {
         let (mut least, mut failing) = (0, start);
         while least < failing {
             // Small values are likeliest, and a rule such as "even" must not hide them.
-            let middle = if least < 4 { least } else { least + (failing - least) / 2 };
-            if self.attempt(Edit::set(
-                sites.iter().map(|number| (*number, site.simplest() + middle * step)),
-            ))? {
-                failing = middle;
-            } else {
-                least = middle + 1;
-            }
+            let next = |least| {
+                (least < failing)
+                    .then(|| (least, if least < 4 { least } else { least + (failing - least) / 2 }))
+            };
+            let tries = std::iter::successors(next(least), |(_, middle)| next(middle + 1));
+            let set = |_: &Survey, (_, middle)| {
+                Edit::set(sites.iter().map(|number| (*number, site.simplest() + middle * step)))
+            };
+            let Some(standing) = self.first_standing(tries, set)? else { break };
+            (least, failing) = standing;
         }
         Some(failing < start)
     }
+}
+
+/// The lowest values that are in the same order.
+fn ranked(survey: &Survey, sites: &[usize]) -> Edit {
+    let mut values: Vec<_> = sites.iter().map(|site| survey.sites[*site].value).collect();
+    values.sort_unstable();
+    values.dedup();
+    Edit::set(sites.iter().map(|number| {
+        let site = &survey.sites[*number];
+        let ranked = site.simplest() + values.partition_point(|value| *value < site.value) as i128;
+        (*number, if values[0] >= site.simplest() { ranked } else { site.value })
+    }))
 }

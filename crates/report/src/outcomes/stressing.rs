@@ -19,6 +19,7 @@ pub struct StressFields<'a> {
     inputs: &'a str,
     references: &'a [String],
     passed: u64,
+    tests: u64,
     set_aside: u64,
     largest_size: u64,
     largest_bytes: u64,
@@ -57,7 +58,7 @@ pub fn stressed<'a>(
             format!("{name} fails the case {case}, so its answers cannot be trusted\n{row}");
         return Err(Error::judge(message).remedy("correct the reference, or the case's answer"));
     }
-    let Swept { passed, set_aside, largest_size, largest_bytes, .. } = result.swept;
+    let Swept { passed, tests, set_aside, largest_size, largest_bytes, .. } = result.swept;
     let mut lines = Vec::new();
     let disputed = result.swept.disagreement.as_ref().zip(result.disputed.as_ref());
     let disagreement = disputed.map(|(dispute, kept)| disagreement(dispute, kept, &mut lines));
@@ -67,7 +68,10 @@ pub fn stressed<'a>(
         (Some(_), _) => (exit::FAILED, Verbosity::Quiet),
         (None, Some(_)) => (exit::JUDGE_ERROR, Verbosity::Quiet),
         (None, None) => {
-            let inputs = words::count(passed as usize, "input");
+            let mut inputs = words::count(passed as usize, "input");
+            if tests > passed {
+                inputs += &format!(" with {}", words::count(tests as usize, "test"));
+            }
             lines.push(format!(
                 "{}: no failure in {inputs}, from seed {}",
                 Paint::GOOD.bold().on(&summary.solution),
@@ -82,6 +86,7 @@ pub fn stressed<'a>(
         inputs,
         references,
         passed,
+        tests,
         set_aside,
         largest_size,
         largest_bytes,

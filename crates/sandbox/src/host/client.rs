@@ -18,6 +18,7 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::runner::Finished;
 use crate::os;
+use crate::protocol::HostKind;
 use crate::protocol::{Captured, Job, Reply, Request, Setup, receive, send};
 use crate::supervisor::platform::Activity;
 use crate::supervisor::server;
@@ -70,7 +71,11 @@ impl Supervisor {
     }
 
     pub fn run(&mut self, job: &Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
-        let mut input = sealed_input(stdin).map_err(Error::from)?;
+        // A JVM keeps the input that it starts with, and the supervisor refills that for each run.
+        let is_kept =
+            job.host.is_some() && job.hosting.is_some_and(|hosting| hosting.kind == HostKind::Jvm);
+        let mut input =
+            if is_kept { copy_of(stdin) } else { sealed_input(stdin) }.map_err(Error::from)?;
         self.submit(job, &[input.as_fd()])?;
         while !self.has_reply(Duration::from_millis(25))? {
             if cancel() {
@@ -176,9 +181,12 @@ fn failure(program: &Path, step: &str, errno: i32) -> Error {
 /// A private copy of `input` to be a run's stdin. It can be read, sought, mapped and reopened as
 /// /dev/stdin, and it tells nothing of where the case is kept.
 fn sealed_input(input: &Blob) -> io::Result<File> {
+    copy_of(input).inspect(os::seal)
+}
+
+fn copy_of(input: &Blob) -> io::Result<File> {
     let mut file = os::anonymous_file()?;
     input.write_to(&file)?;
     file.rewind()?;
-    os::seal(&file);
     Ok(file)
 }

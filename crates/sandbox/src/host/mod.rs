@@ -11,5 +11,5 @@ pub mod processes;
 pub mod relay;
 pub mod runner;
 pub mod team;
-pub mod warm_starts;
+pub mod warm;
 pub mod worker;

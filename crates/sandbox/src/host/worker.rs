@@ -13,7 +13,7 @@ use super::blame::{rule_out_lost_files, rule_out_machine};
 use super::observed::Observed;
 use super::processes::Processes;
 use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Player, Runner};
-use super::warm_starts::Warming;
+use super::warm::warming::{Pace, Warming};
 use crate::isolation::Isolation;
 use crate::protocol::{Job, Reads};
 
@@ -115,15 +115,58 @@ impl Worker {
         self.coldly(|worker| {
             worker.warming.begin();
             let first = work(worker);
-            let is_cancelled = matches!(first, Err(Abort::Cancelled));
-            if worker.warming.end(|| is_cancelled || first.as_ref().is_ok_and(stands))
-                && !is_cancelled
-            {
-                tracing::debug!("a warm run does not stand, so the work is repeated cold");
-                return work(worker);
+            let Some(attempt) = worker.warming.end() else { return first };
+            if matches!(first, Err(Abort::Cancelled)) {
+                return first;
             }
-            first
+            let stands = !attempt.is_doubtful && first.as_ref().is_ok_and(stands);
+            let result = if stands && !attempt.is_check_due {
+                first
+            } else {
+                tracing::debug!(
+                    "{}, so the work is repeated cold",
+                    if stands {
+                        "a shortcut is due to be checked"
+                    } else {
+                        "a warm run does not stand"
+                    }
+                );
+                worker.warming.begin_repeat(&attempt);
+                work(worker)
+            };
+            worker.warming.settle(&attempt, stands);
+            result
         })
+    }
+
+    /// Does `work` with runs that start as `pace` allows. All that is part of cold work stays cold.
+    pub fn at_pace<T>(&mut self, pace: Pace, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.warming.pace;
+        if outer != Pace::Cold {
+            self.warming.pace = pace;
+        }
+        let value = work(self);
+        self.warming.pace = outer;
+        value
+    }
+
+    /// Does `work` with shortcuts. If it took one, and the result `is_a_find`, all of it is done again cold.
+    pub fn searching<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Attempt<T>,
+        is_a_find: impl FnOnce(&T) -> bool,
+    ) -> Attempt<T> {
+        let taken = self.warming.shortcuts_taken;
+        let first = self.at_pace(Pace::Shortcuts, &mut work);
+        let needs_proof = match &first {
+            Ok(value) => is_a_find(value),
+            Err(abort) => !matches!(abort, Abort::Cancelled),
+        };
+        if needs_proof && self.warming.shortcuts_taken > taken {
+            self.at_pace(Pace::Cold, work)
+        } else {
+            first
+        }
     }
 
     /// Does `work` with cold runs, apart from any warm work that is in hand.
@@ -137,10 +180,10 @@ impl Worker {
     /// Runs `job` to its end.
     pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
         job.is_observed = self.is_observing() || !job.redirects.is_empty();
-        let program = self.warming.choose(&mut job);
+        let program = self.warming.choose(&mut job, stdin);
         let finished = self.runner.run(&job, stdin, cancel);
-        if let (Some(program), Ok(finished)) = (program, &finished) {
-            self.warming.note(program, &job, &finished.run);
+        if let Ok(finished) = &finished {
+            self.warming.note(program, &job, finished);
         }
         // A program that could not even be started may have lost its files too.
         if matches!(finished, Err(Abort::Fault(_))) {

@@ -50,12 +50,23 @@ impl<'a> Capture<'a> {
         };
         let (stdout, their_stdout) = given.map_or_else(pipe, |fd| Ok((None, fd)))?;
         let (stderr, their_stderr) = pipe()?;
+        Ok((Self::of(stdout, stderr, spill, limit), their_stdout, their_stderr))
+    }
+
+    fn of(
+        stdout: Option<PipeReader>,
+        stderr: Option<PipeReader>,
+        spill: &'a Path,
+        limit: u64,
+    ) -> Self {
         let output = Output { total: 0, limit, inline: Vec::new(), spill, file: None };
-        Ok((
-            Self { stdout, stderr, output, errors: Vec::new(), error_total: 0, widened: false },
-            their_stdout,
-            their_stderr,
-        ))
+        Self { stdout, stderr, output, errors: Vec::new(), error_total: 0, widened: false }
+    }
+
+    /// For another run on the pipes that [`Self::open_pipes`] gave.
+    pub fn again(pipes: &[PipeReader], spill: &'a Path, limit: u64) -> io::Result<Self> {
+        let copy = |place: usize| pipes.get(place).map(PipeReader::try_clone).transpose();
+        Ok(Self::of(copy(0)?, copy(1)?, spill, limit))
     }
 
     pub fn open_pipes(&self) -> impl Iterator<Item = &PipeReader> {

@@ -9,8 +9,8 @@ use rustix::event::{PollFd, PollFlags};
 use walkdir::os::unix::MetadataExt;
 
 use super::capture::Capture;
-use super::interpreter::Host;
 use super::platform::{Evidence, Platform, ProcessTree, Spawned};
+use super::program_host::Host;
 use super::spawn::{SetupFailure, Step};
 use crate::os;
 use crate::protocol::{
@@ -45,7 +45,7 @@ pub struct Monitor<'a, P: Platform> {
     reaped_cpu: Duration,
     peak: u64,
     starved: bool,
-    /// In a warm run, `pid` is this, and the run is its child.
+    /// In a warm run, `pid` is this, and the run is its child or takes place in it.
     host: Option<&'a Host>,
     is_reported: bool,
     /// Its host does not vouch that it did what a cold run does.
@@ -78,11 +78,23 @@ impl<'a, P: Platform> Monitor<'a, P> {
         }
     }
 
-    /// For a run that `host` has forked. Unless the run ends tidily it gets a `stop`, and the host is killed too.
+    /// For a run that `host` has started. Unless the run ends tidily it gets a `stop`, and the host is killed too.
     pub fn hosted(mut self, host: &'a Host) -> Self {
         self.host = Some(host);
-        self.tree.leave_out_main();
+        if !host.is_resident() {
+            self.tree.leave_out_main();
+        }
         self
+    }
+
+    /// The CPU time so far, of which `sampled` is that of the living processes.
+    fn cpu(&self, sampled: Duration) -> Duration {
+        match self.host {
+            // Its own clock has all its earlier runs too.
+            Some(host) if host.is_resident() && self.is_reported => self.reaped_cpu,
+            Some(host) if host.is_resident() => self.started.elapsed(),
+            _ => (sampled + self.reaped_cpu).max(self.tree.cpu_seen()),
+        }
     }
 
     /// Whether a warm run has exited by itself, and left nothing but its host.
@@ -102,11 +114,15 @@ impl<'a, P: Platform> Monitor<'a, P> {
         let evidence = self.platform.take_evidence();
         let outside_signal = if evidence.sent_signal { None } else { self.ending_signal() };
         let is_tidy = self.is_tidy();
+        let cpu_in_host =
+            self.host.filter(|host| host.is_resident()).map(|_| self.cpu(Duration::ZERO));
+        // A program can end a JVM in ways that its host does not catch.
+        self.is_inexact |= cpu_in_host.is_some() && !is_tidy;
         if !is_tidy || self.is_inexact {
             self.kill_all();
         }
         let mut stop = stop?
-            .or((self.host.is_some() && !is_tidy).then_some(Stop::Tasks))
+            .or((self.host.is_some() && cpu_in_host.is_none() && !is_tidy).then_some(Stop::Tasks))
             .or(self.is_inexact.then_some(Stop::Inexact));
         self.capture.drain(self.buffer).step("saving its output")?;
         let exit = self.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
@@ -116,7 +132,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
         let run = Measurement {
             exit,
             stop,
-            cpu: self.reaped_cpu.max(self.tree.cpu_seen()),
+            cpu: cpu_in_host.unwrap_or(self.cpu(Duration::ZERO)),
             wall,
             memory: self.peak,
             output: self.capture.output_size(self.job),
@@ -241,7 +257,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
             if self.host.is_some() { self.job.limits.cpu / 2 } else { self.job.cpu_cutoff };
         if self.peak > self.job.limits.memory {
             Some(if self.tree.stack() > self.peak / 2 { Stop::Stack } else { Stop::Memory })
-        } else if (sample.cpu + self.reaped_cpu).max(self.tree.cpu_seen()) > cutoff {
+        } else if self.cpu(sample.cpu) > cutoff {
             Some(Stop::Cpu)
         } else if sample.too_many_tasks {
             Some(Stop::Tasks)

@@ -1,5 +1,6 @@
 //! The supervisor process: its start, and its loop over jobs.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -13,13 +14,14 @@ use rustix::process::Resource;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
 use super::capture::Capture;
-use super::interpreter::Host;
 use super::monitor::Monitor;
 use super::platform::{Platform, Spawned};
 use super::portable::Portable;
+use super::program_host::Host;
 use super::spawn::{Launch, SetupFailure, Step, lower_limit, raise_soft_limit};
 use crate::isolation::Backend;
 use crate::os;
+use crate::protocol::Hosting;
 use crate::protocol::{Job, Reply, Request, Setup, receive, send};
 
 const MARKER: &str = "--be-supervisor";
@@ -105,8 +107,8 @@ impl<P: Platform> Server<P> {
         let mut fds = fds.into_iter();
         let stdin =
             fds.next().ok_or(io::Error::from_raw_os_error(libc::EBADF)).step("receiving stdin")?;
-        if let Some(words) = job.own_words.filter(|_| job.host.is_some()) {
-            return self.run_warm(socket, job, words, stdin);
+        if let Some(hosting) = job.hosting.filter(|_| job.host.is_some()) {
+            return self.run_warm(socket, job, hosting, stdin.into());
         }
         let given = fds.next();
         let announce = given.is_some();
@@ -128,24 +130,18 @@ impl<P: Platform> Server<P> {
         &mut self,
         socket: &UnixStream,
         job: &Job,
-        words: usize,
-        stdin: OwnedFd,
+        hosting: Hosting,
+        stdin: File,
     ) -> Result<Reply, SetupFailure> {
-        let started = self.host.take().map_or_else(
-            || Host::start(&mut self.platform, job, words, stdin.as_fd(), &self.spill),
-            Ok,
-        );
+        let started = self
+            .host
+            .take()
+            .map_or_else(|| Host::start(&mut self.platform, job, hosting, &stdin, &self.spill), Ok);
         let mut host = match started {
             Ok(host) => host,
             Err(why) => return Ok(Reply::NotWarm(why.to_string())),
         };
-        let forked = Capture::new(None, &self.spill, job.limits.output).and_then(
-            |(capture, stdout, stderr)| {
-                host.fork(&job.argv[words..], [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
-                    .map(|()| capture)
-            },
-        );
-        let capture = match forked {
+        let capture = match host.begin_run(job, &job.argv[hosting.words..], &stdin, &self.spill) {
             Ok(capture) => capture,
             Err(why) => {
                 host.end(&self.platform);
@@ -160,7 +156,12 @@ impl<P: Platform> Server<P> {
             && run.stop.is_none()
         {
             host.add_start(run, reads);
-            self.host = Some(host);
+            // A JVM does not shrink again, and no run would stand in one that is this large.
+            if host.is_resident() && run.memory > job.limits.memory / 4 * 3 {
+                host.end(&self.platform);
+            } else {
+                self.host = Some(host);
+            }
         }
         Ok(reply)
     }

@@ -1,8 +1,7 @@
 //! Makes a Python script of a validator in the checktestdata language.
 
-use judge_core::error::Error;
-use judge_core::error::OnFile;
-use judge_core::files::{Digest, Part, name_of, write_atomically};
+use judge_core::error::{Error, OnFile};
+use judge_core::files::name_of;
 
 use super::compiling::compile;
 use super::compiling::diagnose::BuildFailure;
@@ -15,11 +14,8 @@ const INTERPRETER: &str = include_str!("checktestdata.py");
 pub fn program(context: &mut BuildContext<'_>, source: &Source) -> Result<Program, BuildFailure> {
     let text = std::fs::read(&source.path).reading(&source.path)?;
     let script = format!("{INTERPRETER}\n\nmain(b\"{}\")\n", text.escape_ascii());
-    let folder = context.cache.store.folder(Part::Validators)?.join(Digest::of(&script));
-    let path = folder.join(name_of(&source.path) + ".py");
-    if !path.is_file() {
-        write_atomically(&path, script.as_bytes()).writing(&path)?;
-    }
+    let path =
+        super::hosts::own_source(&context.cache.store, &(name_of(&source.path) + ".py"), &script)?;
     match Source::at(&path, &context.workspace.languages) {
         Ok(ref script @ Source { kind: Kind::Code(ref code), .. }) => {
             compile::program(context, script, code, None)

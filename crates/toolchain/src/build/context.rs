@@ -127,7 +127,7 @@ impl BuildContext<'_> {
             out_of_memory: languages.flat_map(|language| language.out_of_memory.clone()).collect(),
             memory_allowance: 0,
             has_own_stack: false,
-            starts_warm: false,
+            host_kind: None,
             companions: None,
             folder: artifact.map(|artifact| artifact.folder.clone()),
             code: None,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::{Blob, Digest, is_executable, name_of, visible};
 use judge_core::model::{Limits, MIB};
-use judge_sandbox::{Job, Policy};
+use judge_sandbox::{HostKind, Hosting, Job, Policy};
 
 use super::artifact::{DEPFILE, WARNINGS};
 use super::commands::template;
@@ -34,7 +34,7 @@ pub struct Program {
     /// The part of its memory limit that was added for its runtime.
     pub(super) memory_allowance: u64,
     pub(super) has_own_stack: bool,
-    pub(super) starts_warm: bool,
+    pub(super) host_kind: Option<HostKind>,
     /// A folder whose files a solution finds in its working folder.
     pub companions: Option<PathBuf>,
     pub runtime: Arc<Runtime>,
@@ -80,7 +80,7 @@ impl Program {
             Job::new(argv, with_folder(&self.env, folder), folder, self.policy.clone(), limits);
         job.needs = self.files.clone();
         job.has_own_stack = self.has_own_stack;
-        job.own_words = self.starts_warm.then_some(self.argv.len());
+        job.hosting = self.host_kind.map(|kind| Hosting { kind, words: self.argv.len() });
         job
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use judge_core::error::did_you_mean;
 use judge_core::files::{home, stem_of};
+use judge_sandbox::HostKind;
 use serde::Deserialize;
 
 use super::runtime::Runtime;
@@ -80,7 +81,7 @@ pub struct Language {
     pub gives_way: bool,
 }
 
-/// How runs can be forked from an interpreter that has started already.
+/// How runs can start from a process that has started already.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum WarmStart {
@@ -88,6 +89,10 @@ pub enum WarmStart {
     Off,
     /// Through `sitecustomize`, which CPython and PyPy import as they start.
     Python,
+    /// By a fork before `main`, in searches only.
+    Native,
+    /// In one JVM, in searches only.
+    Jvm,
 }
 
 #[derive(Debug, Deserialize)]
@@ -327,9 +332,19 @@ impl Language {
         !self.build.is_empty() && !self.is_interpreted()
     }
 
-    pub fn starts_warm(&self) -> bool {
-        self.warm_start == WarmStart::Python
-            && self.run.last().is_some_and(|word| word == "{source}")
+    pub fn is_python(&self) -> bool {
+        self.host_kind() == Some(HostKind::Python)
+    }
+
+    pub fn host_kind(&self) -> Option<HostKind> {
+        match self.warm_start {
+            WarmStart::Python if self.run.last().is_some_and(|word| word == "{source}") => {
+                Some(HostKind::Python)
+            }
+            WarmStart::Native if self.run == ["{binary}"] => Some(HostKind::Native),
+            WarmStart::Jvm => Some(HostKind::Jvm),
+            _ => None,
+        }
     }
 
     /// Whether its build makes an executable.

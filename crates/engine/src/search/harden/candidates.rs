@@ -1,6 +1,7 @@
 //! What the cases have, and the new inputs that might become cases.
 
 use judge_input::{Arrangement, Extreme};
+use judge_sandbox::Worker;
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
@@ -166,7 +167,9 @@ impl<'a> Hardening<'a> {
                 if !is_new || !search.is_valid(&input, worker, cancel)? {
                     return Ok(None);
                 }
-                self.examiner.examine(input, worker, cancel).map(Some)
+                let examine =
+                    |worker: &mut Worker| self.examiner.examine(input.clone(), worker, cancel);
+                worker.searching(examine, |examined| !examined.disputes.is_empty()).map(Some)
             })
         });
         let mut candidates = Vec::new();

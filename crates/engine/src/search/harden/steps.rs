@@ -4,6 +4,7 @@ use super::examiner::Examined;
 use crate::run::prepare;
 use crate::search::names::HARDEN_PREFIX;
 use crate::search::saver::{Find, Naming};
+use crate::search::shrinker::{Shrinking, Workers};
 use crate::search::{Kept, Search};
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use judge_core::cancel::Cancel;
 use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
 use judge_core::model::{Attempt, Verdict};
+use judge_sandbox::Pace;
 use judge_sandbox::Worker;
 
 use super::budget::{Budget, Stage};
@@ -157,11 +159,26 @@ impl Hardening<'_> {
         budget.within(Stage::Variety, |cancel| {
             self.add_variety(&mut hardened.cases, &candidates, cancel)
         })?;
+        self.drop_unproved(&mut hardened.cases)?;
         hardened.disputes.extend(self.examiner.unsound.lock().take());
         hardened.usefulness = cases.usefulness(&self.wrong, budget)?;
         hardened.inputs = candidates.len();
         hardened.is_cut_short = budget.has_run_out();
         Ok(hardened)
+    }
+
+    /// An answer may have come by a shortcut, so the main solution has to give it again in a plain run.
+    fn drop_unproved(&self, cases: &mut Vec<NewCase>) -> Attempt<()> {
+        let are_proved = self.session.pool.map(cases, |case, worker| {
+            let trial = self.search.trial(&case.input, Some(&case.answer));
+            let main = &self.examiner.main.contestant;
+            let tryout =
+                worker.at_pace(Pace::Cold, |worker| main.try_on(&trial, worker, &|| false));
+            tryout.map(|tryout| !tryout.is_wrong())
+        });
+        let mut are_proved = are_proved.into_iter().collect::<Attempt<Vec<_>>>()?.into_iter();
+        cases.retain(|_| are_proved.next() == Some(true));
+        Ok(())
     }
 
     /// A few cases that are known to be weak will miss more than judge can name. So the room that is
@@ -215,17 +232,24 @@ impl Hardening<'_> {
     }
 
     /// What `keeps` made of the smallest input that it took, if it took any.
-    fn shrink<T>(
+    fn shrink<T: Send>(
         &self,
         input: &Blob,
         worker: &mut Worker,
         cancel: Cancel<'_>,
-        keeps: impl Fn(Examined, &mut Worker) -> Attempt<Option<T>>,
+        keeps: impl Fn(Examined, &mut Worker) -> Attempt<Option<T>> + Sync,
     ) -> Option<T> {
-        let examine = |smaller, worker: &mut Worker| {
+        let examine = |smaller, worker: &mut Worker, cancel: Cancel<'_>| {
             keeps(self.examiner.examine(smaller, worker, cancel)?, worker)
         };
-        self.search.shrink(input, SHRINKING_TRIES, worker, cancel, &examine).best
+        let shrinking = Shrinking {
+            search: self.search,
+            most_tries: SHRINKING_TRIES,
+            cancel,
+            keeps: &examine,
+            show: &|_| {},
+        };
+        shrinking.run(input, Workers::One(worker)).best
     }
 
     /// A smaller input that closes the same gaps. One that is there for its size keeps its varied values.

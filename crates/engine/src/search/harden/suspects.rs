@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use judge_core::cancel::Cancel;
 use judge_core::model::{Attempt, Verdict, Verdicts};
+use judge_sandbox::Pace;
 use judge_sandbox::Worker;
 use judge_toolchain::build::Source;
 
@@ -86,7 +87,10 @@ impl<'a> Suspect<'a> {
         } else {
             Duration::MAX
         });
-        let outcome = contestant.try_on(trial, worker, cancel)?.outcome;
+        // A run that fails by a shortcut is repeated cold in any case.
+        let outcome = worker
+            .at_pace(Pace::Shortcuts, |worker| contestant.try_on(trial, worker, cancel))?
+            .outcome;
         Ok(match outcome.verdict {
             Verdict::Tle if is_hurried => Fate::GivenUp,
             verdict if self.expected.contains(verdict) && !outcome.is_borderline => Fate::Caught,

@@ -1,5 +1,6 @@
 //! The references of a search, and the inputs that they are too slow for.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use judge_core::cancel::Cancel;
@@ -7,6 +8,7 @@ use judge_core::files::Blob;
 use judge_core::model::{
     Abort, Attempt, Breach, CaseOutcome, Fault, Reason, ToolFailure, ToolName,
 };
+use judge_input::{Format, Tests};
 use judge_packages::Case;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
@@ -15,27 +17,37 @@ use crate::evaluate::{Reference, Trial};
 
 /// A reference may die on an input longer than this, as one that has room only for small ones does.
 const SMALL_BYTES: u64 = 1024;
+/// No pack of tiny tests is longer than this.
+const LONGEST_SPLIT: u64 = 256 * 1024;
 /// References are tried on the cases, smallest first, for this long.
 const VETTING: Duration = Duration::from_secs(5);
 /// A reference gets this many times what it took on the cases.
 const HEADROOM: u32 = 10;
 
-/// What makes a program slow on an input: its length, or else its largest number.
+/// What makes a program slow on an input: its length and that of its longest test, or else its largest number.
 #[derive(Clone, Copy, Default)]
 struct Weight {
     bytes: u64,
+    longest_test: u64,
     digits: usize,
 }
 
 impl Weight {
-    fn of(input: &Blob) -> Self {
+    /// `tests` is the format by which an input is several tests, if there is one.
+    fn of(input: &Blob, tests: Option<&Format>) -> Self {
+        let longest_test = tests.filter(|_| input.len() <= LONGEST_SPLIT).and_then(|format| {
+            let text = input.to_text().ok()?;
+            let tests = Tests::of(&text, Some(format))?;
+            (0..tests.count()).map(|test| tests.text(test..test + 1).len() as u64).max()
+        });
         let head = input.head(SMALL_BYTES).unwrap_or_default();
         let digits = head.split(|byte| !byte.is_ascii_digit()).map(<[u8]>::len).max().unwrap_or(0);
-        Self { bytes: input.len(), digits }
+        Self { bytes: input.len(), longest_test: longest_test.unwrap_or(input.len()), digits }
     }
 
     fn is_about(self, heavy: Self) -> bool {
         4 * self.bytes >= 3 * heavy.bytes
+            && 4 * self.longest_test >= 3 * heavy.longest_test
             && (heavy.bytes > SMALL_BYTES / 8 || self.digits >= heavy.digits)
     }
 }
@@ -47,6 +59,7 @@ pub struct Oracle<'a> {
     too_heavy: Mutex<Vec<Weight>>,
     /// The most of each that an input has had which the first one answered.
     borne: Mutex<Weight>,
+    format_of_tests: Option<Arc<Format>>,
     /// The time that each gets on an input.
     patience: Duration,
     /// They passed some cases, and none of those has an empty answer.
@@ -67,8 +80,9 @@ fn is_out_of_room(breach: Breach, input: &Blob) -> bool {
 
 impl<'a> Oracle<'a> {
     /// Each reference gets at least `patience`.
-    pub fn new(patience: Duration) -> Self {
+    pub fn new(patience: Duration, format_of_tests: Option<Arc<Format>>) -> Self {
         Self {
+            format_of_tests,
             references: Vec::new(),
             too_heavy: Mutex::default(),
             borne: Mutex::default(),
@@ -103,13 +117,13 @@ impl<'a> Oracle<'a> {
             let outcome = &tryout.outcome;
             match outcome.reason.as_deref() {
                 Some(Reason::Breach(breach)) if is_out_of_room(*breach, &trial.input.blob) => {
-                    self.too_heavy.lock().push(Weight::of(&trial.input.blob));
+                    self.too_heavy.lock().push(self.weight(&trial.input.blob));
                     break;
                 }
                 _ if outcome.verdict.is_failure() => {
                     return Ok(Some((case.name.clone(), tryout.explained(&contestant, &trial)?)));
                 }
-                _ => self.bear(Weight::of(&trial.input.blob)),
+                _ => self.bear(self.weight(&trial.input.blob)),
             }
             if is_first {
                 self.patience = self.patience.max(outcome.usage.unwrap_or_default().cpu * HEADROOM);
@@ -123,10 +137,15 @@ impl<'a> Oracle<'a> {
         Ok(None)
     }
 
+    fn weight(&self, input: &Blob) -> Weight {
+        Weight::of(input, self.format_of_tests.as_deref())
+    }
+
     fn bear(&self, weight: Weight) {
         let mut borne = self.borne.lock();
         *borne = Weight {
             bytes: borne.bytes.max(weight.bytes),
+            longest_test: borne.longest_test.max(weight.longest_test),
             digits: borne.digits.max(weight.digits),
         };
     }
@@ -143,7 +162,7 @@ impl<'a> Oracle<'a> {
         cancel: Cancel<'_>,
     ) -> Attempt<Consulted> {
         let input = &trial.input.blob;
-        let weight = Weight::of(input);
+        let weight = self.weight(input);
         let Some((first, others)) = self.references.split_first() else {
             return Ok(Consulted::Unknown);
         };

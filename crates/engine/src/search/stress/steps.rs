@@ -3,11 +3,14 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use judge_core::cancel::Cancel;
 use judge_core::cancel::stop_if;
 use judge_core::error::Error;
+use judge_core::files::Blob;
 use judge_core::model::naming::{is_private, is_unconfirmed};
 use judge_core::model::{Attempt, Breach, CaseOutcome, Reason, ToolName, Verdict, words};
 use judge_packages::{Case, InputRules, Invocation};
+use judge_sandbox::Worker;
 use judge_toolchain::build::Profile;
 
 use super::oracle::Oracle;
@@ -18,6 +21,7 @@ use crate::search::inputs::{Inputs, PATIENCE_WITH_GUESSES};
 use crate::search::names::STRESS_PREFIX;
 use crate::search::saver::{Find, Naming};
 use crate::search::schedule::{Schedule, USUAL_ITERATIONS};
+use crate::search::shrinker::{Shrinking, Workers};
 use crate::search::{Kept, Search};
 
 /// Of the problem's other accepted solutions, this many are references.
@@ -81,8 +85,8 @@ pub fn stress(
     cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |meta| meta.len()));
 
     let is_hurried = search.is_guessing() && request.case.is_none();
-    let mut oracle =
-        Oracle::new(if is_hurried { PATIENCE_WITH_GUESSES } else { search.solution.limits.cpu });
+    let patience = if is_hurried { PATIENCE_WITH_GUESSES } else { search.solution.limits.cpu };
+    let mut oracle = Oracle::new(patience, search.inputs.format_of_tests().cloned());
     let mut first_source = None;
     for call in &references {
         let reference =
@@ -200,7 +204,10 @@ fn find<'a>(
     {
         const ENDLESS: u64 = u64::MAX / 2;
         let usual = if request.duration.is_some() { ENDLESS } else { USUAL_ITERATIONS };
-        let schedule = Schedule::of(request, options.iterations.unwrap_or(usual).min(ENDLESS));
+        let schedule = Schedule {
+            has_packs: true,
+            ..Schedule::of(request, options.iterations.unwrap_or(usual).min(ENDLESS))
+        };
         tick(Progress::Sweeping);
         swept = Sweep { tester, schedule, tick: &|| tick(Progress::TriedOne) }.run()?;
     }
@@ -255,7 +262,7 @@ fn shrink_and_keep(
     found: Counterexample,
     origin: Option<&Case>,
     options: &Options,
-    tick: &dyn Fn(Progress),
+    tick: &(dyn Fn(Progress) + Sync),
 ) -> Attempt<Failure> {
     let search = tester.search;
     let started = Instant::now();
@@ -271,21 +278,18 @@ fn shrink_and_keep(
         tick(Progress::Shrinking(best.outcome.verdict, best.input.len(), text))
     };
     show(&found);
-    let shrunk = search.shrink(
-        &found.input,
-        usize::MAX,
-        &mut search.session.pool.first(),
-        &cancel,
-        &|input, worker| {
-            let Tried::Failed(smaller) = tester.try_input(&input, worker, &cancel)? else {
-                return Ok(None);
-            };
-            // A case that only just fails would not fail every time.
-            let is_kept =
-                fails_alike(&smaller.outcome, &found.outcome) && !smaller.outcome.is_borderline;
-            Ok(is_kept.then_some(*smaller).inspect(show))
-        },
-    );
+    let keeps = |input: Blob, worker: &mut Worker, cancel: Cancel<'_>| {
+        let Tried::Failed(smaller) = tester.try_input(&input, worker, cancel)? else {
+            return Ok(None);
+        };
+        // A case that only just fails would not fail every time.
+        let is_kept =
+            fails_alike(&smaller.outcome, &found.outcome) && !smaller.outcome.is_borderline;
+        Ok(is_kept.then_some(*smaller))
+    };
+    let shrinking =
+        Shrinking { search, most_tries: usize::MAX, cancel: &cancel, keeps: &keeps, show: &show };
+    let shrunk = shrinking.run(&found.input, Workers::All);
 
     let is_generated = origin.is_none() && matches!(search.inputs, Inputs::Generator(..));
     let is_untouched = is_generated && shrunk.best.is_none();

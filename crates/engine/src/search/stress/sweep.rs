@@ -11,6 +11,7 @@ use judge_core::cancel::Cancel;
 use judge_core::files::{Blob, Hash, hash_blob};
 use judge_core::model::{Abort, Attempt, Fault, Verdict};
 use judge_input::Latitude;
+use judge_sandbox::Pace;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
@@ -36,6 +37,8 @@ pub struct Sweep<'a, 't> {
 pub struct Swept {
     /// How many inputs passed before the search ended.
     pub passed: u64,
+    /// The tests in those, where an input holds several.
+    pub tests: u64,
     /// How many of those no reference could answer.
     pub uncompared: u64,
     /// How many were set aside as invalid.
@@ -53,6 +56,7 @@ struct Turn {
     tried: Attempt<Tried>,
     size: u64,
     bytes: u64,
+    tests: u64,
     /// Of the input, unless a generator made it.
     hash: Option<Hash>,
     arguments: Vec<String>,
@@ -62,20 +66,43 @@ impl Sweep<'_, '_> {
     /// Whatever the number of workers, it finds the first failure in the inputs' order.
     pub fn run(&self) -> Attempt<Swept> {
         let started = Instant::now();
-        let mut swept = Swept::default();
-        let mut next =
-            self.pass(0..self.schedule.iterations, Latitude::Furthest, started, &mut swept)?;
+        let (mut swept, mut next) = self.first_pass(started)?;
         // The narrower the format, the likelier it is that the input is one that the problem allows.
         while let Some(found) = &swept.found
             && let Some(latitude) = self.tester.search.inputs.latitude_of(&found.input.to_text()?)
             && let Some(narrower) = Latitude::STEPS.into_iter().rfind(|step| *step < latitude)
         {
             let mut second = Swept::default();
-            next = self.pass(next..next + SECOND_LOOK, narrower, started, &mut second)?;
+            next =
+                self.pass(next..next + SECOND_LOOK, narrower, started, &|| false, &mut second)?;
             let Some(better) = second.found else { break };
             swept.found = Some(better);
         }
         Ok(swept)
+    }
+
+    /// When a program loses its shortcut, the inputs that passed by it prove nothing, so the pass starts again.
+    fn first_pass(&self, started: Instant) -> Attempt<(Swept, u64)> {
+        let shortcuts = &self.tester.search.session.pool.shortcuts;
+        let mut earlier_find = None;
+        loop {
+            let (dropped, mut swept) = (shortcuts.dropped(), Swept::default());
+            let is_in_doubt = || shortcuts.dropped() > dropped;
+            let next = self.pass(
+                0..self.schedule.iterations,
+                Latitude::Furthest,
+                started,
+                &is_in_doubt,
+                &mut swept,
+            )?;
+            if !is_in_doubt() {
+                // A program that fails at random may not fail again.
+                return Ok(earlier_find.filter(|_| swept.found.is_none()).unwrap_or((swept, next)));
+            }
+            if swept.found.is_some() {
+                earlier_find = Some((swept, next));
+            }
+        }
     }
 
     /// Returns the first index that it did not get to.
@@ -84,6 +111,7 @@ impl Sweep<'_, '_> {
         indices: Range<u64>,
         widest: Latitude,
         started: Instant,
+        is_called_off: Cancel<'_>,
         swept: &mut Swept,
     ) -> Attempt<u64> {
         let Search { session, request, inputs, .. } = self.tester.search;
@@ -100,7 +128,8 @@ impl Sweep<'_, '_> {
         session.pool.together(usize::MAX, |worker| {
             while request.duration.is_none_or(|duration| started.elapsed() < duration) {
                 let index = next.fetch_add(1, Relaxed);
-                let is_unneeded = || index >= end.load(Relaxed) || (session.cancel)();
+                let is_unneeded =
+                    || index >= end.load(Relaxed) || (session.cancel)() || is_called_off();
                 if is_unneeded() {
                     break;
                 }
@@ -129,14 +158,20 @@ impl Sweep<'_, '_> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Turn {
-        match self.tester.search.inputs.make(&self.schedule, index, widest, worker, cancel) {
+        let inputs = &self.tester.search.inputs;
+        match worker.at_pace(Pace::Shortcuts, |worker| {
+            inputs.make(&self.schedule, index, widest, worker, cancel)
+        }) {
             Ok(Some(Made { input, size, arguments })) => {
                 let hash = hash_blob(&input).ok().filter(|_| arguments.is_empty());
                 let is_known = hash.is_some_and(|hash| passed.lock().contains(&hash));
                 let tried = if is_known {
                     Ok(Tried::Passed)
                 } else {
-                    self.try_made(&input, index, worker, cancel)
+                    let is_a_find =
+                        |tried: &Tried| matches!(tried, Tried::Failed(_) | Tried::Disputed(_));
+                    worker
+                        .searching(|worker| self.try_made(&input, index, worker, cancel), is_a_find)
                 };
                 passed.lock().extend(hash.filter(|_| matches!(tried, Ok(Tried::Passed))));
                 let blame = |abort: Abort| {
@@ -146,11 +181,19 @@ impl Sweep<'_, '_> {
                         abort.map_fault(|fault| Fault::OnGeneratedInput(arguments.clone(), fault))
                     }
                 };
-                Turn { tried: tried.map_err(blame), size, bytes: input.len(), hash, arguments }
+                Turn {
+                    tried: tried.map_err(blame),
+                    tests: inputs.tests_in(&input),
+                    size,
+                    bytes: input.len(),
+                    hash,
+                    arguments,
+                }
             }
             nothing => Turn {
                 tried: nothing.map(|_| Tried::Doubtful),
                 size: 0,
+                tests: 0,
                 bytes: 0,
                 hash: None,
                 arguments: Vec::new(),
@@ -213,7 +256,7 @@ impl Tally<'_> {
         }
     }
 
-    fn count(&mut self, Turn { tried, size, bytes, hash, arguments }: Turn) {
+    fn count(&mut self, Turn { tried, size, bytes, tests, hash, arguments }: Turn) {
         let swept = &mut *self.swept;
         if matches!(tried, Ok(Tried::Passed | Tried::Uncompared | Tried::Failed(_))) {
             swept.largest_size = swept.largest_size.max(size);
@@ -225,8 +268,12 @@ impl Tally<'_> {
             Ok(Tried::Uncompared) => {
                 swept.passed += 1;
                 swept.uncompared += 1;
+                swept.tests += tests;
             }
-            Ok(Tried::Passed) => swept.passed += 1,
+            Ok(Tried::Passed) => {
+                swept.passed += 1;
+                swept.tests += tests;
+            }
             Ok(Tried::Doubtful) => swept.set_aside += 1,
             Ok(Tried::Disputed(disagreement)) => {
                 swept.set_aside += 1;

@@ -75,7 +75,7 @@ pub fn program(
         copy_name: plan.copy_name(),
         base: beside_source.into(),
     });
-    program.starts_warm = code.language.starts_warm() && context.profile == Profile::Release;
+    program.host_kind = code.language.host_kind().filter(|_| context.profile == Profile::Release);
     program.has_own_stack = !plan.stack_flags().is_empty();
     if let Some(copy) = copy {
         program.files = program.files.iter().chain(copy.files.iter()).cloned().collect();

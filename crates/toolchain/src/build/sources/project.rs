@@ -46,7 +46,7 @@ pub fn module_root(file: &Path) -> Option<&Path> {
 
 /// The folder above a Python script's own that has a package which it imports, as `python -m` would find it.
 pub fn import_root<'a>(code: &'a Code, here: &Path) -> Option<&'a Path> {
-    if !code.language.starts_warm() {
+    if !code.language.is_python() {
         return None;
     }
     let folders = project_folders(&code.main, here);

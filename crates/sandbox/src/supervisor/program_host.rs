@@ -1,9 +1,11 @@
-//! The supervisor's side of an interpreter that forks for each run.
+//! The supervisor's side of a host: a process that has started already, and makes run after run.
 
 use std::ffi::OsString;
-use std::io::{self, IoSlice, Read};
+use std::fs::File;
+use std::io::{self, IoSlice, PipeReader, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -18,12 +20,17 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg}
 use rustix::process::WaitOptions;
 
 use crate::os::poll;
-use crate::protocol::{Job, Reads};
+use crate::protocol::{HostKind, Hosting, Job, Reads};
 use crate::supervisor::capture::Capture;
 use crate::supervisor::platform::{Platform, ProcessTree};
 use crate::supervisor::spawn::Launch;
 
 const LONGEST_START: Duration = Duration::from_secs(10);
+
+/// A JVM that has just started runs the same code up to this many times slower.
+const COLD_JVM_FACTOR: u32 = 4;
+/// The CPU time that all of a JVM's runs may take together.
+const JVM_LIFE: Duration = Duration::from_secs(600);
 
 pub struct Host {
     pub pid: i32,
@@ -34,6 +41,8 @@ pub struct Host {
     start_reads: Option<Vec<Sighting>>,
     /// The smallest peak of any run.
     least_memory: u64,
+    /// Its input and its two pipes, if the runs take place in it and not in forks.
+    streams: Option<(File, Vec<PipeReader>)>,
 }
 
 /// How a run ended, as its host saw it.
@@ -41,24 +50,29 @@ pub struct Report {
     pub exit: Exit,
     pub cpu: Duration,
     pub memory: u64,
-    /// The garbage collector had no say in it, so it did what a cold run does.
+    /// The host knows of nothing that would have gone otherwise in a cold run.
     pub is_exact: bool,
 }
 
 impl Host {
-    /// Starts the first `words` of `job`'s command, on streams of the kinds that its runs will have.
+    /// Starts the host's part of `job`'s command, on streams of the kinds that its runs will have.
     /// An error says why that failed.
     pub fn start(
         platform: &mut impl Platform,
         job: &Job,
-        words: usize,
-        stdin: BorrowedFd<'_>,
+        Hosting { kind, words }: Hosting,
+        stdin: &File,
         spill: &Path,
     ) -> io::Result<Self> {
-        let job = Job { argv: job.argv[..words].into(), ..job.clone() };
+        let is_resident = kind == HostKind::Jvm;
+        let cpu_cutoff = if is_resident { JVM_LIFE } else { job.cpu_cutoff };
+        let job = Job { argv: job.argv[..words].into(), cpu_cutoff, ..job.clone() };
         let (channel, theirs) = UnixStream::pair()?;
         let (mut capture, stdout, stderr) = Capture::new(None, spill, 0)?;
-        let launch = Launch::new(&job, &[stdin, stdout.as_fd(), stderr.as_fd(), theirs.as_fd()])?;
+        let pipes = capture.open_pipes().map(PipeReader::try_clone).collect::<io::Result<_>>()?;
+        let streams = Some((stdin.try_clone()?, pipes)).filter(|_| is_resident);
+        let launch =
+            Launch::new(&job, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd(), theirs.as_fd()])?;
         let pid = platform
             .spawn(&job, &launch)
             .map_err(|failure| io::Error::from_raw_os_error(failure.errno))?
@@ -71,6 +85,7 @@ impl Host {
             start_memory: 0,
             start_reads: None,
             least_memory: u64::MAX,
+            streams,
         };
 
         let first = host.first_report(platform);
@@ -80,13 +95,14 @@ impl Host {
             host.end(platform);
             let said = String::from_utf8_lossy(&capture.into_streams().1).into_owned();
             return Err(io::Error::other(if said.is_empty() {
-                "the interpreter did not wait for a run".into()
+                "the program did not wait for a run".into()
             } else {
                 said
             }));
         };
-        host.start_cpu = first.cpu;
-        host.start_memory = platform.tree(pid).sample(0, u64::MAX).memory;
+        let sample = platform.tree(pid).sample(0, u64::MAX);
+        host.start_cpu = if is_resident { sample.cpu } else { first.cpu };
+        host.start_memory = sample.memory;
         if let Reads::Seen(sightings) = reads {
             host.start_reads = Some(sightings);
         }
@@ -116,19 +132,39 @@ impl Host {
         while matches!(rustix::process::wait(WaitOptions::empty()), Ok(_) | Err(Errno::INTR)) {}
     }
 
-    /// Has it fork a run with these further arguments.
-    pub fn fork(&self, args: &[OsString], streams: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    pub fn is_resident(&self) -> bool {
+        self.streams.is_some()
+    }
+
+    /// Has it start a run with these further arguments.
+    pub fn begin_run<'a>(
+        &self,
+        job: &Job,
+        args: &[OsString],
+        mut stdin: &File,
+        spill: &'a Path,
+    ) -> io::Result<Capture<'a>> {
         let mut request = b"R".to_vec();
         for arg in args {
             request.extend(arg.as_encoded_bytes().iter().chain(&[0]));
         }
+        if let Some((own_input, pipes)) = &self.streams {
+            let mut input = Vec::new();
+            stdin.read_to_end(&mut input)?;
+            own_input.write_all_at(&input, 0)?;
+            own_input.set_len(input.len() as u64)?;
+            (&self.channel).write_all(&request)?;
+            return Capture::again(pipes, spill, job.limits.output);
+        }
+        let (capture, stdout, stderr) = Capture::new(None, spill, job.limits.output)?;
+        let streams = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         control.push(SendAncillaryMessage::ScmRights(&streams));
         rustix::io::retry_on_intr(|| {
             sendmsg(&self.channel, &[IoSlice::new(&request)], &mut control, SendFlags::empty())
         })?;
-        Ok(())
+        Ok(capture)
     }
 
     /// `None` if it has gone, or says something else.
@@ -145,7 +181,8 @@ impl Host {
         let exit = status.code().map(Exit::Code).or(status.signal().map(Exit::Signal))?;
         Some(Report {
             exit,
-            cpu: Duration::from_micros(micros),
+            cpu: Duration::from_micros(micros)
+                * if self.is_resident() { COLD_JVM_FACTOR } else { 1 },
             memory: kib * 1024,
             is_exact: exact == 1,
         })
