@@ -15,13 +15,14 @@ use judge_core::error::{Error, OnFile, exit};
 use judge_core::model::naming::is_source;
 use judge_core::model::{Attempt, Severity};
 use judge_report::{Console, Report};
-use judge_toolchain::config::Personal;
+use judge_toolchain::config::{Languages, Personal};
 
 use crate::context::Context;
 use crate::flags::commands::{Cli, Command};
 use crate::logging;
 
 pub fn main() -> ExitCode {
+    Languages::read_ahead();
     logging::start();
     if std::env::var_os("TMPDIR").is_some_and(|folder| folder.is_empty()) {
         // An empty variable means that none is set, and not the current folder.

@@ -15,7 +15,6 @@ mod signals;
 mod statement;
 mod watch;
 
-/// Judge starts its own executable again to supervise runs, so that comes first.
 fn main() -> std::process::ExitCode {
-    if judge_sandbox::serve_if_asked() { std::process::ExitCode::SUCCESS } else { dispatch::main() }
+    judge_sandbox::judge_or_supervise(dispatch::main)
 }

@@ -1,7 +1,7 @@
 //! Runs one process under limits, isolated. All `unsafe` lives here.
 //!
 //! There are three processes. A judge thread holds a [`Worker`], and through it one end of a socket. At the
-//! other end is the judge's own executable, started again as a small single-threaded server. That
+//! other end is a supervisor: the judge's own executable, as a small single-threaded server. That
 //! starts each program, drains its output, measures it, and kills whatever it leaves behind. When
 //! the socket closes, for any reason, the server kills the program and exits.
 #![allow(unsafe_code)]
@@ -13,6 +13,7 @@ mod policy;
 mod protocol;
 mod supervisor;
 
+pub use host::birth::judge_or_supervise;
 pub use host::blame::{free_space, rule_out_lost_files};
 pub use host::denials::denials;
 pub use host::inherited::InheritedLimits;
@@ -29,4 +30,3 @@ pub use os::own_executable;
 pub use policy::Policy;
 pub use protocol::{HostKind, Hosting, Job, MAX_PROCESSES, MAX_THREADS, Reads};
 pub use supervisor::platform::Activity;
-pub use supervisor::server::serve_if_asked;

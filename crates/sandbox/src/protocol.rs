@@ -32,7 +32,7 @@ pub const MAX_FILES: usize = 10_000;
 pub const OUTSIDE_SIGNALS: [i32; 5] =
     [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGKILL, libc::SIGTERM];
 
-/// How a supervisor is to work. It is given on the supervisor's command line.
+/// How a supervisor is to work. It is the first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub isolation: Isolation,
@@ -51,6 +51,8 @@ pub struct Job {
     pub env: Vec<OsString>,
     /// The working folder, and the only one that it may write to.
     pub folder: OsString,
+    /// It is long and seldom changes, so it is sent apart.
+    #[serde(skip)]
     pub policy: Arc<Policy>,
     pub limits: Limits,
     /// It starts here, if not in `folder`.
@@ -71,6 +73,8 @@ pub struct Job {
     pub hosting: Option<Hosting>,
     /// It is to be run by the host that has this key.
     pub(super) host: Option<Hash>,
+    /// It starts only when it can lock this file, and holds the lock while it runs.
+    pub(super) turn: Option<OsString>,
     /// It runs under limits but outside the sandbox.
     #[serde(skip)]
     pub is_trusted: bool,
@@ -126,6 +130,7 @@ impl Job {
             counts_stderr: false,
             hosting: None,
             host: None,
+            turn: None,
             is_trusted: false,
             has_own_stack: false,
             is_observed: false,
@@ -145,6 +150,8 @@ pub enum Request<'a> {
     /// Comes with the descriptor for stdin. If one for stdout follows, stdout is not captured, and
     /// `Started` is sent.
     Run(Cow<'a, Job>),
+    /// For the jobs from now on.
+    Policy(Arc<Policy>),
     /// Ends the run in progress, if there still is one.
     Stop,
 }

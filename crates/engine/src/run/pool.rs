@@ -12,7 +12,9 @@ use parking_lot::{Mutex, MutexGuard};
 pub struct Pool {
     // Fields drop in order: the supervisors must be gone before their folders are removed.
     workers: Vec<Mutex<Worker>>,
-    _scratch: Scratch,
+    /// Beside a lone worker, it gets the next run ready.
+    understudy: Option<Mutex<Worker>>,
+    scratch: Scratch,
     pub isolation: Isolation,
     is_cold: AtomicBool,
     pub shortcuts: Arc<Shortcuts>,
@@ -20,7 +22,12 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(isolation: Isolation, jobs: usize) -> Result<Self> {
-        Self::of(isolation, jobs, |scratch, number| Worker::new(isolation, scratch.path(), number))
+        let mut pool = Self::of(isolation, jobs, |scratch, number| {
+            Worker::new(isolation, scratch.path(), number)
+        })?;
+        pool.understudy =
+            (jobs == 1).then(|| Worker::new(isolation, pool.scratch.path(), 1).into());
+        Ok(pool)
     }
 
     /// `make` gives each worker, by its number.
@@ -37,13 +44,32 @@ impl Pool {
             Mutex::new(worker)
         };
         let workers = (0..jobs.max(1)).map(worker).collect();
-        Ok(Self { workers, _scratch: scratch, isolation, is_cold: false.into(), shortcuts })
+        Ok(Self { workers, understudy: None, scratch, isolation, is_cold: false.into(), shortcuts })
     }
 
     /// Has every program start afresh.
     pub fn keep_cold(&self) {
         self.is_cold.store(true, Ordering::Relaxed);
-        self.workers.iter().for_each(|worker| worker.lock().warming.forbid());
+        self.workers
+            .iter()
+            .chain(&self.understudy)
+            .for_each(|worker| worker.lock().warming.forbid());
+    }
+
+    /// Has a lone worker take turns with its understudy, who is number 1. Still only one program runs
+    /// at a time, but judge's own work lies beside the runs and not between them. Returns whether it could.
+    pub fn take_turns(&self) -> bool {
+        let has_core_to_spare =
+            || std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+        let Some(understudy) = self.understudy.as_ref().filter(|_| has_core_to_spare()) else {
+            return false;
+        };
+        let turn = self.scratch.path().join("turn");
+        let is_ready = std::fs::write(&turn, "").is_ok();
+        for worker in [&self.workers[0], understudy] {
+            worker.lock().turn = is_ready.then(|| turn.clone());
+        }
+        is_ready
     }
 
     pub fn is_cold(&self) -> bool {
@@ -55,7 +81,11 @@ impl Pool {
     }
 
     pub fn worker(&self, number: usize) -> MutexGuard<'_, Worker> {
-        self.workers[number].lock()
+        self.understudy
+            .as_ref()
+            .filter(|_| number == 1)
+            .unwrap_or_else(|| &self.workers[number])
+            .lock()
     }
 
     /// The worker for what is not done in parallel.

@@ -5,9 +5,8 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use judge_core::cancel::{Cancel, Cancelled};
@@ -16,12 +15,12 @@ use judge_core::files::Blob;
 use judge_core::model::{Attempt, Stop};
 use rustix::event::{PollFd, PollFlags};
 
+use super::birth::Process;
 use super::runner::Finished;
 use crate::os;
-use crate::protocol::HostKind;
-use crate::protocol::{Captured, Job, Reply, Request, Setup, receive, send};
+use crate::policy::Policy;
+use crate::protocol::{Captured, HostKind, Job, Reply, Request, Setup, receive, send};
 use crate::supervisor::platform::Activity;
-use crate::supervisor::server;
 
 /// Runs one job at a time. Its process starts on first use.
 #[derive(Debug)]
@@ -30,24 +29,13 @@ pub struct Supervisor {
     process: Option<Process>,
     /// The program of the last job.
     program: PathBuf,
-}
-
-#[derive(Debug)]
-struct Process {
-    socket: UnixStream,
-    child: Child,
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.socket.shutdown(std::net::Shutdown::Both);
-        let _ = self.child.wait();
-    }
+    /// The one that its process has.
+    policy: Option<Arc<Policy>>,
 }
 
 impl Supervisor {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, process: None, program: PathBuf::new() }
+        Self { setup, process: None, program: PathBuf::new(), policy: None }
     }
 
     /// Starts the process now, so that it gets ready while the judge does other things.
@@ -60,11 +48,9 @@ impl Supervisor {
         let process = match self.process.take() {
             Some(process) => process,
             None => {
-                let (socket, theirs) = UnixStream::pair()?;
-                let mut command = Command::new(os::own_executable()?);
-                command.arg0("judge").args(server::arguments(&self.setup)?).env_clear();
-                command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-                Process { socket, child: command.spawn()? }
+                let process = Process::new()?;
+                send(&process.socket, &self.setup, &[])?;
+                process
             }
         };
         Ok(&self.process.insert(process).socket)
@@ -106,6 +92,10 @@ impl Supervisor {
 
     fn submit(&mut self, job: &Job, streams: &[BorrowedFd<'_>]) -> Result<()> {
         self.program = PathBuf::from(&job.argv[0]);
+        if self.policy.as_ref() != Some(&job.policy) {
+            self.request(&Request::Policy(job.policy.clone()), &[])?;
+            self.policy = Some(job.policy.clone());
+        }
         self.request(&Request::Run(Cow::Borrowed(job)), streams)
     }
 
@@ -137,7 +127,7 @@ impl Supervisor {
 
     /// Ends the process, and with it any run in progress.
     pub fn reset(&mut self) {
-        self.process = None;
+        (self.process, self.policy) = (None, None);
     }
 
     fn request(&mut self, request: &Request<'_>, fds: &[BorrowedFd<'_>]) -> Result<()> {

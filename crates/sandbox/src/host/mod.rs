@@ -1,5 +1,6 @@
 //! The part that runs in judge's own process. Start at `worker`.
 
+pub mod birth;
 pub mod blame;
 pub mod client;
 pub mod denials;

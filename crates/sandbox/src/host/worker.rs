@@ -29,6 +29,8 @@ pub struct Worker {
     /// A program that dies of this signal is taken to have sent it itself.
     own_signal: Option<i32>,
     pub warming: Warming,
+    /// Of the workers that have the same file here, only one runs a program at a time.
+    pub turn: Option<PathBuf>,
 }
 
 /// The state of one call of [`Worker::observe`].
@@ -63,6 +65,7 @@ impl Worker {
             tool_folder: folder("tool"),
             observation: None,
             own_signal: None,
+            turn: None,
             warming: Warming::new(isolation.can_warm().then(|| folder("warm").0)),
         }
     }
@@ -180,6 +183,7 @@ impl Worker {
     /// Runs `job` to its end.
     pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
         job.is_observed = self.is_observing() || !job.redirects.is_empty();
+        job.turn = self.turn.clone().map(Into::into);
         let program = self.warming.choose(&mut job, stdin);
         let finished = self.runner.run(&job, stdin, cancel);
         if let Ok(finished) = &finished {

@@ -1,5 +1,6 @@
 //! Follows one run from its start until nothing of it is left.
 
+use std::fs::File;
 use std::io::Read;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
@@ -50,6 +51,8 @@ pub struct Monitor<'a, P: Platform> {
     is_reported: bool,
     /// Its host does not vouch that it did what a cold run does.
     is_inexact: bool,
+    /// Another run may start once this is closed.
+    turn: Option<File>,
 }
 
 impl<'a, P: Platform> Monitor<'a, P> {
@@ -75,7 +78,12 @@ impl<'a, P: Platform> Monitor<'a, P> {
             host: None,
             is_reported: false,
             is_inexact: false,
+            turn: None,
         }
+    }
+
+    pub fn holding(self, turn: Option<File>) -> Self {
+        Self { turn, ..self }
     }
 
     /// For a run that `host` has started. Unless the run ends tidily it gets a `stop`, and the host is killed too.
@@ -121,6 +129,7 @@ impl<'a, P: Platform> Monitor<'a, P> {
         if !is_tidy || self.is_inexact {
             self.kill_all();
         }
+        self.turn = None;
         let mut stop = stop?
             .or((self.host.is_some() && cpu_in_host.is_none() && !is_tidy).then_some(Stop::Tasks))
             .or(self.is_inexact.then_some(Stop::Inexact));

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use rustix::fs::Mode;
+use rustix::fs::{FlockOperation, Mode, flock};
+use rustix::io::retry_on_intr;
 use rustix::process::Resource;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
 
@@ -24,36 +25,38 @@ use crate::os;
 use crate::protocol::Hosting;
 use crate::protocol::{Job, Reply, Request, Setup, receive, send};
 
-const MARKER: &str = "--be-supervisor";
+pub const MARKER: &str = "--be-supervisor";
 
-pub(crate) fn arguments(setup: &Setup) -> io::Result<[String; 2]> {
-    Ok([MARKER.into(), serde_json::to_string(setup)?])
-}
-
-/// If this process was started as a supervisor, serves until the judge goes, and returns true.
-pub fn serve_if_asked() -> bool {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let setup: Setup = match arguments.as_slice() {
-        [marker, setup] if marker == MARKER => {
-            let Ok(setup) = serde_json::from_slice(setup.as_encoded_bytes()) else { return false };
-            setup
-        }
-        _ => return false,
-    };
+/// Serves until the judge goes.
+pub fn serve() {
+    // Out of the terminal's reach, limits hold while the judge is suspended. A new child cannot be refused this.
+    let _ = rustix::process::setsid();
+    os::close_inherited();
+    let wake = reset_signals().step("setting up signals");
     // SAFETY: the judge passes the socket as descriptor 0, and nothing else here uses stdin.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
+    let Ok((setup, _)) = receive::<Setup>(&socket) else { return };
     match setup.isolation.backend {
         #[cfg(target_os = "linux")]
-        Backend::Linux => serve(&socket, Server::new(&setup, super::linux::Linux::enter)),
-        Backend::Portable => serve(&socket, Server::new(&setup, |_| Ok(Portable))),
+        Backend::Linux => {
+            serve_jobs(&socket, Server::new(&setup, wake, super::linux::Linux::enter))
+        }
+        Backend::Portable => serve_jobs(&socket, Server::new(&setup, wake, |_| Ok(Portable))),
     }
-    true
 }
 
 /// A server that could not be set up says so in reply to each job.
-fn serve<P: Platform>(socket: &UnixStream, mut server: Result<Server<P>, SetupFailure>) {
+fn serve_jobs<P: Platform>(socket: &UnixStream, mut server: Result<Server<P>, SetupFailure>) {
+    let mut policy = Arc::default();
     while let Ok((request, fds)) = receive(socket) {
-        let Request::Run(job) = request else { continue };
+        let job = match request {
+            Request::Run(job) => Job { policy: Arc::clone(&policy), ..job.into_owned() },
+            Request::Policy(new) => {
+                policy = new;
+                continue;
+            }
+            Request::Stop => continue,
+        };
         let outcome = match &mut server {
             Ok(server) => server.run(socket, &job, fds),
             Err(failure) => Err(*failure),
@@ -81,12 +84,10 @@ struct Server<P> {
 impl<P: Platform> Server<P> {
     fn new(
         setup: &Setup,
+        wake: Result<UnixStream, SetupFailure>,
         enter: fn(&Setup) -> Result<P, SetupFailure>,
     ) -> Result<Self, SetupFailure> {
-        // Out of the terminal's reach, limits hold while the judge is suspended.
-        rustix::process::setsid().step("leaving the terminal")?;
-        os::close_inherited();
-        let wake = reset_signals().step("setting up signals")?;
+        let wake = wake?;
         rustix::process::umask(Mode::from_raw_mode(0o022));
         // A core limit of 1 also stops dumps that are piped to a program, which 0 does not.
         lower_limit(Resource::Core, 1);
@@ -116,6 +117,7 @@ impl<P: Platform> Server<P> {
             Capture::new(given, &self.spill, job.limits.output).step("making pipes")?;
         let launch = Launch::new(job, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
             .step("preparing the command")?;
+        let turn = wait_for_turn(job)?;
         let spawned = self.platform.spawn(job, &launch)?;
         drop((stdin, stdout, stderr));
         if announce {
@@ -123,6 +125,7 @@ impl<P: Platform> Server<P> {
             let _ = send(socket, &Reply::Started(spawned.pid), &[]);
         }
         Monitor::new(&self.platform, job, &spawned, capture, &mut self.buffer)
+            .holding(turn)
             .until_end(socket, &self.wake)
     }
 
@@ -133,6 +136,7 @@ impl<P: Platform> Server<P> {
         hosting: Hosting,
         stdin: File,
     ) -> Result<Reply, SetupFailure> {
+        let _turn = wait_for_turn(job)?;
         let started = self
             .host
             .take()
@@ -165,6 +169,16 @@ impl<P: Platform> Server<P> {
         }
         Ok(reply)
     }
+}
+
+/// The turn ends when the file is closed.
+fn wait_for_turn(job: &Job) -> Result<Option<File>, SetupFailure> {
+    let locked = |path| {
+        let file = File::open(path)?;
+        retry_on_intr(|| flock(&file, FlockOperation::LockExclusive))?;
+        io::Result::Ok(file)
+    };
+    job.turn.as_ref().map(locked).transpose().step("waiting for its turn")
 }
 
 /// Leaves no signal ignored or blocked, since programs would inherit that, and handles instead the

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use judge_core::error::{Error, Result, did_you_mean};
 use judge_core::files::extension_of;
+use parking_lot::Mutex;
 
 use super::language::{Language, LanguageTable};
 use super::parse::parse_toml;
@@ -19,13 +21,25 @@ pub struct Languages {
     built_in_words: HashSet<String>,
 }
 
+static READ_AHEAD: Mutex<Option<JoinHandle<Result<Languages>>>> = Mutex::new(None);
+
 /// A flag means the same wherever it stands. Any other word does so only after the same word.
 fn in_context(previous: &str, word: &str) -> String {
     if word.starts_with('-') { word.into() } else { format!("{previous} {word}") }
 }
 
 impl Languages {
+    /// Has another thread read the built-in tables, while the caller does something else.
+    pub fn read_ahead() {
+        *READ_AHEAD.lock() = std::thread::Builder::new().spawn(Self::read).ok();
+    }
+
     pub fn built_in() -> Result<Self> {
+        let reading = READ_AHEAD.lock().take();
+        reading.and_then(|thread| thread.join().ok()).unwrap_or_else(Self::read)
+    }
+
+    fn read() -> Result<Self> {
         let runtime = parse_toml(include_str!("runtime.toml"), Path::new("runtime.toml"))?;
         let mut languages = Self {
             languages: Vec::new(),

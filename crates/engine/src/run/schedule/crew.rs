@@ -19,6 +19,8 @@ use crate::run::session::Session;
 
 /// Each worker has this many tasks at hand, so that it need not wait for the dispatcher.
 const TASKS_PER_WORKER: usize = 2;
+/// With this many, the time between runs is worth a second supervisor.
+const MANY_TASKS: usize = 100;
 
 struct Crew<'a> {
     session: &'a Session<'a>,
@@ -47,7 +49,11 @@ pub fn judge_entries<'a>(
         has_panicked: AtomicBool::new(false),
     };
     let tasks = entries.iter().map(|entry| entry.cases.len().max(1)).sum::<usize>();
-    let workers = session.pool.size().min(tasks).max(1);
+    // The programs of an interaction run together, so they cannot take turns.
+    let is_batch = |entry: &Entry<'_>| entry.prepared.selection.rules.interactor().is_none();
+    let takes_turns =
+        tasks >= MANY_TASKS && entries.iter().all(is_batch) && session.pool.take_turns();
+    let workers = if takes_turns { 2 } else { session.pool.size().min(tasks).max(1) };
     let mut dispatcher = Dispatcher::new(entries, workers);
     if workers == 1 {
         crew.work_alone(&mut dispatcher, sink);

@@ -3,9 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::sync::Arc;
 
-use crate::policy::Policy;
 use crate::protocol::{HostKind, Job};
 
 const PYTHON_PATH: &[u8] = b"PYTHONPATH=";
@@ -44,6 +42,6 @@ pub fn add_host(job: &mut Job, code: &Path) -> Option<()> {
             hosting.words += JVM_FLAGS.len() + 2;
         }
     }
-    job.policy = Arc::new(Policy::clone(&job.policy).reveal([code]));
+
     Some(())
 }

@@ -10,6 +10,7 @@ use judge_core::files::{Blob, Digest, Hash, write_atomically};
 use super::hosting::add_host;
 use super::shortcuts::{Shortcuts, Trace};
 use crate::host::runner::Finished;
+use crate::policy::Policy;
 use crate::protocol::{HostKind, Hosting, Job};
 
 /// Starting a host costs a run, so a program first has to be run this often.
@@ -53,6 +54,8 @@ struct History {
     /// What the next warm run that does not stand adds to those. It doubles each time.
     penalty: u32,
     warm_runs: u32,
+    /// Its own policy, and the same with the host's code in it.
+    policies: [Arc<Policy>; 2],
 }
 
 #[derive(Default)]
@@ -162,18 +165,17 @@ impl Warming {
             return None;
         };
         let limits = (job.stack, job.file_limit, job.cpu_cutoff.as_secs());
-        let key = Digest::hash(&(
-            &job.argv[..words],
-            &job.env,
-            &job.folder,
-            &job.policy,
-            limits,
-            job.is_observed,
-        ));
-        let history = self.programs.entry(key).or_insert(History {
+        let mut key =
+            Digest::hash(&(&job.argv[..words], &job.env, &job.folder, limits, job.is_observed));
+        // A policy is long, so it goes into the key only where two programs differ in nothing else.
+        if self.programs.get(&key).is_some_and(|history| history.policies[0] != job.policy) {
+            key = Digest::hash(&(key, &job.policy));
+        }
+        let history = self.programs.entry(key).or_insert_with(|| History {
             cold_runs_due: self.cold_runs_first,
             penalty: 0,
             warm_runs: 0,
+            policies: [job.policy.clone(), Arc::new(Policy::clone(&job.policy).reveal([&code]))],
         });
         let arguments: usize = job.argv[words..].iter().map(|word| word.len() + 1).sum();
         if history.cold_runs_due > 0 || arguments > LONGEST_ARGUMENTS {
@@ -190,10 +192,11 @@ impl Warming {
             self.has_hook = true;
         }
         add_host(job, &code)?;
+        job.policy = history.policies[1].clone();
         history.warm_runs += 1;
         let runs = history.warm_runs;
-        // Forks share their host's hash seed and addresses, so it is replaced whenever the count of runs has doubled.
-        let generation = if kind == HostKind::Jvm { 0 } else { (runs / 4 + 1).ilog2() };
+        // Python's forks share their host's hash seed, so it is replaced whenever the count of runs has doubled.
+        let generation = if kind == HostKind::Python { (runs / 4 + 1).ilog2() } else { 0 };
         job.host = Some(Digest::hash(&(key, generation)));
         attempt.programs.push(key);
         attempt.is_check_due |= kind != HostKind::Python
