@@ -1,13 +1,21 @@
 //! A small contest in three languages, under judge and under BAPCtools.
 
-use crate::harness::Target::AtLeast;
-use crate::harness::{Bench, JUDGE, race, ratio};
+use std::fs::File;
+
+use crate::harness::Target::{AtLeast, AtMost};
+use crate::harness::{Bench, JUDGE, median, race, ratio};
 use crate::{interpreters, rivals};
 
 const PROBLEMS: [&str; 2] = ["first", "second"];
 const CASES: usize = 50;
-const CPP: &str = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
-const JAVA: &str = "public class Main { public static void main(String[] args) throws Exception {
+const GCC_FLAGS: &str = "-O2 -std=gnu++23 -pthread -pipe";
+const JAVAC_FLAGS: &str =
+    "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -proc:none";
+const JAVA_FLAGS: &str =
+    "-Xmx2048m -Xms2048m -Xss1024m -XX:+UseSerialGC -XX:NewRatio=12 -XX:-UsePerfData";
+pub const CPP: &str = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
+pub const JAVA: &str =
+    "public class Main { public static void main(String[] args) throws Exception {
     var words = new String(System.in.readAllBytes()).trim().split(\" \");
     System.out.println(Long.parseLong(words[0]) + Long.parseLong(words[1]));\n} }\n";
 
@@ -46,6 +54,98 @@ fn write_contest(bench: &Bench) {
             write(&format!("submissions/wrong_answer/{name}"), &source.replace(" + ", " - "));
         }
     }
+}
+
+/// The CPU seconds of the processes that `work` starts.
+fn cpu_of(work: impl Fn()) -> f64 {
+    let so_far = || {
+        let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+        let ticks = stat.rsplit(") ").next().unwrap().split(' ').skip(13).take(2);
+        ticks.map(|count| count.parse::<f64>().unwrap()).sum::<f64>() / 100.0
+    };
+    let before = so_far();
+    work();
+    so_far() - before
+}
+
+/// The CPU seconds of the contest's compiles, and of its runs, with judge's commands and nothing else.
+fn bare_work(bench: &Bench) -> [f64; 2] {
+    let (mut compiles, mut runs) = (0.0, 0.0);
+    for problem in PROBLEMS.map(|problem| format!("contest/{problem}")) {
+        let compile = |program, args: String| cpu_of(|| drop(bench.output(program, &args, 0)));
+        compiles += compile(
+            "g++",
+            format!("{GCC_FLAGS} -o checker {problem}/output_validator/checker.cpp"),
+        );
+        for (verdict, code) in [("accepted", 42), ("wrong_answer", 43)] {
+            let folder = format!("{problem}/submissions/{verdict}");
+            compiles += compile("g++", format!("{GCC_FLAGS} -o sum {folder}/sum.cpp"));
+            compiles += compile("javac", format!("{JAVAC_FLAGS} -d classes {folder}/Main.java"));
+            for command in [
+                "./sum".into(),
+                format!("java {JAVA_FLAGS} -cp classes Main"),
+                format!("pypy3 {folder}/sum.py"),
+            ] {
+                let words = Vec::from_iter(command.split(' '));
+                runs += cpu_of(|| {
+                    for case in (0..CASES).map(|case| format!("{problem}/data/secret/{case}")) {
+                        let open = |name: &str| File::open(bench.path(name)).unwrap();
+                        let output = File::create(bench.path("output")).unwrap();
+                        let mut solution = bench.command(words[0]);
+                        assert!(
+                            solution
+                                .args(&words[1..])
+                                .stdin(open(&format!("{case}.in")))
+                                .stdout(output)
+                                .status()
+                                .unwrap()
+                                .success()
+                        );
+                        let mut checker = bench.command("./checker");
+                        checker
+                            .args([format!("{case}.in"), format!("{case}.ans")])
+                            .stdin(open("output"));
+                        assert_eq!(checker.status().unwrap().code(), Some(code));
+                    }
+                });
+            }
+        }
+    }
+    [compiles, runs]
+}
+
+pub fn against_floor(bench: &Bench) {
+    write_contest(bench);
+    let cores = std::thread::available_parallelism().unwrap().get() as f64;
+    let timed = |emptied: &str| {
+        let _ = std::fs::remove_dir_all(bench.path(emptied));
+        race(
+            1,
+            [&|| {
+                assert!(bench.output(&*JUDGE, "check -d contest", 0).contains("12 of 12 solutions"))
+            }],
+        )[0]
+    };
+    let rounds = [(); 3].map(|()| {
+        let [compiles, runs] = bare_work(bench);
+        [timed(".judge"), (compiles + runs) / cores, timed(".judge/results"), runs / cores]
+    });
+    let [unbuilt, floor, built, floor_of_runs] =
+        [0, 1, 2, 3].map(|figure| median(rounds.map(|round| round[figure]).into()));
+    ratio(
+        "A contest in C++, Java and Python, with nothing built",
+        unbuilt,
+        "the floor",
+        floor,
+        AtMost(0.8),
+    );
+    ratio(
+        "The same, built, with every case judged again",
+        built,
+        "the floor",
+        floor_of_runs,
+        AtMost(1.0),
+    );
 }
 
 pub fn compare(bench: &Bench) {

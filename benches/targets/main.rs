@@ -8,22 +8,25 @@ mod harness;
 mod interaction;
 mod interpreters;
 mod rivals;
+mod searches;
 mod sections;
 
 use harness::Bench;
 
 type Section = fn(&Bench);
 
-const SECTIONS: [(&str, Section); 14] = [
+const SECTIONS: [(&str, Section); 16] = [
     ("tiny", sections::tiny),
     ("python", interpreters::python),
     ("interaction", interaction::round_trips),
+    ("floor", contest::against_floor),
     ("contest", contest::compare),
     ("large", sections::large),
     ("many", sections::many),
     ("problems", sections::problems),
     ("rebuild", sections::rebuild),
     ("stress", sections::stress),
+    ("shortcuts", searches::shortcuts),
     ("formats", sections::formats),
     ("scale", growth::scale),
     ("solvers", sections::solvers),

@@ -206,10 +206,19 @@ impl Store {
 
     /// Waits until no other thread or judge works on `key`, and holds it until the file is dropped.
     pub fn lock(&self, part: Part, key: &str) -> Option<File> {
+        self.lock_file(part, key).filter(|file| file.lock().is_ok())
+    }
+
+    /// Whether [`Self::lock`] would have to wait.
+    pub fn is_locked(&self, part: Part, key: &str) -> bool {
+        self.lock_file(part, key)
+            .is_some_and(|file| matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)))
+    }
+
+    fn lock_file(&self, part: Part, key: &str) -> Option<File> {
         // Keys share a bounded number of files. Parts do not, so one lock of each can be held at once.
         let name = format!("{}-{}", part.name(), &Digest::of(&key)[..2]);
-        let file = File::create(self.folder(Part::Locks).ok()?.join(name)).ok()?;
-        file.lock().ok().map(|()| file)
+        File::create(self.folder(Part::Locks).ok()?.join(name)).ok()
     }
 
     /// Brings the parts that have grown back within their budgets. It looks at all that they hold,

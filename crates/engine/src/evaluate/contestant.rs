@@ -29,6 +29,8 @@ pub struct Contestant<'a> {
     pub stack: Option<u64>,
     /// Even a long interaction is written down, though that slows it.
     pub relays_all: bool,
+    /// It is declared wrong, and a cold run has borne that out. So a warm run's wrong answer stands too.
+    pub is_proved_wrong: bool,
 }
 
 /// A case with its files read.
@@ -51,6 +53,7 @@ impl<'a> Contestant<'a> {
             overrun: 1.0,
             stack: None,
             relays_all: false,
+            is_proved_wrong: false,
         }
     }
 

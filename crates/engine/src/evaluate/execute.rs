@@ -52,7 +52,10 @@ impl Contestant<'_> {
                     && matches!(decide(&execution).verdict, Verdict::Wa | Verdict::Re);
                 Ok(execution)
             },
-            is_accepted,
+            |execution| {
+                is_accepted(execution)
+                    || (self.is_proved_wrong && decide(execution).verdict == Verdict::Wa)
+            },
         )?;
         if has_failed_warm && is_accepted(&execution) {
             // Either it can tell a warm start, or it fails only now and then. A second chance must not hide that.

@@ -1,6 +1,9 @@
 //! What one command shares among its stages: the workers, the cache and the builder.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use judge_core::cancel::Cancel;
@@ -103,8 +106,25 @@ impl<'a> Session<'a> {
 
     /// Builds `sources` on every worker. Failures are met again later, where it is known what they mean.
     pub fn build_ahead(&self, sources: &[&Source]) {
-        self.pool.map(sources, |source, worker| {
-            self.builder.build_shared(source, worker, self.cancel).is_ok()
+        self.build_ahead_filling(sources, &[]);
+    }
+
+    /// As [`Self::build_ahead`]. While the last of them are built, the other workers build `fillers`.
+    pub fn build_ahead_filling(&self, sources: &[&Source], fillers: &[&Source]) {
+        let mut sources = sources.to_vec();
+        sources.sort_by_cached_key(|source| Reverse(source.effort_to_build()));
+        let unbuilt = AtomicUsize::new(sources.len());
+        let all = Vec::from_iter(
+            sources
+                .iter()
+                .map(|source| (source, true))
+                .chain(fillers.iter().map(|source| (source, false))),
+        );
+        self.pool.map(&all, |(source, is_needed), worker| {
+            if unbuilt.load(Relaxed) > 0 {
+                let _ = self.builder.build_shared(source, worker, self.cancel);
+            }
+            unbuilt.fetch_sub(usize::from(*is_needed), Relaxed);
         });
     }
 

@@ -10,7 +10,7 @@ use super::event::{Event, Sink, Work};
 use super::options::Options;
 use super::prepare::audit::{audit, audit_for_check};
 use super::prepare::prepared::Prepared;
-use super::prepare::problems::prepare;
+use super::prepare::problems::prepare_filling;
 use super::prepare::time_limit;
 use super::schedule::crew::judge_entries;
 use super::schedule::entry::Entry;
@@ -29,7 +29,14 @@ pub fn judge(
     if options.is_cold {
         session.pool.keep_cold();
     }
-    let mut problems = prepare(session, selections, is_check.then_some(shard), sink)?;
+    // Which solutions a shard needs is known only later.
+    let judged = selections
+        .iter()
+        .filter(|selection| options.shard.is_none() && selection.rules.unsupported().is_none());
+    let solutions = judged.flat_map(|selection| &selection.solutions);
+    let sources = Vec::from_iter(solutions.filter_map(|solution| solution.source.as_ref().ok()));
+    let mut problems =
+        prepare_filling(session, selections, is_check.then_some(shard), &sources, sink)?;
     if options.caches_results {
         read_cases(session, &problems);
     }

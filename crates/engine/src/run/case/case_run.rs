@@ -1,8 +1,8 @@
 //! What a worker does for an entry: builds its solution, judges its cases, and saves the outcomes.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use judge_core::cancel::{Cancel, Cancelled, stop_if};
 use judge_core::model::{
@@ -40,6 +40,7 @@ pub struct Built<'a> {
     reruns: AtomicUsize,
     /// How many of its failures have been looked at more closely.
     closer_looks: AtomicUsize,
+    is_proved_wrong: AtomicBool,
 }
 
 /// A run, and its verdict.
@@ -87,6 +88,7 @@ impl<'a> Built<'a> {
             first_had_cause: OnceLock::new(),
             reruns: AtomicUsize::new(0),
             closer_looks: AtomicUsize::new(0),
+            is_proved_wrong: AtomicBool::new(false),
         };
         Ok(Ok((built, readiness)))
     }
@@ -278,7 +280,11 @@ impl<'a> Built<'a> {
     }
 
     fn once(&self, trial: &Trial<'_>, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<Decided> {
-        let execute = |worker: &mut Worker| self.contestant.execute(trial, worker, cancel);
+        let contestant = Contestant {
+            is_proved_wrong: self.is_proved_wrong.load(Relaxed),
+            ..self.contestant.clone()
+        };
+        let execute = |worker: &mut Worker| contestant.execute(trial, worker, cancel);
         let execution = if self.results.is_some() || self.entry.options.observes {
             let (execution, observed) = worker.observe(execute);
             self.observed.lock().add(observed);
@@ -286,7 +292,14 @@ impl<'a> Built<'a> {
         } else {
             execute(worker)?
         };
-        Ok(Decided { outcome: decide(&execution), execution })
+        let outcome = decide(&execution);
+        // In a scored problem, each further failure still costs points.
+        let is_as_declared = self.entry.prepared.scoring.is_none()
+            && self.entry.solution.expectation.verdicts().iter().eq([Verdict::Wa]);
+        if outcome.verdict == Verdict::Wa && is_as_declared {
+            self.is_proved_wrong.store(true, Relaxed);
+        }
+        Ok(Decided { outcome, execution })
     }
 
     /// `outcomes` has one for each slot.

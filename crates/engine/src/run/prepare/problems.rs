@@ -23,6 +23,17 @@ pub fn prepare<'a>(
     validated: Option<Shard>,
     sink: &mut dyn Sink,
 ) -> Result<Vec<Prepared<'a>>, Cancelled> {
+    prepare_filling(session, selections, validated, &[], sink)
+}
+
+/// As [`prepare`]. A worker that would wait for the jury's programs builds `fillers`.
+pub fn prepare_filling<'a>(
+    session: &Session<'_>,
+    selections: &'a [Selection],
+    validated: Option<Shard>,
+    fillers: &[&Source],
+    sink: &mut dyn Sink,
+) -> Result<Vec<Prepared<'a>>, Cancelled> {
     let validates =
         |selection: &Selection| validated.is_some() || selection.cases().any(Case::is_generated);
     let supported = selections.iter().filter(|selection| selection.rules.unsupported().is_none());
@@ -31,7 +42,7 @@ pub fn prepare<'a>(
     let sources: Vec<_> = sources.filter(|source| seen.insert(*source)).collect();
     if !sources.is_empty() {
         sink.event(Event::Working(Work::BuildingTools));
-        session.build_ahead(&sources);
+        session.build_ahead_filling(&sources, fillers);
     }
 
     let mut all = Vec::new();

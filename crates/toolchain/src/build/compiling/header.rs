@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use judge_core::error::OnFile;
+use judge_core::files::Part;
 
 use super::depfile;
 use super::diagnose::BuildFailure;
@@ -40,6 +41,10 @@ pub fn precompiled(
     }
     let cache = context.cache;
     let key = context.key(&(&plan.build.identity, header));
+    // Making the header takes longer than a build without it.
+    if cache.store.is_locked(Part::Headers, &key) {
+        return Ok(None);
+    }
     match ArtifactCache::HEADERS
         .get_or_make(cache, &key, |folder| make(context, plan, header, folder))
     {

@@ -103,6 +103,12 @@ impl Overlay {
 }
 
 impl Source {
+    /// Only for putting builds in order: a compiled language first, and then the longer source.
+    pub fn effort_to_build(&self) -> impl Ord + use<> {
+        let length = self.main_file().and_then(|file| file.metadata().ok()).map(|meta| meta.len());
+        (self.code().is_none_or(|code| !code.language.is_interpreted()), length)
+    }
+
     pub fn new(path: &Path, kind: Kind) -> Self {
         Self { path: path.into(), kind, trusted_with: Vec::new(), flags: Vec::new() }
     }
