@@ -40,7 +40,7 @@ pub struct Global {
     /// Whether programs are isolated [default: auto]
     #[arg(long, global = true, value_name = "MODE", value_parser = SANDBOX_MODES.parser(), hide_short_help = true)]
     pub sandbox: Option<SandboxMode>,
-    /// Start every program afresh, and never fork it from a started interpreter
+    /// Start every program afresh: no warm starts, and no shortcuts in searches
     #[arg(long, global = true, hide_short_help = true)]
     pub cold: bool,
     /// Advent of Code: give a program that can run any day this day's input, and N as its argument

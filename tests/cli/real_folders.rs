@@ -105,6 +105,6 @@ fn keys_under_watch_stress_and_quit() {
         .write("tests/a/input.format", "a: 1..9, b: 1..9");
     let keys = "await() { for try in $(seq 2400); do test $(grep -c \"$1\" ../log) -ge $2 && break; sleep 0.05; done; }
         touch ../log
-        { await 'q quit' 1; printf s; await 'press Enter' 1; echo; await 'WA, 1 of 2' 1; printf q; } | timeout 400 script -qefc 'judge a.sh --watch --color=never' ../log";
-    w.shell(keys).exits(0).says(&["stress-1"]);
+        { await 'q quit' 1; printf s; await 'press Enter' 1; echo; await 'q quit' 2; printf q; } | timeout 400 script -qefc 'judge a.sh --watch --color=never' ../log";
+    w.shell(keys).exits(0).says(&["stress-1", "1 of 2 cases passed"]);
 }

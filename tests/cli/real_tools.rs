@@ -54,7 +54,10 @@ fn both_tools_take_a_plain_a_checked_and_an_interactive_problem() {
         }
         verified(&w, "WA");
         w.judge("export --to bapctools -o contest").exits(0);
-        w.shell("cd contest; bt validate --no-bar").exits(0).omits("ERROR");
+        // One of those checks gives an interactor only a tenth of a second to speak.
+        let flag =
+            if settings.contains("interactor") { "--no-test-case-sanity-checks" } else { "" };
+        w.shell(&format!("cd contest; bt validate --no-bar {flag}")).exits(0).omits("ERROR");
         w.shell("cd contest; bt run --no-bar --no-generate")
             .exits(0)
             .says(&["accepted/sum.c:        AC", "wrong_answer/short.c:  WA"])

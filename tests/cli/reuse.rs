@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rustix::process::Signal;
 
-use crate::support::{Running, Workspace, eventually};
+use crate::support::{Running, SUM, Workspace, eventually};
 
 const PRINTS_V: &str = "#include \"v.h\"\nint main() { __builtin_printf(\"%d\\n\", V); }\n";
 
@@ -232,4 +232,20 @@ proptest! {
             w.shell("judge clean; mv ../aside .judge").exits(0);
         }
     }
+}
+
+#[test]
+fn the_runs_that_give_a_package_its_time_limit_are_not_made_twice() {
+    let w = Workspace::kattis("name: Sum");
+    w.write("pkg/submissions/accepted/a.sh", ". $(dirname $0)/../../../add.sh")
+        .write("add.sh", SUM);
+    let runs = |code| {
+        let output = w.command("check -d pkg").env("JUDGE_LOG", "debug").output().unwrap();
+        assert_eq!(output.status.code(), Some(code));
+        let log = String::from_utf8_lossy(&output.stderr).into_owned();
+        log.lines().filter(|line| line.contains(" ran [") && line.contains("/a.sh")).count()
+    };
+    assert_eq!((runs(0), runs(0)), (3, 0));
+    w.write("add.sh", "echo 3");
+    assert!(runs(1) >= 3);
 }

@@ -187,5 +187,5 @@ fn where_warming_fails_runs_are_cold_and_doctor_says_why() {
     )
     .write("solutions/p.py", "print('ok')");
     assert_eq!(w.judge("run -j 1 --json").exits(0).column("warm"), ["null"; 6].join(" "));
-    w.judge("doctor").exits(0).says(&["no warm start: the interpreter did not wait"]);
+    w.judge("doctor").exits(0).says(&["no warm start: the program did not wait"]);
 }

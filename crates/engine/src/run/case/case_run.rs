@@ -64,6 +64,11 @@ impl<'a> Built<'a> {
         let mut results = ResultCache::open(session, entry, &contestant);
         if let Some(results) = &mut results {
             readiness.cached = results.recall(&session.cache, entry);
+            for (slot, known) in
+                readiness.cached.iter_mut().enumerate().filter(|(_, known)| known.is_none())
+            {
+                *known = entry.timed(slot).filter(|outcome| outcome.is_cached).cloned();
+            }
         }
         let has_runs = readiness.cached.is_empty() || readiness.cached.iter().any(Option::is_none);
         let times =
@@ -102,6 +107,9 @@ impl<'a> Built<'a> {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Result<CaseOutcome, Cancelled> {
+        if let Some(outcome) = self.entry.timed(slot) {
+            return Ok(outcome.clone());
+        }
         let mut attempt = || -> Attempt<CaseOutcome> {
             stop_if(cancel)?;
             let trial = self.entry.prepared.open(self.entry.cases[slot])?;

@@ -72,7 +72,11 @@ impl ResultCache {
     ) {
         let mut changes = Vec::new();
         for (slot, outcome) in outcomes.into_iter().enumerate() {
-            if outcome.is_cached || outcome.verdict == Verdict::Skipped {
+            // A run that was made for the time limit is kept with that work, which knows what it read.
+            if outcome.is_cached
+                || outcome.verdict == Verdict::Skipped
+                || entry.timed(slot).is_some()
+            {
                 continue;
             }
             let case = entry.case(slot);

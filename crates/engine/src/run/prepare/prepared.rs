@@ -1,16 +1,19 @@
 //! A problem that is ready to be judged on: its jury is built, and its cases are made.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use judge_core::error::Result;
 use judge_core::files::{Digest, Hash};
-use judge_core::model::{Attempt, Fault, Finding, Scoring};
+use judge_core::model::{Attempt, CaseOutcome, Fault, Finding, Scoring};
 use judge_packages::{Availability, Case, Selection, TimeLimit};
 use judge_toolchain::cache::{Cache, FileDigest};
 
 use crate::evaluate::{Jury, Trial};
+
+pub type Timed = HashMap<String, HashMap<usize, CaseOutcome>>;
 
 pub struct Prepared<'a> {
     pub selection: &'a Selection,
@@ -18,6 +21,8 @@ pub struct Prepared<'a> {
     pub cases: Vec<PreparedCase<'a>>,
     pub scoring: Option<Scoring<'a>>,
     pub time_limit: Duration,
+    /// If the limit was derived, the outcomes that it came from, by the solution's name and the case's index.
+    pub timed: Timed,
     /// What preparing it brought to light.
     pub findings: Vec<Finding>,
 }
@@ -61,6 +66,7 @@ impl<'a> Prepared<'a> {
             cases: selection.cases().map(PreparedCase::new).collect(),
             scoring: selection.problem.groups.as_ref().map(Scoring::new),
             time_limit: selection.rules.limits.time.given().unwrap_or(TimeLimit::USUAL),
+            timed: Timed::new(),
             findings: Vec::new(),
         }
     }

@@ -1,11 +1,12 @@
 //! Derives a time limit from the times of a package's submissions.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use judge_core::model::{Attempt, Verdict};
 use judge_packages::Derivation;
 
-use super::prepared::Prepared;
+use super::prepared::{Prepared, Timed};
 use super::problems::prepare;
 use crate::run::event::Event;
 use crate::run::options::Options;
@@ -20,14 +21,15 @@ const GENEROUS: Duration = Duration::from_secs(60);
 /// problem's cases, so that `--case` does not change the limit.
 pub fn derive(
     session: &Session<'_>,
-    prepared: &Prepared<'_>,
+    prepared: &mut Prepared<'_>,
     derivation: Derivation,
 ) -> Attempt<Option<Duration>> {
     let slowest = if prepared.selection.is_filtered() {
         let whole = [prepared.selection.with_every_case()];
-        slowest_case(session, &prepare(session, &whole, None, &mut ())?[0])?
+        slowest_case(&time_submissions(session, &prepare(session, &whole, None, &mut ())?[0])?)
     } else {
-        slowest_case(session, prepared)?
+        prepared.timed = time_submissions(session, prepared)?;
+        slowest_case(&prepared.timed)
     };
     Ok(slowest.map(|slowest| {
         let steps =
@@ -36,7 +38,13 @@ pub fn derive(
     }))
 }
 
-fn slowest_case(session: &Session<'_>, prepared: &Prepared<'_>) -> Attempt<Option<Duration>> {
+fn slowest_case(timed: &Timed) -> Option<Duration> {
+    let ended =
+        timed.values().flat_map(HashMap::values).filter(|outcome| outcome.verdict != Verdict::Tle);
+    ended.filter_map(|outcome| Some(outcome.usage?.cpu)).max()
+}
+
+fn time_submissions(session: &Session<'_>, prepared: &Prepared<'_>) -> Attempt<Timed> {
     let options =
         Options { caches_results: true, time_limit: Some(GENEROUS), ..Options::default() };
     let entry = |solution| Entry {
@@ -52,9 +60,15 @@ fn slowest_case(session: &Session<'_>, prepared: &Prepared<'_>) -> Attempt<Optio
         solutions.filter(|solution| solution.sets_time_limit).map(entry).collect();
     let mut events = Vec::new();
     judge_entries(session, &entries, &mut events)?;
-    let times = events.into_iter().filter_map(|event| match event {
-        Event::Case { outcome, .. } if outcome.verdict != Verdict::Tle => Some(outcome.usage?.cpu),
-        _ => None,
-    });
-    Ok(times.max())
+    let (mut timed, mut solution) = (Timed::new(), String::new());
+    for event in events {
+        match event {
+            Event::Begin(header) => solution = header.solution.name,
+            Event::Case { index, outcome, .. } => {
+                _ = timed.entry(solution.clone()).or_default().insert(index, outcome)
+            }
+            _ => {}
+        }
+    }
+    Ok(timed)
 }

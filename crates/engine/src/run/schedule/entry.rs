@@ -1,6 +1,6 @@
 //! One solution on one problem: the unit that is reported.
 
-use judge_core::model::{Limits, Mode};
+use judge_core::model::{Award, CaseOutcome, Limits, Mode, Verdict};
 use judge_packages::Solution;
 
 use crate::run::header::Header;
@@ -34,6 +34,20 @@ impl<'a> Entry<'a> {
     fn time_factor(&self) -> f64 {
         let rules = &self.prepared.selection.rules.limits;
         self.solution.source.as_ref().map_or(1.0, |source| rules.time_factor(source))
+    }
+
+    /// The slot's outcome, if deriving the time limit has already made a run that the limit could not have touched.
+    pub fn timed(&self, slot: usize) -> Option<&'a CaseOutcome> {
+        let outcome = self.prepared.timed.get(&self.solution.name)?.get(&self.cases[slot])?;
+        let (usage, limits, options) = (outcome.usage?, self.limits(), self.options);
+        let is_enough = options.repeat <= 1
+            && !options.explains_accepted
+            && (options.caches_results || !outcome.is_cached);
+        // What a checker's number means depends on the other cases.
+        let is_plain =
+            outcome.verdict == Verdict::Ac && !matches!(outcome.award, Some(Award::Number(_)));
+        (is_enough && is_plain && usage.cpu <= limits.cpu / 2 && usage.wall <= limits.wall / 2)
+            .then_some(outcome)
     }
 
     /// Whether a failing case can make the later ones unnecessary.

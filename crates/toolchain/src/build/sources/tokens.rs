@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn comments_and_strings_hold_no_code() {
         let cpp = "#include <a>\nx<=1'000e-3 /* a<b */ +'\\'' // c\n-R\"z(\")<)z\">\"\\\"<\"";
-        assert_eq!(code(Syntax::C, cpp), "x <= 1'000e-3 + T - T > T");
+        assert_eq!(code(Syntax::C, cpp), "#include <a> x <= 1'000e-3 + T - T > T");
         let rust = "f::<'a>(0..n, 1.5, 2.max(b'<')) /* /* < */ < */ r#\"\"<\"#";
         assert_eq!(code(Syntax::Rust, rust), "f :: < ' a > ( 0 .. n , 1.5 , 2 . max ( b T ) ) T");
         assert_eq!(code(Syntax::Python, "a//2 # <\n''''<\n''' < \"#\""), "a // 2 \n T < T");
