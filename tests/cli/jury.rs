@@ -44,12 +44,12 @@ fn a_checker_that_fails_is_je() {
             .exits(3)
             .says(&["JE", "the checker tool.sh", cause]);
     }
-    judged_by("checker = \"c.rs\"", "")
-        .write("problems/p/c.rs", "nope")
+    needs!("python3");
+    judged_by("checker = \"c.py\"", "")
+        .write("problems/p/c.py", "no such thing")
         .judge("run")
         .exits(3)
-        .says(&["the checker c.rs does not build"]);
-    needs!("python3");
+        .says(&["the checker c.py does not build"]);
     judged_by("checker = \"c.py\"", "")
         .write("problems/p/c.py", "1 / 0")
         .judge("run")
