@@ -18,6 +18,7 @@ mod tests;
 mod text;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use judge_core::error::{Error, Result};
 use judge_input::Format;
@@ -37,6 +38,7 @@ const MOST_SAMPLE_BYTES: usize = 20_000;
 pub struct Statement {
     markup: Markup,
     page: Page,
+    judging: OnceLock<Judging>,
 }
 
 /// What a statement says of the input.
@@ -74,7 +76,7 @@ impl Statement {
         let markup = Markup::of(&text);
         let page = Page::new(&markup.blocks(&text), markup, MOST_TEXT)
             .ok_or_else(|| too_large("128 KiB of text, besides its samples"))?;
-        Ok(Self { markup, page })
+        Ok(Self { markup, page, judging: OnceLock::new() })
     }
 
     /// Whether it has a section on the input. Without one, it is some other text.
@@ -101,7 +103,7 @@ impl Statement {
     }
 
     pub fn judging(&self) -> Judging {
-        Judging::of(&self.page)
+        self.judging.get_or_init(|| Judging::of(&self.page)).clone()
     }
 
     /// `cases` are inputs of the problem, smallest first. They stand in if the page has no samples.
