@@ -25,6 +25,16 @@ impl Limits {
         Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, output }
     }
 
+    /// Whether a run is so quick that it may stand for one that was started in another way.
+    pub fn has_time_to_spare(&self, cpu: Duration, wall: Duration) -> bool {
+        cpu <= self.cpu / 2 && wall <= self.wall / 2
+    }
+
+    /// The same, for its memory.
+    pub fn has_memory_to_spare(&self, memory: u64) -> bool {
+        memory <= self.memory / 4 * 3
+    }
+
     /// Whether noise or a busy machine may have decided the run's time.
     pub fn time_in_doubt(&self, run: &Measurement) -> bool {
         run.starved || (run.cpu.div_duration_f64(self.cpu) - 1.0).abs() <= Self::BORDERLINE

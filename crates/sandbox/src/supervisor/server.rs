@@ -161,7 +161,7 @@ impl<P: Platform> Server<P> {
         {
             host.add_start(run, reads);
             // A JVM does not shrink again, and no run would stand in one that is this large.
-            if host.is_resident() && run.memory > job.limits.memory / 4 * 3 {
+            if host.is_resident() && !job.limits.has_memory_to_spare(run.memory) {
                 host.end(&self.platform);
             } else {
                 self.host = Some(host);

@@ -46,7 +46,7 @@ impl<'a> Entry<'a> {
         // What a checker's number means depends on the other cases.
         let is_plain =
             outcome.verdict == Verdict::Ac && !matches!(outcome.award, Some(Award::Number(_)));
-        (is_enough && is_plain && usage.cpu <= limits.cpu / 2 && usage.wall <= limits.wall / 2)
+        (is_enough && is_plain && limits.has_time_to_spare(usage.cpu, usage.wall))
             .then_some(outcome)
     }
 

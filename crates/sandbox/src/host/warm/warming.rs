@@ -218,9 +218,8 @@ impl Warming {
             return;
         };
         let limits = &job.limits;
-        let is_comfortable = run.cpu <= limits.cpu / 2
-            && run.wall <= limits.wall / 2
-            && run.memory <= limits.memory / 4 * 3;
+        let is_comfortable =
+            limits.has_time_to_spare(run.cpu, run.wall) && limits.has_memory_to_spare(run.memory);
         attempt.is_doubtful |= run.stop.is_some() || !is_comfortable;
         if self.pace == Pace::Shortcuts
             && job.hosting.is_some_and(|hosting| hosting.kind != HostKind::Python)
