@@ -13,7 +13,8 @@ use serde::Deserialize;
 use super::dialect;
 use crate::problem::case::{Case, Generator};
 use crate::problem::invocation::{Invocation, Tool};
-use crate::problem::rules::{OutputCheck, TimeLimit};
+use crate::problem::limit_rules::TimeLimit;
+use crate::problem::rules::OutputCheck;
 use crate::problem::solution::Solution;
 use crate::problem::specification::{PackageKind, Problem};
 

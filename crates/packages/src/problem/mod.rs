@@ -3,6 +3,7 @@
 pub mod case;
 mod helpers;
 pub mod invocation;
+pub mod limit_rules;
 pub mod puzzle_files;
 pub mod rules;
 pub mod selection;

@@ -6,7 +6,8 @@ use judge_core::model::FindingKind;
 use judge_toolchain::config::Settings;
 
 use super::case::Case;
-use super::rules::{InputRules, Rules, TimeLimit};
+use super::limit_rules::TimeLimit;
+use super::rules::{InputRules, Rules};
 use super::solution::Solution;
 use super::specification::Problem;
 

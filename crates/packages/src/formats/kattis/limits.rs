@@ -8,7 +8,7 @@ use judge_core::files::read_text;
 use judge_core::model::{MIB, Seconds};
 
 use super::package::Package;
-use crate::problem::rules::{Derivation, LimitRules, TimeLimit};
+use crate::problem::limit_rules::{Derivation, LimitRules, TimeLimit};
 
 pub fn set(package: &Package<'_>, limits: &mut LimitRules) -> Result<()> {
     let given = &package.yaml.limits;

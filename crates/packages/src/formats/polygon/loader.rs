@@ -19,7 +19,8 @@ use super::xml::{all, one, text};
 use super::{source_type, tags};
 use crate::problem::case::{Availability, Case, Generator, Writes};
 use crate::problem::invocation::{Invocation, Tool};
-use crate::problem::rules::{OutputCheck, Task, TimeLimit};
+use crate::problem::limit_rules::TimeLimit;
+use crate::problem::rules::{OutputCheck, Task};
 use crate::problem::solution::Solution;
 use crate::problem::specification::{PackageKind, Problem};
 

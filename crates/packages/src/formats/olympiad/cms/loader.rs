@@ -20,7 +20,8 @@ use crate::formats::olympiad::task::{Draft, process_count};
 use crate::formats::yaml::{self, Number, Text};
 use crate::problem::case::{Case, Generator, Validation};
 use crate::problem::invocation::Invocation;
-use crate::problem::rules::{Task, TimeLimit, Wiring};
+use crate::problem::limit_rules::TimeLimit;
+use crate::problem::rules::{Task, Wiring};
 use crate::problem::specification::{PackageKind, Problem};
 
 /// The first that exists counts.

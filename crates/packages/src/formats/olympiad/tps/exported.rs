@@ -13,7 +13,8 @@ use super::{cases, json};
 use crate::formats::olympiad::programs::{is_header, overlay, sources_in};
 use crate::formats::olympiad::subtasks::Subtask;
 use crate::formats::olympiad::task::{Draft, process_count};
-use crate::problem::rules::{Task, TimeLimit, Wiring};
+use crate::problem::limit_rules::TimeLimit;
+use crate::problem::rules::{Task, Wiring};
 use crate::problem::specification::Problem;
 
 #[derive(Deserialize)]

@@ -14,7 +14,8 @@ use crate::formats::olympiad::programs::{overlay, sources_in};
 use crate::formats::olympiad::subtasks::{self, Subtask};
 use crate::formats::olympiad::task::{Draft, process_count};
 use crate::problem::case::Validation;
-use crate::problem::rules::{Task, TimeLimit, Wiring};
+use crate::problem::limit_rules::TimeLimit;
+use crate::problem::rules::{Task, Wiring};
 use crate::problem::specification::{PackageKind, Problem};
 
 pub fn is_task(dir: &Path) -> bool {
