@@ -204,6 +204,7 @@ impl Workspace {
             .env("XDG_STATE_HOME", self.path("../state"));
         for name in [
             "AOC_SESSION",
+            "CI",
             "GITHUB_ACTIONS",
             "GITLAB_CI",
             "GITHUB_STEP_SUMMARY",
