@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use judge_input::tree::Term;
 
 use crate::text::Token;
-use pattern::{Macros, Pattern};
+use pattern::{Macros, Pattern, Vocabulary};
 
 const FILES: [&str; 4] = [
     include_str!("parts.txt"),
@@ -25,7 +25,7 @@ static PHRASES: LazyLock<HashMap<&str, Vec<(&str, Pattern)>>> = LazyLock::new(||
     let mut phrases = HashMap::<_, Vec<_>>::new();
     let lists = LISTS
         .iter()
-        .map(|(name, words)| (*name, Pattern::Words(words.iter().copied().collect()).into()));
+        .map(|(name, words)| (*name, Pattern::words(words.iter().copied().collect()).into()));
     let mut macros: Macros = lists.collect();
     let mut heading = "";
     for entry in FILES.into_iter().flat_map(entries) {
@@ -68,7 +68,9 @@ impl Found {
 /// is made of tokens that were not `used`, which they then are.
 pub fn find(heading: &str, tokens: &[Token], used: &mut [bool]) -> Vec<Found> {
     let mut all = Vec::new();
-    for (meaning, pattern) in &PHRASES[heading] {
+    let vocabulary = Vocabulary::of(tokens);
+    let phrases = PHRASES[heading].iter();
+    for (meaning, pattern) in phrases.filter(|(_, pattern)| pattern.may_be_in(vocabulary)) {
         let mut start = 0;
         while start < tokens.len() {
             let Some((end, captures)) = pattern.longest_at(tokens, used, start) else {
@@ -93,7 +95,9 @@ pub fn find_in(heading: &str, tokens: &[Token]) -> Vec<Found> {
 pub fn has_phrase(heading: &str, wanted: &str, tokens: &[Token]) -> bool {
     let unused = vec![false; tokens.len()];
     let mut patterns = PHRASES[heading].iter().filter(|(meaning, _)| *meaning == wanted);
+    let vocabulary = Vocabulary::of(tokens);
     patterns.any(|(_, pattern)| {
-        (0..tokens.len()).any(|start| pattern.longest_at(tokens, &unused, start).is_some())
+        pattern.may_be_in(vocabulary)
+            && (0..tokens.len()).any(|start| pattern.longest_at(tokens, &unused, start).is_some())
     })
 }

@@ -27,7 +27,7 @@ type Captures = Vec<(char, Term)>;
 const MOST_STEPS: u32 = 3000;
 
 pub enum Pattern {
-    Words(Vec<&'static str>),
+    Words(Vec<&'static str>, Vocabulary),
     Row(Vec<Pattern>),
     Either(Vec<Pattern>),
     Repeated(Box<Pattern>),
@@ -41,7 +41,30 @@ pub enum Pattern {
     End,
 }
 
+/// A set of words, with one bit for each. Words share bits, so it may seem to have some that it lacks.
+#[derive(Clone, Copy)]
+pub struct Vocabulary(u128);
+
+impl Vocabulary {
+    pub fn of(tokens: &[Token]) -> Self {
+        let bit = |token: &Token| match token {
+            Token::Term(Term::Integer(number)) => Self::bit(&number.to_string()),
+            other => Self::bit(other.word()),
+        };
+        Self(tokens.iter().fold(0, |bits, token| bits | bit(token)))
+    }
+
+    fn bit(word: &str) -> u128 {
+        1 << word.bytes().fold(0, |hash, byte| (hash * 31 + u32::from(byte)) % 127)
+    }
+}
+
 impl Pattern {
+    pub fn words(words: Vec<&'static str>) -> Self {
+        let bits = words.iter().fold(0, |bits, word| bits | Vocabulary::bit(word));
+        Self::Words(words, Vocabulary(bits))
+    }
+
     /// # Panics
     /// If it names a phrase that is not defined above it.
     pub fn parse(text: &'static str, macros: &Macros) -> Self {
@@ -67,18 +90,29 @@ impl Pattern {
                 "*" => Self::Anything,
                 "^" => Self::Start,
                 "." => Self::End,
-                _ if part.starts_with('\\') => Self::Words(vec![&part[1..]]),
+                _ if part.starts_with('\\') => Self::words(vec![&part[1..]]),
                 _ if part.starts_with('$') => Self::Term(letter),
                 _ if part.starts_with('\'') => Self::Letters(letter),
                 _ if part.starts_with('<') => {
                     Self::Named(macros[part.trim_matches(['<', '>'])].clone())
                 }
-                _ => Self::Words(part.split('/').collect()),
+                _ => Self::words(part.split('/').collect()),
             };
             row.push(next);
         }
         alternatives.push(Self::Row(row));
         if alternatives.len() == 1 { alternatives.remove(0) } else { Self::Either(alternatives) }
+    }
+
+    /// False if it needs a word that a sentence lacks. That is so of most phrases, and is quick to see.
+    pub fn may_be_in(&self, sentence: Vocabulary) -> bool {
+        match self {
+            Self::Words(_, own) => own.0 & sentence.0 != 0,
+            Self::Row(parts) => parts.iter().all(|part| part.may_be_in(sentence)),
+            Self::Either(all) => all.iter().rev().any(|one| one.may_be_in(sentence)),
+            Self::Named(named) => named.may_be_in(sentence),
+            _ => true,
+        }
     }
 
     /// Where its longest match from `start` ends, if it has one that is not empty.
@@ -147,8 +181,8 @@ impl Matcher<'_> {
             }
             (Pattern::Start, _) if at == 0 => return then(self, at),
             (Pattern::End, _) if at == self.tokens.len() => return then(self, at),
-            (Pattern::Words(words), Some(Token::Word(word))) => words.contains(&word.as_str()),
-            (Pattern::Words(words), Some(Token::Term(Term::Integer(number)))) => {
+            (Pattern::Words(words, _), Some(Token::Word(word))) => words.contains(&word.as_str()),
+            (Pattern::Words(words, _), Some(Token::Term(Term::Integer(number)))) => {
                 words[0].parse() == Ok(*number)
             }
             (Pattern::Term(_), Some(Token::Word(word))) => word == "one",
