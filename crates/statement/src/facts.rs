@@ -7,7 +7,7 @@ use judge_input::tree::{LineKind, Sign, Term, Tree};
 
 use crate::layout::block::is_block_line;
 use crate::layout::prose::Contribution;
-use crate::layout::{Field, Noun, Plan};
+use crate::layout::{Extent, Field, Noun, Plan, Step};
 use crate::lists::is_listed;
 use crate::page::{Page, Section};
 use crate::phrases::{Found, find, find_in};
@@ -49,6 +49,7 @@ pub struct Account {
     pub plan: Plan,
     /// Its formulas are marked as such, and so have kept their scripts.
     pub has_formulas: bool,
+    has_queries_in_story: bool,
     pub facts: Vec<Fact>,
     /// The sentences, each with what stood in the way.
     pub unread: BTreeMap<usize, String>,
@@ -100,6 +101,9 @@ impl Account {
                     let contribution = account.plan.add_sentence(&tokens, index, &bounded);
                     account.read(index, &tokens, &contribution);
                 }
+                // "Each line has a query, as described above."
+                (Section::Story, _)
+                    if !is_too_much && account.read_queries_of_story(index, &tokens) => {}
                 (Section::Constraints, _) => account.read(index, &tokens, &Contribution::default()),
                 (Section::Scoring, _) => {}
                 _ => account.read_aside(
@@ -173,6 +177,21 @@ impl Account {
         !found.is_empty()
     }
 
+    /// Returns whether the sentence shows kinds of query, for lines that the input's section left open.
+    fn read_queries_of_story(&mut self, sentence: usize, tokens: &[Token]) -> bool {
+        let is_open = match self.plan.steps.last() {
+            Some(Step::Open { count, .. }) => count.is_some() && self.plan.steps.len() > 1,
+            Some(Step::Either(_)) => self.has_queries_in_story,
+            _ => false,
+        };
+        let added = is_open.then(|| self.plan.add_templates(tokens, sentence)).flatten();
+        added.is_some_and(|contribution| {
+            self.has_queries_in_story = true;
+            self.read(sentence, tokens, &contribution);
+            true
+        })
+    }
+
     /// Of the story, the output's section and the notes.
     fn read_aside(&mut self, sentence: usize, tokens: &[Token], section: Section) {
         let promise =
@@ -217,6 +236,7 @@ impl Account {
         let mut used = vec![false; tokens.len()];
         layout.references.iter().for_each(|reference| used[reference.clone()].fill(true));
         let found = find("rules", tokens, &mut used);
+        layout.pronouns.iter().for_each(|pronoun| used[pronoun.clone()].fill(true));
         let mut claims: Vec<_> = found
             .iter()
             .flat_map(|found| meaning(found).into_iter().map(|claim| (found.at.start, claim)))
@@ -237,6 +257,9 @@ impl Account {
         if let Some(why) = obstacle {
             self.leave(sentence, &why);
         }
+        if found.iter().any(|found| self.is_of_other_values(found, tokens)) {
+            self.leave(sentence, "it may be a permutation of other values than 1 to n");
+        }
         let is_in_head = |at: usize| layout.heads.iter().any(|head| head.contains(&at));
         let fact = |(at, claim)| Fact {
             claim,
@@ -245,6 +268,17 @@ impl Account {
             weight: Weight::Rule,
         };
         self.facts.extend(claims.into_iter().map(fact));
+    }
+
+    /// Whether the phrase is the "b is a permutation" of "b is a permutation of a".
+    fn is_of_other_values(&self, found: &Found, tokens: &[Token]) -> bool {
+        let is_row = |term: &Term| {
+            let mut fields = self.plan.fields.iter();
+            fields.any(|field| base(term) == Some(&field.written) && field.extent != Extent::One)
+        };
+        let goes_on = tokens.get(found.at.end).is_some_and(|next| next.word() == "of")
+            && tokens[found.at.clone()].iter().any(|token| token.word() == "is");
+        found.meaning.starts_with("permutation") && (goes_on || found.all('l').any(is_row))
     }
 
     /// Adds the sentence's comparisons to `claims`, unless they hold only under some condition.

@@ -26,7 +26,8 @@ impl Remainder<'_> {
 
     /// Where the sentence starts to say what some values mean.
     fn gloss(&self) -> Option<usize> {
-        let describes_lines = !self.layout.references.is_empty() || !self.layout.heads.is_empty();
+        let Contribution { references, pronouns, heads, .. } = self.layout;
+        let describes_lines = references.len() + pronouns.len() + heads.len() > 0;
         let is_definition = (1..4)
             .any(|at| matches!(self.word(at), "is" | "are") && self.word(at + 1) == "the")
             && self.word(0) != "there";

@@ -18,6 +18,8 @@ use crate::text::{Token, tokens_of};
 pub struct Contribution {
     /// The tokens that say which lines are meant.
     pub references: Vec<Range<usize>>,
+    /// Those that could have, as "each of them" could, and turned out to mean values.
+    pub pronouns: Vec<Range<usize>>,
     /// The tokens that say what those lines hold.
     pub heads: Vec<Range<usize>>,
     /// It brings in only single numbers, of which words such as "sorted" can say nothing.
@@ -31,17 +33,16 @@ impl Plan {
         sentence: usize,
         bounded: &HashSet<String>,
     ) -> Contribution {
-        let mut contribution = Contribution::default();
-        if let Some(end) = self.add_templates(tokens, sentence) {
-            contribution.references.push(0..end);
+        if let Some(contribution) = self.add_templates(tokens, sentence) {
             return contribution;
         }
+        let mut contribution = Contribution::default();
         let references = find("lines", tokens, &mut vec![false; tokens.len()]);
         let is_line = |found: &&Found| !matches!(found.meaning, "nothing" | "blank");
         let mut read_to = 0;
         for found in &references {
-            contribution.references.push(found.at.clone());
             if found.at.start < read_to && is_line(&found) {
+                contribution.pronouns.push(found.at.clone());
                 continue;
             }
             let later =
@@ -65,11 +66,16 @@ impl Plan {
             });
             contribution.heads.extend(items.iter().map(|items| items.head.clone()));
             let fields = items.map(|items| items.fields);
+            let is_pronoun = fields.is_none()
+                && matches!(tokens[found.at.end - 1].word(), "them" | "which" | "these");
             if found.meaning != "branch" {
                 self.follow(found, fields, &tokens[found.at.clone()]);
             } else if self.add_condition(found, fields, tokens).is_none() {
-                contribution.references.pop();
+                continue;
             }
+            let list =
+                if is_pronoun { &mut contribution.pronouns } else { &mut contribution.references };
+            list.push(found.at.clone());
         }
         // "Then k integers follow" goes on with the line before. "It contains…" fills one that was announced.
         let goes_on = references.is_empty()
@@ -231,8 +237,8 @@ impl Plan {
         }
     }
 
-    /// Adds the kinds of query that a sentence shows, as in `1 l r`. Returns where the last one ends.
-    fn add_templates(&mut self, tokens: &[Token], sentence: usize) -> Option<usize> {
+    /// Adds the kinds of query that a sentence shows, as in `1 l r`.
+    pub fn add_templates(&mut self, tokens: &[Token], sentence: usize) -> Option<Contribution> {
         let is_replaceable = matches!(&self.steps[..], [.., Step::Open { .. }, Step::Line(ids)] if self.are_unnamed(ids));
         if !is_replaceable
             && !matches!(self.steps.last(), Some(Step::Open { .. } | Step::Either(_)))
@@ -282,7 +288,9 @@ impl Plan {
             };
             self.add_branch(tag, names.iter().map(field).collect());
         }
-        Some(end)
+        let mut contribution = Contribution::default();
+        contribution.references.push(0..end);
+        Some(contribution)
     }
 }
 

@@ -3,8 +3,8 @@
 //! Prose leaves things open: where a repeated part ends, whether n numbers share a line. Each departure
 //! from the likeliest reading costs one, and the cheapest layout that fits is taken.
 
-use judge_input::Format;
 use judge_input::tree::{Item, Line, LineKind, Span, Term, Tree, Values};
+use judge_input::{Format, Operator};
 
 use super::{Extent, FieldId, Noun, Plan, Step};
 use crate::text::terms::is_ambiguous;
@@ -230,7 +230,8 @@ impl Settler<'_> {
                     };
                     let bodies = self.readings(&rest[..length], inner, depth + 1);
                     let loops = bodies.iter().flat_map(|body| {
-                        counts.iter().flat_map(move |count| self.loops(count, body))
+                        let turns = counts.iter().flat_map(|count| turns(count, body));
+                        turns.flat_map(move |count| self.loops(&count, body))
                     });
                     add(loops.collect(), &rest[length..], left);
                 }
@@ -310,6 +311,14 @@ impl Settler<'_> {
         }
         let mut others: Vec<_> =
             cells(true).into_iter().filter(|cells| !usual.contains(cells)).map(one_line).collect();
+        // "The next n lines contain integers a_i" has one on each.
+        if let [id] = *ids
+            && self.plan.fields[id].extent == Extent::Uncounted
+            && !self.plan.fields[id].written.is_empty()
+        {
+            others.push(one_line(vec![Cell::One(id)]));
+            return others;
+        }
         for cells in usual {
             let column = |cell: &Cell| match cell {
                 Cell::Row(id, count) => {
@@ -364,6 +373,18 @@ impl Settler<'_> {
             }
         }
         Some(layout)
+    }
+}
+
+/// How often `body` can come, if `count` is of its turns or else of all their lines.
+fn turns(count: &Term, body: &[Part]) -> Vec<Term> {
+    match count {
+        Term::Binary(Operator::Multiply, lines, turns)
+            if lines.constant() == Some(body.len() as i128) =>
+        {
+            vec![Term::clone(turns), count.clone()]
+        }
+        _ => vec![count.clone()],
     }
 }
 

@@ -218,6 +218,12 @@ impl Draft<'_> {
                         .apply(operator, Term::Integer(self.extreme(other, is_high, depth)?)),
                 )
             }
+            ("sum", [value]) if is_high => {
+                let spot = &self.known[self.subject(value)?].spot;
+                let count = spot.row.as_ref().or(spot.loops.last().map(|(_, count)| count))?;
+                let most = self.extreme(value, true, depth)?.max(0);
+                most.checked_mul(self.extreme(count, true, depth)?).map(Term::Integer)
+            }
             _ => of_field(part),
         };
         is_rising(term).then(|| term.rewritten(&worked_out).constant()).flatten()

@@ -25,6 +25,13 @@ pub fn has_call(term: &Term, names: &[&str]) -> bool {
     names.contains(&function(term)) || term.parts().into_iter().any(|part| has_call(part, names))
 }
 
+/// Whether it is of chosen values, as in "x_1, y_1, …, x_k, y_k are distinct", and not of whole fields.
+fn is_beyond_shapes(claim: &Term, is_field: impl Fn(&str) -> bool) -> bool {
+    let is_chosen = |value: &Term| matches!(value, Term::Element(_, place) if place.names().into_iter().all(&is_field));
+    arguments(claim, "distinct")
+        .is_some_and(|values| values.len() > 2 && values.iter().any(is_chosen))
+}
+
 impl Draft<'_> {
     pub(super) fn add_facts(&mut self) {
         let facts = &self.account.facts;
@@ -67,13 +74,14 @@ impl Draft<'_> {
         if let Some([tag]) = arguments(&fact.claim, "branch") {
             return self.require_branch(&tag.to_string(), fact);
         }
+
         let mut result = Ok(());
         let is_tag = |name: &&str| {
             self.account
                 .plan
                 .tags
                 .iter()
-                .any(|tag| tag == name || tag == name.trim_end_matches('i'))
+                .any(|tag| tag == name || tag == name.trim_end_matches(['i', 'j']))
         };
         let claims = match self.with_subjects(fact) {
             // Such words are as often about the story.
@@ -122,6 +130,9 @@ impl Draft<'_> {
         }
         let is_overall = has_call(claim, &["total"]);
         let claim = self.in_the_formats_words(claim);
+        if is_beyond_shapes(&claim, |name| self.id_of(name).is_some()) {
+            return Err("a format cannot say it");
+        }
         if let Some(parts) = self.in_parts(&claim) {
             return parts.iter().try_for_each(|part| self.add_claim(part, fact));
         }
@@ -213,13 +224,17 @@ impl Draft<'_> {
             return values.iter().all(is_single).then(|| pairs.collect());
         }
         match claim.links()[..] {
-            [(left, sign @ (Sign::AtMost | Sign::Less), limit)] if limit.names().is_empty() => {
+            [(left, sign @ (Sign::AtMost | Sign::Less), limit)] if function(left) == "abs" => {
                 let value = &arguments(left, "abs").filter(|inside| base(&inside[0]).is_some())?[0];
                 let least = Term::Integer(0).apply(Operator::Subtract, limit.clone());
                 Some(vec![
                     least.compare(sign, value.clone()),
                     value.clone().compare(sign, limit.clone()),
                 ])
+            }
+            [(Term::Integer(1), Sign::AtMost, size)] => {
+                let value = &arguments(size, "abs").filter(|inside| base(&inside[0]).is_some())?[0];
+                Some(vec![value.clone().compare(Sign::Unequal, Term::Integer(0))])
             }
             [_, _, ..] => Some(
                 claim

@@ -22,7 +22,7 @@ impl Draft<'_> {
     /// The first sentence that hints at `property`, and is about what is given.
     fn mention(&self, property: &str, is_any_sentence: bool) -> Option<usize> {
         self.account.sentences.iter().position(|(section, sentence)| {
-            let is_definition = matches!(sentence.words().next(), Some("a" | "an"))
+            let is_definition = matches!(sentence.words().next(), Some("a" | "an" | "is" | "can"))
                 || sentence.words().any(|word| is_listed(word, "task"));
             (*section == Section::Story || (*section == Section::Input && is_any_sentence))
                 && (is_any_sentence || !is_definition)

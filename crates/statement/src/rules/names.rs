@@ -48,9 +48,14 @@ fn power(base: i128, exponent: Term) -> Term {
 
 impl<'a> Names<'a> {
     pub fn new(account: &'a Account, markup: Markup) -> Self {
-        let has_scripts = account.sentences.iter().any(|(_, sentence)| sentence.text.contains('^'));
-        let has_subscripts =
-            account.sentences.iter().any(|(_, sentence)| sentence.text.contains('_'));
+        // Elsewhere, these signs may be code, or a part of an address.
+        let has_sign = |sign: char| {
+            account.sentences.iter().any(|(section, sentence)| {
+                matches!(section, Section::Input | Section::Constraints)
+                    && sentence.text.contains(sign)
+            })
+        };
+        let (has_scripts, has_subscripts) = (has_sign('^'), has_sign('_'));
         let parts: Vec<_> = account.facts.iter().flat_map(|fact| leaves(&fact.claim)).collect();
         let mut tokens = account.sentences.iter().flat_map(|(_, sentence)| &sentence.tokens);
         let has_flat_row = !has_subscripts
@@ -207,7 +212,8 @@ impl<'a> Names<'a> {
         if is_row(stem)
             && self.field(last, view).is_none_or(|place| Some(place) > self.field(stem, view))
         {
-            return Some(Term::Element(name_of(stem)?.into(), Term::name("i").into()));
+            let place = if is_index(last) { last } else { "i" };
+            return Some(Term::Element(name_of(stem)?.into(), Term::name(place).into()));
         }
         if matches!(last, "i" | "j") || is_row(stem) {
             let name = name_of(stem).or_else(|| name_of(stem.strip_suffix('i')?))?;

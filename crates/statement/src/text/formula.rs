@@ -78,7 +78,8 @@ impl Parser<'_> {
         if may_share && is_subject(&side[0]) {
             let more = self.attempt(|this| {
                 let mut more = Vec::new();
-                while more.len() < LONGEST && this.eat(",").is_some() {
+                // Some statements have a comma after the last one too.
+                while more.len() < LONGEST && this.eat(",").is_some() && !this.is("≤<") {
                     more.push(this.sum().filter(|term| is_subject(term) || *term == dots())?);
                 }
                 this.is("≤<≥>∈=≠").then_some(more)
@@ -156,6 +157,14 @@ impl Parser<'_> {
             }
             sides.splice(first..=at + 1, [vec![each]]);
             signs.drain(first..=at);
+        }
+        // In `1 ≤ u ≠ v ≤ n`, both have both bounds.
+        if let [low, Sign::Unequal, high] = signs[..]
+            && is_rising(low)
+            && is_rising(high)
+        {
+            claims.push(sides[0][0].clone().compare(low, sides[2][0].clone()));
+            claims.push(sides[1][0].clone().compare(high, sides[3][0].clone()));
         }
         for (pair, sign) in sides.windows(2).zip(signs) {
             claims.extend(pair[0].iter().flat_map(|left| {

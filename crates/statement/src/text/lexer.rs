@@ -53,6 +53,8 @@ pub fn pieces(text: &str, mut is_math: bool) -> Vec<Piece> {
                 continue;
             }
             _ if letter.is_ascii_digit() => number(rest, pieces.last()),
+            // A paste has `nmodk` for a remainder.
+            'm' if follows_letter && rest.starts_with("mod") => (Kind::Sign('%'), 3),
             _ if letter.is_alphabetic() => letters(rest, is_math),
             _ => match quotation(rest).filter(|_| !follows_letter || letter == '⟦') {
                 Some(found) => found,
@@ -72,6 +74,9 @@ fn letters(text: &str, is_math: bool) -> (Kind, usize) {
         ["i.e.", "i. e.", "e.g.", "e. g."].into_iter().find(|known| text.starts_with(known));
     match abbreviation {
         Some(known) => (Kind::Word(known.replace(['.', ' '], "")), known.len()),
+        None if matches!(word.len(), 4 | 5) && word.get(1..4) == Some("mod") => {
+            (Kind::Variable(word[..1].into()), 1)
+        }
         // `u'` is another variable than `u`.
         None if word.len() == 1
             && text[1..]
@@ -225,16 +230,20 @@ fn mark_variables(text: &str, pieces: &mut [Piece]) {
             }
         };
         if is_variable {
-            names.extend(
-                (written.len() > 1 && !is_english && !is_listed(word, "function"))
-                    .then_some(written),
-            );
+            names.extend((!is_english && !is_listed(word, "function")).then_some(written));
             pieces[at].kind = Kind::Variable(written.into());
         } else {
             doubtful.push((at, written));
         }
     }
-    for (at, written) in doubtful.into_iter().filter(|(_, written)| names.contains(written)) {
+    // A paste has `nm` for a product.
+    let is_product = |word: &str| {
+        word.len() == 2
+            && !is_listed(&word.to_lowercase(), "common")
+            && word.split_inclusive(|_| true).all(|letter| names.contains(letter))
+    };
+    let is_name = |word: &str| (word.len() > 1 && names.contains(word)) || is_product(word);
+    for (at, written) in doubtful.into_iter().filter(|(_, written)| is_name(written)) {
         pieces[at].kind = Kind::Variable(written.into());
     }
 }
