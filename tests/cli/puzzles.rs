@@ -93,3 +93,84 @@ fn the_year_in_a_repositorys_name_is_no_day() {
         "AC"
     );
 }
+
+#[test]
+fn the_real_input_never_passes_on_a_run_that_read_the_example() {
+    let w = repository();
+    if w.lacks_sandbox() {
+        return;
+    }
+    w.write("day02/input.txt", "real\n").write("day02/example.txt", "small\n");
+    w.write("day02/main.sh", "cat example.txt");
+    w.judge("accept day02/main.sh")
+        .says(&["private/input gets no answer: it read day02/example.txt"]);
+    assert!(!w.path("day02/answer.txt").exists());
+    w.write("day02/answer.txt", "small\n");
+    assert_eq!(w.verdicts("day02/main.sh"), "AC UNCHECKED");
+}
+
+#[test]
+fn waiting_for_a_key_is_not_reading_an_example() {
+    let w = repository();
+    if w.lacks_sandbox() {
+        return;
+    }
+    w.write("day02/input.txt", "123456789\n").write("day02/answer.txt", "123456789\n");
+    w.write("day02/example.txt", "7\n").write("day02/example.out", "123456789\n");
+    w.write("day02/main.sh", "echo 123456789; read key");
+    assert_eq!(w.verdicts("day02/main.sh"), "UNCHECKED AC");
+}
+
+#[test]
+fn an_example_is_served_in_place_of_an_input_that_git_left_out() {
+    let layouts = [
+        ("day02/example.txt", "$(dirname $0)/input.txt"),
+        ("day02/example.txt", "aoc/day02/input.txt"),
+        ("inputs/day02_test.txt", "../inputs/day02.txt"),
+    ];
+    for (example, opened) in layouts {
+        let w = Workspace::new();
+        if w.lacks_sandbox() {
+            return;
+        }
+        w.write("aoc/.git/HEAD", "").write(&format!("aoc/{example}"), "7\n");
+        w.write(&format!("aoc/{}", example.replace(".txt", ".out")), "7\n");
+        w.write("aoc/day02/main.sh", format!("test -f {opened} && cat {opened}"));
+        assert_eq!(w.verdicts("-C aoc day02/main.sh"), "AC", "{opened}");
+        w.write("aoc/day02/main.sh", "echo 7");
+        assert_eq!(w.verdicts("-C aoc day02/main.sh"), "UNCHECKED");
+    }
+}
+
+#[test]
+fn any_way_of_asking_for_the_input_gets_the_case() {
+    let w = repository();
+    if w.lacks_sandbox() {
+        return;
+    }
+    w.write("kept/mine", "a long input\n").write("day02/answer.txt", "13\n");
+    w.link("day02/input.txt", "../kept/mine");
+    w.write("day02/example.txt", "7\n").write("day02/example.out", "2\n");
+    for asking in [
+        "wc -c < ../../../input.txt",
+        "wc -c < ../../day02/input.txt",
+        "wc -c < $(readlink -f $(dirname $0)/input.txt)",
+        "read line; stat -Lc %s $(dirname $0)/input.txt",
+    ] {
+        assert_eq!(w.write("day02/main.sh", asking).verdicts("day02/main.sh"), "AC AC", "{asking}");
+    }
+    w.write("day02/main.sh", "wc -c < ../day01/input.txt");
+    assert_eq!(w.verdicts("day02/main.sh"), "RE RE");
+}
+
+#[test]
+fn a_program_that_wants_the_inputs_path_is_told_how_to_get_it() {
+    let w = repository();
+    if w.lacks_sandbox() {
+        return;
+    }
+    w.write("day02/input.txt", "7\n").write("day02/answer.txt", "7\n");
+    w.write("day02/main.sh", "cat ${1:?}");
+    w.judge("day02/main.sh").exits(1).says(&["--args '{input}'"]);
+    w.judge("day02/main.sh --args '{input}'").exits(0);
+}

@@ -28,5 +28,5 @@ pub use host::worker::Worker;
 pub use isolation::{Isolation, Protection, SandboxMode};
 pub use os::own_executable;
 pub use policy::Policy;
-pub use protocol::{HostKind, Hosting, Job, MAX_PROCESSES, MAX_THREADS, Reads};
+pub use protocol::{HostKind, Hosting, Job, MAX_PROCESSES, MAX_THREADS, Reads, may_mean};
 pub use supervisor::platform::Activity;

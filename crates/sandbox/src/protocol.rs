@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_core::files::{Hash, Sighting};
+use judge_core::files::{Hash, Sighting, without_dots};
 use judge_core::model::{Limits, MIB, Measurement};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -57,7 +57,7 @@ pub struct Job {
     pub limits: Limits,
     /// It starts here, if not in `folder`.
     pub start: Option<OsString>,
-    /// If it opens one of these paths to read, it gets the file of `folder` that is named beside it.
+    /// If it asks for a path that [may mean](may_mean) one of these, it gets the file of `folder` that is named beside it.
     pub redirects: Vec<(OsString, String)>,
     /// It is killed at this CPU time, past the limit, so that a near miss is measured.
     pub cpu_cutoff: Duration,
@@ -137,6 +137,19 @@ impl Job {
             needs: Arc::default(),
         }
     }
+}
+
+/// Whether a run in `folder` that asks for the path `asked` may mean `file`. It does not run where its
+/// author ran it, so `../data/1.txt` is any file whose path ends in `data/1.txt`.
+pub fn may_mean(asked: &Path, file: &Path, folder: &Path) -> bool {
+    if asked.file_name() != file.file_name() {
+        return false;
+    }
+    let plain = without_dots(asked);
+    let ending = folder.ancestors().find_map(|above| plain.strip_prefix(above).ok());
+    plain == file
+        || ending.is_some_and(|ending| file.ends_with(ending))
+        || asked.canonicalize().is_ok_and(|real| real == file)
 }
 
 /// The most that a run's files may hold together.

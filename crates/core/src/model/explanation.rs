@@ -88,6 +88,8 @@ pub enum Hint {
     CheckerHadNoAnswer,
     /// The statement allows several answers, and the problem has no checker.
     NeedsChecker,
+    /// A puzzle's solution ended with an error, and had not taken its input.
+    FailedBeforeReading,
     /// The case's input is not one that the format allows.
     BreaksFormat {
         format: String,

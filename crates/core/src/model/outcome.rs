@@ -55,8 +55,10 @@ pub enum Reason {
     NoAnswer,
     /// The output differs from the answer, and the statement allows several.
     AnotherAnswer,
-    /// The solution read neither its standard input nor the case's file.
-    InputUnread,
+    /// The solution read neither its standard input nor the case's file. It may have read another case's.
+    InputUnread {
+        instead: Option<String>,
+    },
     /// It failed on an example that has no answer, and may be meant for the other part.
     MayBeForAnotherPart(Breach),
     /// The answer to this part, from 1, is not known.
@@ -180,7 +182,7 @@ impl CaseOutcome {
         !self.verdict.is_failure()
             && !matches!(
                 self.reason.as_deref(),
-                Some(Reason::InputUnread | Reason::MayBeForAnotherPart(_))
+                Some(Reason::InputUnread { .. } | Reason::MayBeForAnotherPart(_))
             )
     }
 

@@ -53,8 +53,8 @@ fn verdict(execution: &Execution) -> CaseOutcome {
         }
         return because(breach.verdict(), Reason::Breach(breach));
     }
-    if matches!(execution.last.delivery, Delivery::InputUnread) {
-        return because(Verdict::Unchecked, Reason::InputUnread);
+    if let Delivery::InputUnread { instead } = &execution.last.delivery {
+        return because(Verdict::Unchecked, Reason::InputUnread { instead: instead.clone() });
     }
     if let Delivery::Failed(reason) = &execution.last.delivery {
         return because(Verdict::Wa, reason.clone());

@@ -171,7 +171,7 @@ impl Contestant<'_> {
         cancel: Cancel<'_>,
     ) -> Attempt<Assessment> {
         let interactors_ruling = match &pass.delivery {
-            Delivery::InputUnread => return Ok(Assessment::NotNeeded),
+            Delivery::InputUnread { .. } => return Ok(Assessment::NotNeeded),
             _ if breach_of(&pass.run, limits).is_some() => return Ok(Assessment::NotNeeded),
             Delivery::AsAsked | Delivery::InPlaceOf(_) => None,
             Delivery::Dialogue { ruling: Some(Ok(ruling)), .. }

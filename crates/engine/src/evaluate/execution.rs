@@ -41,8 +41,8 @@ pub enum Delivery {
     AsAsked,
     /// It is standard output, though this file was asked for.
     InPlaceOf(String),
-    /// The solution never took its input, so it is the output for some other one.
-    InputUnread,
+    /// The solution never took its input, so it is the output for some other one, such as this file.
+    InputUnread { instead: Option<String> },
     /// There is none that can be judged.
     Failed(Reason),
     Dialogue {

@@ -12,8 +12,8 @@ pub struct PuzzleFiles {
     pub others: Vec<PathBuf>,
     /// The folders that the user may start the solution in.
     pub starts: Vec<PathBuf>,
-    /// A run that does not take the case's input has read the real one in some other way.
-    pub may_be_built_in: bool,
+    /// A run that does not take the case's input has answered for some other one.
+    pub must_be_read: bool,
 }
 
 impl PuzzleFiles {
@@ -34,6 +34,6 @@ impl PuzzleFiles {
         let files = self.inputs.iter().chain(&self.others);
         let places: Vec<_> =
             files.map(|file| self.places_of(file, Path::new("/a/b/c/d/e/f"))).collect();
-        (format!("{places:?}"), others, self.may_be_built_in)
+        (format!("{places:?}"), others, self.must_be_read)
     }
 }

@@ -14,6 +14,7 @@ pub fn hint(hint: &Hint) -> String {
         Hint::CutShort(bytes) => format!("the output is cut short: the answer goes on for {}", words::size(*bytes)),
         Hint::PassesAlone(test) => format!("test {test} passes on its own, so an earlier test may leave something behind, or not be read to its end"),
         Hint::NeedsChecker => "judging it needs a checker; `judge new SOURCE --checker` writes one to fill in".into(),
+        Hint::FailedBeforeReading => "it failed before it read the case; if it takes the input's path as an argument, pass `--args '{input}'`".into(),
         Hint::BreaksFormat { format, why } => {
             format!("the input is invalid by {format}: {why}; correct the format, or delete the case with `judge remove`")
         }

@@ -44,7 +44,10 @@ fn reason(reason: &Reason, outcome: &CaseOutcome) -> Option<String> {
         Reason::AnotherAnswer => {
             "the output is not the case's answer, but the statement allows any valid one".into()
         }
-        Reason::InputUnread => {
+        Reason::InputUnread { instead: Some(file) } => {
+            format!("it read {file}, and not this case; have it open the day's input")
+        }
+        Reason::InputUnread { instead: None } => {
             "it did not read this case; if its input is built in, read the file as it runs".into()
         }
         Reason::MayBeForAnotherPart(what) => {

@@ -18,6 +18,8 @@ use crate::config::Runtime;
 
 /// A JVM needs about this much besides its heap, and all of it counts.
 const JVM_OVERHEAD_MIB: u64 = 40;
+/// A shorter one may be in a program by chance.
+const SHORTEST_TELLING_TEXT: usize = 6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -128,6 +130,18 @@ impl Program {
         let store = folder.ancestors().nth(2).unwrap_or(folder);
         let real = listed.iter().filter_map(|path| folder.join(path).canonicalize().ok());
         real.filter(|path| !self.is_installed(path) && !path.starts_with(store)).collect()
+    }
+
+    /// Whether the text of `file` went into it, as by `include_str!` or by being pasted into its source.
+    pub fn has_built_in(&self, file: &Path) -> bool {
+        let Ok(head) = Blob::head_of(file, 256) else { return false };
+        let text = head.trim_ascii();
+        let holds_it = |own: &PathBuf| {
+            std::fs::read(own).is_ok_and(|bytes| memchr::memmem::find(&bytes, text).is_some())
+        };
+        let mut files = self.files.iter().chain(self.code.as_ref().map(|code| &code.main));
+        file.canonicalize().is_ok_and(|real| self.own_sources().contains(&real))
+            || (text.len() >= SHORTEST_TELLING_TEXT && files.any(holds_it))
     }
 
     /// Whether `path` belongs to the system or to a toolchain.

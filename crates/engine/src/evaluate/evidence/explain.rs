@@ -60,6 +60,13 @@ pub fn explain(
     if is_rejected_by_checker && trial.answer.is_none() {
         explanation.hints.push(Hint::CheckerHadNoAnswer);
     }
+    if matches!(pass.delivery, Delivery::InputUnread { instead: None })
+        && pass.run.exit != Exit::Code(0)
+        && causes.is_empty()
+        && contestant.rules.args.is_empty()
+    {
+        explanation.hints.push(Hint::FailedBeforeReading);
+    }
     if matches!(outcome.reason.as_deref(), Some(Reason::AnotherAnswer)) {
         explanation.hints.push(Hint::NeedsChecker);
     }

@@ -1,6 +1,6 @@
 //! One run of a solution on an input, through the standard streams or named files.
 
-use crate::evaluate::serving::went_unread;
+use crate::evaluate::serving;
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -31,16 +31,7 @@ pub fn run(
         job.file_limit = limits.output + 1;
     }
     let finished = worker.run(job, &stdin, cancel)?;
-    let puzzle = contestant
-        .rules
-        .puzzle
-        .as_ref()
-        .filter(|puzzle| puzzle.may_be_built_in && !trial.extras.is_real_input);
-    let named = io.input.as_deref().unwrap_or("input.txt");
-    let is_unread = puzzle
-        .is_some_and(|puzzle| went_unread(puzzle, named, &finished, worker.solution_folder.path()));
-    let delivery =
-        if is_unread && !input.is_empty() { Delivery::InputUnread } else { Delivery::AsAsked };
+    let delivery = serving::delivery(contestant, trial, &finished, worker.solution_folder.path());
     let mut pass = Pass {
         input,
         output: finished.stdout,

@@ -14,7 +14,7 @@ use judge_core::model::naming::is_source;
 use judge_toolchain::build::outline;
 use walkdir::WalkDir;
 
-use super::day_names::Name;
+use super::day_names::{Name, real_names};
 use super::layout::{Layout, Stock};
 use crate::cases::pairing::Found;
 use crate::problem::case::Case;
@@ -209,6 +209,31 @@ impl Day {
         self.real_input().is_some() || self.runs_every_day
     }
 
+    /// Whether it has only examples, in a repository of puzzles. Real inputs are often kept out of git.
+    pub fn lacks_its_input(&self) -> bool {
+        self.is_day_sure && !self.has_input() && self.inputs().next().is_some()
+    }
+
+    /// A contest has days too, so only its name shows that a folder with no real input is of puzzles.
+    pub fn is_of_advent(&self) -> bool {
+        self.has_input()
+            || (self.lacks_its_input()
+                && self.folders.iter().any(|folder| is_named_after_year(folder)))
+    }
+
+    /// Where the real input would be, going by the examples.
+    fn missing_inputs(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.folders[0].join("input.txt"), self.folders[0].join("input")];
+        for example in self.inputs() {
+            let inside = example.path.strip_prefix(&self.top).unwrap_or(&example.path);
+            paths.extend(real_names(&inside.to_string_lossy()).map(|name| self.top.join(name)));
+        }
+        paths.retain(|path| !path.exists());
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
     /// `namesake` is an input that is named just as the source is, which it may open too.
     pub fn files(&self, namesake: Option<&Path>) -> Option<PuzzleFiles> {
         let real = self.real_input().map(|file| &file.name);
@@ -221,7 +246,7 @@ impl Day {
         let (inputs, others): (Vec<_>, Vec<_>) = self.inputs().partition(is_real);
         let paths =
             |files: Vec<&DataFile>| Vec::from_iter(files.into_iter().map(|file| file.path.clone()));
-        let mut inputs = paths(inputs);
+        let mut inputs = if self.lacks_its_input() { self.missing_inputs() } else { paths(inputs) };
         inputs.extend(namesake.map(PathBuf::from).filter(|file| !inputs.contains(file)));
         // Java finds its resources from there.
         let resources = inputs
@@ -229,12 +254,12 @@ impl Day {
             .flat_map(|file| file.ancestors())
             .filter(|folder| folder.ends_with("resources"));
         let starts = self.folders.iter().cloned().chain(resources.map(PathBuf::from)).collect();
-        let may_be_built_in = self.is_sure();
+        let must_be_read = self.is_day_sure && self.is_of_advent();
         (!inputs.is_empty() || self.runs_every_day).then(|| PuzzleFiles {
             inputs,
             others: paths(others),
             starts,
-            may_be_built_in,
+            must_be_read,
         })
     }
 
@@ -280,7 +305,9 @@ impl Day {
             let mut case = Case::new(name, file.path.clone(), self.answer_to(file));
             let extras = case.extras_mut();
             extras.answer_home = Some(self.answer_home(file));
+            // A crash on every example is forgiven only if the real input can show it.
             extras.may_be_for_another_part = file.name.is_example
+                && self.has_input()
                 && (examples.len() > 1 || file.name.count.or(file.name.part).is_some());
             cases.push(case);
         }

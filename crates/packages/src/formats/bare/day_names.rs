@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use judge_core::model::naming::Role;
 use judge_core::model::role_words::role_words;
+use regex_lite::Regex;
 
 pub const DAYS: RangeInclusive<u32> = 1..=25;
 const YEARS: RangeInclusive<u32> = 2015..=2099;
@@ -49,6 +50,17 @@ fn pieces(name: &str) -> Vec<Piece> {
     let runs = name.as_bytes().chunk_by(goes_on).filter(|run| run[0].is_ascii_alphanumeric());
     let piece = |text: String| text.parse().map_or(Piece::Word(text), Piece::Number);
     runs.map(|run| piece(String::from_utf8_lossy(run).to_lowercase())).collect()
+}
+
+/// What the real input may be called, if an example's path is `example`.
+pub fn real_names(example: &str) -> impl Iterator<Item = String> {
+    let words = "(?i)(?<before>[-_.]?)(?:example|sample|test|demo|small)(?<plural>s?)(?:[-_]?\\d\\b)?(?<after>[-_]?)";
+    let words = Regex::new(words).expect("the pattern is valid");
+    let names = ["${before}input${plural}${after}", ""]
+        .map(|word| words.replace_all(example, word).into_owned());
+    names
+        .into_iter()
+        .filter(|name| !name.split('/').any(|step| step.is_empty() || step.starts_with('.')))
 }
 
 /// What one name of a folder or a file says.
@@ -141,6 +153,19 @@ impl Name {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_examples_path_gives_the_real_inputs() {
+        let paths = [
+            ("day02/example.txt", "day02/input.txt"),
+            ("data/examples/02.txt", "data/inputs/02.txt"),
+            ("in/day2_test2.txt", "in/day2_input.txt in/day2.txt"),
+            ("d2/test_input.txt", "d2/input_input.txt d2/input.txt"),
+        ];
+        for (example, due) in paths {
+            assert_eq!(Vec::from_iter(real_names(example)).join(" "), due);
+        }
+    }
 
     #[test]
     fn a_path_gives_its_year_day_part_and_role() {

@@ -76,7 +76,7 @@ pub fn load(
             .map(|case| case.input.as_path())
             .collect();
         shared.push(day.cases(&known, store)?);
-        if day.has_input() {
+        if day.is_of_advent() {
             implied =
                 implied.or(&workspace.defaults.limits_and_files()).or(&for_puzzle(day, asked_day));
         }

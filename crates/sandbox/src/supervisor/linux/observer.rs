@@ -4,7 +4,7 @@
 //! and lets the call proceed. That thread is started before the filter is installed, so its own
 //! calls are not filtered.
 
-use super::redirects::Redirects;
+use super::redirects::{Redirects, Wish};
 use crate::protocol::Job;
 use std::collections::HashMap;
 use std::os::fd::{AsFd, OwnedFd};
@@ -109,9 +109,9 @@ fn serve(
             request.answer(Ok(Answer::Proceed));
             continue;
         }
-        let opened = notes.lock().add(&request);
+        let asked = notes.lock().add(&request);
         let redirected =
-            opened.and_then(|(path, flags)| redirects.lock().answer(&request, &path, flags));
+            asked.and_then(|(path, wish)| redirects.lock().answer(&request, &path, wish));
         let answer = redirected.unwrap_or_else(|| match broker {
             Some(broker) => broker.lock().perform(&request),
             None => Ok(Answer::Proceed),
@@ -121,8 +121,8 @@ fn serve(
 }
 
 impl Notes {
-    /// Returns the path and the flags, if the call opens a file to read it.
-    fn add(&mut self, request: &Request<'_>) -> Option<(PathBuf, i32)> {
+    /// Returns the path, if the call only reads or inspects a file.
+    fn add(&mut self, request: &Request<'_>) -> Option<(PathBuf, Wish)> {
         self.calls = self.calls.saturating_add(1);
         if Some(request.architecture()) != ARCHITECTURE || self.sightings.len() >= MAX_PATHS {
             self.is_incomplete = true;
@@ -139,7 +139,7 @@ impl Notes {
         self.sightings
             .entry((path.clone(), call.access))
             .or_insert_with(|| Sighting::new(&path, call.access));
-        (call.access == Access::Read).then_some((path, call.flags))
+        Some(path).zip(call.wish)
     }
 }
 
@@ -150,31 +150,21 @@ struct PathCall {
     /// Where the path is in the caller's memory; `None` if the call is about `base` itself.
     address: Option<u64>,
     access: Access,
-    /// Those of an `open`.
-    flags: i32,
+    wish: Option<Wish>,
 }
 
 impl PathCall {
     fn of(request: &Request<'_>) -> Option<Self> {
-        let [first, second, third, fourth, ..] = request.arguments();
-        let at = |access| Self {
-            base: first as i32,
-            address: Some(second),
-            access,
-            flags: third as i32,
-        };
-        let plain = |access| Self {
-            base: libc::AT_FDCWD,
-            address: Some(first),
-            access,
-            flags: second as i32,
-        };
-        let listing = Self { base: first as i32, address: None, access: Access::List, flags: 0 };
+        let [first, second, third, fourth, fifth, _] = request.arguments();
+        let at = |(access, wish)| Self { base: first as i32, address: Some(second), access, wish };
+        let plain =
+            |(access, wish)| Self { base: libc::AT_FDCWD, address: Some(first), access, wish };
+        let listing = Self { base: first as i32, address: None, access: Access::List, wish: None };
         let opening = |flags: u64| {
             let flags = flags as i32;
             let writes = flags & libc::O_ACCMODE == libc::O_WRONLY
                 || flags & (libc::O_TRUNC | libc::O_EXCL) != 0;
-            if writes { Access::Write } else { Access::Read }
+            if writes { (Access::Write, None) } else { (Access::Read, Some(Wish::Open { flags })) }
         };
         let inspecting = |flags: u64| {
             let follows = flags as i32 & libc::AT_SYMLINK_NOFOLLOW == 0;
@@ -182,23 +172,29 @@ impl PathCall {
         };
         Some(match request.number() {
             libc::SYS_openat => at(opening(third)),
-            libc::SYS_openat2 => at(Access::Read),
-            libc::SYS_newfstatat => at(inspecting(fourth)),
-            libc::SYS_statx => at(inspecting(third)),
-            libc::SYS_faccessat | libc::SYS_faccessat2 => at(Access::Inspect),
-            libc::SYS_readlinkat => at(Access::ReadLink),
-            libc::SYS_execveat => at(Access::Execute),
-            libc::SYS_execve => plain(Access::Execute),
-            libc::SYS_chdir => plain(Access::Inspect),
+            libc::SYS_openat2 => at(opening(0)),
+            libc::SYS_newfstatat => at((inspecting(fourth), Some(Wish::Stat { into: third }))),
+            libc::SYS_statx => {
+                at((inspecting(third), Some(Wish::Statx { mask: fourth, into: fifth })))
+            }
+            libc::SYS_faccessat | libc::SYS_faccessat2 => at((Access::Inspect, Some(Wish::Exists))),
+            libc::SYS_readlinkat => at((Access::ReadLink, None)),
+            libc::SYS_execveat => at((Access::Execute, None)),
+            libc::SYS_execve => plain((Access::Execute, None)),
+            libc::SYS_chdir => plain((Access::Inspect, None)),
             libc::SYS_getdents64 => listing,
             #[cfg(target_arch = "x86_64")]
             libc::SYS_getdents => listing,
             #[cfg(target_arch = "x86_64")]
             libc::SYS_open => plain(opening(second)),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_stat | libc::SYS_access => plain(Access::Inspect),
+            libc::SYS_stat => plain((Access::Inspect, Some(Wish::Stat { into: second }))),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_lstat | libc::SYS_readlink => plain(Access::ReadLink),
+            libc::SYS_lstat => plain((Access::ReadLink, Some(Wish::Stat { into: second }))),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_access => plain((Access::Inspect, Some(Wish::Exists))),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_readlink => plain((Access::ReadLink, None)),
             _ => return None,
         })
     }

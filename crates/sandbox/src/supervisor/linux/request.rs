@@ -86,6 +86,10 @@ impl<'a> Request<'a> {
         File::open(self.process_folder().join("mem"))?.read_exact_at(into, from)
     }
 
+    pub fn write_memory(&self, to: u64, bytes: &[u8]) -> io::Result<()> {
+        File::options().write(true).open(self.process_folder().join("mem"))?.write_all_at(bytes, to)
+    }
+
     pub fn process_folder(&self) -> PathBuf {
         format!("/proc/{}", self.thread()).into()
     }
