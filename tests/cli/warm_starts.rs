@@ -189,3 +189,11 @@ fn where_warming_fails_runs_are_cold_and_doctor_says_why() {
     assert_eq!(w.judge("run -j 1 --json").exits(0).column("warm"), ["null"; 6].join(" "));
     w.judge("doctor").exits(0).says(&["no warm start: the program did not wait"]);
 }
+
+#[test]
+fn a_warm_run_that_may_be_inexact_is_repeated_and_not_called_a_failure() {
+    needs!("python3");
+    let w = numbered(6);
+    w.write("solutions/p.py", "class A:\n    def __del__(self): pass\na = A()\nprint('ok')");
+    w.judge("run -j 1").exits(0).omits("warm start");
+}

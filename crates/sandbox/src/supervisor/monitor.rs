@@ -313,9 +313,11 @@ impl<'a, P: Platform> Monitor<'a, P> {
             let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
             self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
             self.peak = self.peak.max(usage.ru_maxrss as u64 * os::MAXRSS_UNIT);
-            if pid == self.pid && libc::WIFEXITED(status) {
+            // A host's own end says nothing of the run that it has reported.
+            let is_the_run = pid == self.pid && !self.is_reported;
+            if is_the_run && libc::WIFEXITED(status) {
                 self.exit = Some(Exit::Code(libc::WEXITSTATUS(status)));
-            } else if pid == self.pid && libc::WIFSIGNALED(status) {
+            } else if is_the_run && libc::WIFSIGNALED(status) {
                 self.exit = Some(Exit::Signal(libc::WTERMSIG(status)));
             }
         }
