@@ -90,3 +90,47 @@ fn hand_ins_are_taken_as_learning_systems_deliver_them() {
     ]);
     w.judge("grade canvas").says(&["dee: not graded: notes.pdf"]);
 }
+
+/// Each person with their verdict.
+fn verdicts(w: &Workspace, place: &str) -> Vec<String> {
+    w.judge(&format!("grade {place} --report s.csv")).exits(0);
+    let row = |line: &str| {
+        let verdict = ["AC", "WA", "RE", "missing"].into_iter().find(|word| line.contains(word));
+        format!("{} {}", line.split(',').next().unwrap(), verdict.unwrap_or(line))
+    };
+    let mut rows: Vec<_> = w.read("s.csv").lines().skip(1).map(row).collect();
+    rows.sort();
+    rows
+}
+
+#[test]
+fn a_repository_is_graded_by_its_own_code() {
+    let w = Workspace::with_sum();
+    w.write("gh/bob/main.sh", SUM).write("gh/bob/tests/sum/1.in", "1 2\n");
+    w.write("gh/di/main.sh", SUM).write("gh/di/tools/main.sh", "echo 0");
+    w.write("gh/ed/main.sh", SUM).write("gh/ed/venv/lib/sum.sh", "echo 0");
+    w.write("gh/lab_01_2_intro-fay/sum.sh", SUM).write("gh/lab_01_2_intro-gus/main.sh", "echo 0");
+    assert_eq!(
+        verdicts(&w, "gh"),
+        ["bob AC", "di AC", "ed AC", "lab_01_2_intro-fay AC", "lab_01_2_intro-gus WA"]
+    );
+}
+
+#[test]
+fn a_helper_counts_under_its_old_name_and_only_while_it_is_handed_in() {
+    let w = Workspace::with_sum();
+    w.write("c/de_la_cruz_18_508_sum-1.sh", ". $(dirname $0)/helper.sh");
+    w.write("c/de_la_cruz_18_509_helper-1.sh", SUM).write("c/kim_15_text.html", "Sorry");
+    assert_eq!(verdicts(&w, "c"), ["de_la_cruz AC", "kim missing"]);
+    std::fs::remove_file(w.path("c/de_la_cruz_18_509_helper-1.sh")).unwrap();
+    assert_eq!(verdicts(&w, "c"), ["de_la_cruz RE", "kim missing"]);
+}
+
+#[test]
+fn a_zip_with_one_hand_in_is_a_class_of_one() {
+    needs!("python3");
+    let w = Workspace::with_sum();
+    w.write("m/Zoe_101_assignsubmission_file/sum.sh", SUM);
+    w.shell("cd m; python3 -m zipfile -c ../m.zip *").exits(0);
+    assert_eq!(verdicts(&w, "m.zip"), ["Zoe AC"]);
+}

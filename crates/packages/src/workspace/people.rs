@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use judge_core::error::{Error, OnFile, Result, shown};
 use judge_core::files::{
@@ -19,7 +20,10 @@ use crate::problem::specification::Problem;
 /// A hand-in's name, with the person's name, their number, and what they called the file.
 const MOODLE: &str =
     r"^(?<person>.+?)_(?<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?<file>.*)$";
-const CANVAS: &str = r"^(?<person>[^_]+)_(?:LATE_|late_)?(?<id>\d+)_\d+_(?<file>.+)$";
+const CANVAS: &str = r"^(?<person>[^_]+(?:_[^_\d]+)*?)_(?:LATE_|late_)?(?<id>\d+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$";
+/// What a package manager or a build tool leaves in a repository.
+const NOT_THEIR_OWN: [&str; 6] =
+    ["venv", "site-packages", "node_modules", "vendor", "target", "__pycache__"];
 const DEEPEST: usize = 12;
 const DEEPEST_ZIP: usize = 2;
 
@@ -56,21 +60,38 @@ fn listed(folder: &Path) -> Vec<PathBuf> {
     entries(folder).into_iter().filter(|path| !is_clutter(&name_of(path))).collect()
 }
 
-/// The people in a folder or a zip, and the files there that are nobody's.
-pub fn people_in(place: &Path, store: &Store) -> Result<(Vec<Person>, Vec<String>)> {
+static MOODLE_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(MOODLE).expect("it is valid"));
+
+/// By a person's name and number: their files and folders, each with what they called it.
+type HandIns = BTreeMap<(String, String), Vec<(PathBuf, String)>>;
+
+/// The folder that has the hand-ins of `place`, which may be a zip.
+fn class_folder(place: &Path, store: &Store) -> Result<PathBuf> {
     let mut dir = place.to_owned();
     if archive::is_archive(place) {
         dir = archive::unpack_into_store(place, store, false)?;
+        // The folder of a class's only hand-in looks like one that wraps them all.
+        let mut unpacked = dir.ancestors().take_while(|folder| folder.starts_with(store.root()));
+        let only = unpacked.find(|folder| MOODLE_NAME.is_match(&name_of(folder)));
+        dir = only.and_then(Path::parent).unwrap_or(&dir).into();
     }
     std::fs::read_dir(&dir).reading(&dir)?;
-    let patterns = [MOODLE, CANVAS]
-        .map(|pattern| Regex::new(pattern).map_err(|why| Error::judge(why.to_string())));
-    let patterns: Vec<_> = patterns.into_iter().collect::<Result<_>>()?;
-    let (mut people, mut loose) = (BTreeMap::<(String, String), Person>::new(), Vec::new());
-    for path in listed(&dir) {
+    Ok(dir)
+}
+
+/// Also returns the names of the files that are nobody's.
+fn hand_ins(dir: &Path) -> (HandIns, Vec<String>) {
+    let canvas = Regex::new(CANVAS).expect("it is valid");
+    let (mut hand_ins, mut loose) = (HandIns::new(), Vec::new());
+    for path in listed(dir) {
         let name = name_of(&path);
-        let (key, file) = match patterns.iter().find_map(|pattern| pattern.captures(&name)) {
-            Some(parts) => ((parts["person"].into(), parts["id"].into()), parts["file"].to_owned()),
+        let parts =
+            MOODLE_NAME.captures(&name).or(canvas.captures(&name).filter(|_| !path.is_dir()));
+        let (key, file) = match parts {
+            Some(parts) => {
+                let file = parts.name("file").map_or(name.as_str(), |file| file.as_str());
+                ((parts["person"].into(), parts["id"].into()), file.to_owned())
+            }
             None if path.is_dir() => ((name.clone(), String::new()), name),
             None if archive::is_archive(&path) => ((stem_of(&path), String::new()), name),
             None => {
@@ -78,35 +99,51 @@ pub fn people_in(place: &Path, store: &Store) -> Result<(Vec<Person>, Vec<String
                 continue;
             }
         };
-        let person = people.entry(key.clone()).or_insert_with(|| Person {
-            name: key.0.clone(),
-            folders: Vec::new(),
-            items: Vec::new(),
-            unopened: Vec::new(),
-        });
-        let origin = place.join(name_of(&path));
-        if path.is_dir() {
-            person.add_folder(
-                &path.canonicalize().reading(&path)?,
-                "",
-                (dir != place).then_some(&origin),
-                store,
-                0,
-            );
-        } else {
-            person.add_loose(&path, &file, &origin, &Digest::of(&(place, key)), store)?;
+        hand_ins.entry(key).or_default().push((path, file));
+    }
+    (hand_ins, loose)
+}
+
+/// The people in a folder or a zip, and the files there that are nobody's.
+pub fn people_in(place: &Path, store: &Store) -> Result<(Vec<Person>, Vec<String>)> {
+    let dir = class_folder(place, store)?;
+    let (hand_ins, loose) = hand_ins(&dir);
+    let mut people = Vec::new();
+    for ((name, id), files) in &hand_ins {
+        let has_namesake = hand_ins.keys().any(|(other, its)| other == name && its != id);
+        let name =
+            if has_namesake && !id.is_empty() { format!("{name} ({id})") } else { name.clone() };
+        let mut person =
+            Person { name, folders: Vec::new(), items: Vec::new(), unopened: Vec::new() };
+        // With its files' names in it, the key never gives a folder that has one which was taken back.
+        let key = Digest::of(&Vec::from_iter(files.iter().map(|(path, _)| path.as_os_str())));
+        for (path, file) in files {
+            let origin = place.join(name_of(path));
+            if path.is_dir() {
+                person.add_folder(
+                    &path.canonicalize().reading(path)?,
+                    "",
+                    (dir != place).then_some(&origin),
+                    store,
+                    0,
+                );
+            } else {
+                // Canvas numbers a file that is handed in again, and the others still use its old name.
+                let old = format!(
+                    "{}.{}",
+                    without_copy_number(&stem_of(file.as_ref())),
+                    extension_of(file.as_ref())
+                );
+                let is_free = files.iter().all(|(_, other)| *other != old);
+                person.add_loose(path, file, is_free.then_some(&old), &origin, &key, store)?;
+            }
         }
+        people.push(person);
     }
     if people.is_empty() {
         return Err(Error::usage(format!("{} has no folder for any person", shown(place))).remedy("save each solution as PERSON/PROBLEM.EXT in it, or name what Moodle or Canvas gave you"));
     }
-    let keys: Vec<_> = people.keys().cloned().collect();
-    for ((name, id), person) in &mut people {
-        if keys.iter().any(|(other, its)| other == name && its != id) && !id.is_empty() {
-            person.name = format!("{name} ({id})");
-        }
-    }
-    Ok((people.into_values().collect(), loose))
+    Ok((people, loose))
 }
 
 /// `sum` for `Sum-1` and `sum (2)`, as a file is called when it is handed in again.
@@ -131,7 +168,9 @@ impl Person {
             .max_depth(DEEPEST)
             .sort_by_file_name()
             .into_iter();
-        for entry in walk.filter_entry(|entry| !is_clutter(&name_of(entry.path()))).flatten() {
+        let is_theirs =
+            |name: String| !is_clutter(&name) && !NOT_THEIR_OWN.contains(&name.as_str());
+        for entry in walk.filter_entry(|entry| is_theirs(name_of(entry.path()))).flatten() {
             let inside = relative(entry.path(), folder);
             let (name, origin) =
                 (format!("{above}{inside}"), origin.map(|origin| origin.join(&inside)));
@@ -166,6 +205,7 @@ impl Person {
         &mut self,
         path: &Path,
         name: &str,
+        other_name: Option<&String>,
         origin: &PathBuf,
         key: &str,
         store: &Store,
@@ -177,8 +217,10 @@ impl Person {
         } else {
             let folder = store.folder(Part::Packages)?.join(key);
             let (copy, bytes) = (folder.join(name), std::fs::read(path).reading(path)?);
-            if !std::fs::read(&copy).is_ok_and(|old| old == bytes) {
-                write_atomically(&copy, bytes.as_slice()).writing(&copy)?;
+            for copy in other_name.map(|name| folder.join(name)).iter().chain([&copy]) {
+                if !std::fs::read(copy).is_ok_and(|old| old == bytes) {
+                    write_atomically(copy, bytes.as_slice()).writing(copy)?;
+                }
             }
             Store::touch(&folder);
             self.folders.push(folder);
@@ -199,6 +241,13 @@ impl Person {
             if item.path.is_dir() { name_of(&item.path) } else { stem_of(&item.path) }
                 .to_lowercase()
         };
+        let has_source = |own: &&Item| {
+            own.path.is_symlink()
+                || self
+                    .items
+                    .iter()
+                    .any(|item| item.path.starts_with(&own.path) && is_source(&item.path))
+        };
         let candidates =
             || self.items.iter().filter(|item| item.path.is_dir() || is_source(&item.path));
         let is_its = |item: &&Item| {
@@ -207,15 +256,15 @@ impl Person {
                 || (without_copy_number(&name) == short(problem)
                     && all.iter().all(|other| short(other) != name))
         };
-        let mut found: Vec<_> = candidates().filter(is_its).collect();
-        let least = found.iter().map(|item| item.name.matches('/').count()).min();
-        found.retain(|item| Some(item.name.matches('/').count()) == least);
+        let mut found: Vec<_> = candidates().filter(is_its).filter(has_source).collect();
         // A repository for one assignment has its solution under a name of the teacher's choosing.
         if found.is_empty() && all.len() == 1 {
             found.extend(candidates().filter(|item| {
                 is_source(&item.path) && ["main", "solution"].contains(&own_name(item).as_str())
             }));
         }
+        let least = found.iter().map(|item| item.name.matches('/').count()).min();
+        found.retain(|item| Some(item.name.matches('/').count()) == least);
         found
     }
 
