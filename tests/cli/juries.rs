@@ -109,3 +109,27 @@ fn older_generator_lists_and_hashes_in_arguments_are_read_as_bapctools_does() {
         ["2 4\n", "1 3\n", "1 1 #.#\n"]
     );
 }
+
+#[test]
+fn a_layout_that_would_be_misread_is_refused() {
+    let w = Workspace::kattis("");
+    std::fs::remove_file(w.path("pkg/problem.yaml")).unwrap();
+    w.judge("check -d pkg").exits(0);
+    w.write("pkg/output_validators/v/v.py", "");
+    w.judge("check -d pkg").exits(2).says(&["but no problem.yaml"]);
+
+    for problem in ["a", "b"] {
+        w.write(&format!("own/{problem}/input/1.txt"), "1\n")
+            .write(&format!("own/{problem}/output/1.txt"), "1\n");
+        w.write(&format!("own/{problem}/solutions/s.sh"), "cat");
+    }
+    w.judge("list -d own").exits(2).says(&["several problems: own/a", "own/b"]);
+    w.judge("run -d own/a -s own/a/solutions/s.sh").exits(0);
+}
+
+#[test]
+fn a_zip_beside_packages_is_named() {
+    let w = Workspace::kattis("");
+    w.write("other.zip", "").write("pkg.zip", "");
+    w.judge("list -d .").exits(0).says(&["other.zip is not opened"]).omits("pkg.zip");
+}

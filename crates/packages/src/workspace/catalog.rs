@@ -13,7 +13,7 @@ use judge_toolchain::build::{Source, cargo_source};
 use judge_toolchain::cache::Reuse;
 use judge_toolchain::config::{Settings, Workspace};
 
-use super::discovery::{package_format, packages_in, refuse_half_known};
+use super::discovery::{package_format, packages_in, refuse_half_known, refuse_several_problems};
 use super::solutions_folder::{SolutionsFolder, StrayFile};
 use crate::formats::olympiad::{cms, tps};
 use crate::formats::{bare, kattis, library_checker, native, polygon};
@@ -45,6 +45,10 @@ pub struct Unloadable {
 }
 
 impl Loaded {
+    fn failed(name: &str, error: Error) -> Self {
+        Self { problems: Vec::new(), failures: vec![Unloadable { name: name.into(), error }] }
+    }
+
     pub fn add(&mut self, other: Self) {
         self.problems.extend(other.problems);
         self.failures.extend(other.failures);
@@ -229,6 +233,13 @@ impl<'a> Catalog<'a> {
 
     /// The problems in any folder or zip.
     pub fn load_path(&self, name: &str, path: &Path) -> Loaded {
+        if path.is_dir()
+            && package_format(path).is_none()
+            && packages_in(path).is_empty()
+            && let Err(error) = refuse_several_problems(path)
+        {
+            return Loaded::failed(name, error);
+        }
         self.load_all(name, path, &|_| {})
     }
 
@@ -267,10 +278,7 @@ impl<'a> Catalog<'a> {
 
     /// `complete` is called on the problem, unless `path` holds several.
     fn load_all(&self, name: &str, path: &Path, complete: &dyn Fn(&mut Problem)) -> Loaded {
-        let failed = |error| Loaded {
-            problems: Vec::new(),
-            failures: vec![Unloadable { name: name.into(), error }],
-        };
+        let failed = |error| Loaded::failed(name, error);
         let place = match self.place(path) {
             Ok(place) => place,
             Err(error) => return failed(error),
@@ -284,6 +292,17 @@ impl<'a> Catalog<'a> {
                 }
                 Err(error) => failed(error),
             };
+        }
+        // A zip with a package's name is that package once more.
+        let is_other_zip = |file: &PathBuf| {
+            archive::is_archive(file)
+                && packages.iter().all(|package| name_of(package) != stem_of(file))
+        };
+        for zip in entries(&place.dir).into_iter().filter(is_other_zip) {
+            tracing::warn!(
+                "{} is not opened; if it is a package too, name it with -d",
+                shown(&zip)
+            );
         }
         let mut loaded = Loaded::default();
         for package in &packages {

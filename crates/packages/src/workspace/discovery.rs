@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use judge_core::error::{Error, Result};
+use judge_core::error::{Error, Result, shown};
 use judge_core::files::{is_clutter, name_of};
+use judge_core::model::words;
 
 use crate::formats::olympiad::{cms, tps};
 use crate::problem::specification::PackageKind;
@@ -13,7 +14,13 @@ const DEEPEST: usize = 8;
 /// A folder whose listing starts with this many files is taken for one of cases, and is not read twice.
 const FILES_GLANCED_AT: usize = 2000;
 /// The files that show a format which judge does not read, or a package that has lost its settings.
-const SIGNS: [(&[&str], &str); 11] = [
+const SIGNS: [(&[&str], &str); 14] = [
+    (&["data/secret", "output_validator"], "a Kattis package, but no problem.yaml"),
+    (&["data/secret", "output_validators"], "a Kattis package, but no problem.yaml"),
+    (
+        &["data/secret", "executables"],
+        "a DOMjudge problem with its own checker, but no problem.yaml",
+    ),
     (&["spec.cpp", "config.json"], "a tcframe problem"),
     (&["spec.cpp", "solution.cpp"], "a tcframe problem"),
     (&["gen/GEN"], "a CMS task, but no task.yaml"),
@@ -30,11 +37,12 @@ const SIGNS: [(&[&str], &str); 11] = [
 /// The format of the package in `dir`, if it is one.
 pub fn package_format(dir: &Path) -> Option<PackageKind> {
     let has = |name: &str| dir.join(name).exists();
-    let has_programs =
-        || ["submissions", "output_validators", "output_validator"].into_iter().any(has);
+    // Only a problem.yaml could say whether these are used, and how.
+    let has_checker =
+        || ["output_validators", "output_validator", "executables"].into_iter().any(has);
     // Hydro has a problem.yaml too.
     if (has("problem.yaml") && !has("testdata/config.yaml"))
-        || (has("data/secret") && has_programs())
+        || (has("data/secret") && has("submissions") && !has_checker())
     {
         Some(PackageKind::Kattis)
     } else if has("problem.xml") {
@@ -65,6 +73,21 @@ pub fn refuse_half_known(dir: &Path) -> Result<()> {
         )),
         None => Ok(()),
     }
+}
+
+/// Fails for a contest in a layout of its own, whose cases would be taken for those of one problem.
+pub fn refuse_several_problems(dir: &Path) -> Result<()> {
+    const OF_A_PROBLEM: [&str; 5] =
+        ["problem.toml", "solution", "solutions", "statement", "submissions"];
+    let mut folders = subfolders(dir);
+    folders.retain(|folder| OF_A_PROBLEM.iter().any(|name| folder.join(name).exists()));
+    folders.sort();
+    let names: Vec<_> = folders.iter().map(|folder| shown(folder)).collect();
+    if names.len() < 2 || dir.join("problem.toml").exists() {
+        return Ok(());
+    }
+    Err(Error::in_file(dir, format!("it seems to hold several problems: {}", words::some_of(&names)))
+        .remedy("name one of them with -d; if they are groups of one problem, put a problem.toml beside them"))
 }
 
 /// The packages at any depth below `dir`, unless it is one itself.

@@ -45,7 +45,7 @@ fn due(verdict: &str) -> Result<Due, String> {
     Ok(match verdict {
         MODEL | "correct" => Due::Accepted,
         "partially_correct" => Due::Partial,
-        "incorrect" => Due::Fails(Verdicts::of(&[Wa])),
+        "incorrect" | "protocol_violation" => Due::Fails(Verdicts::of(&[Wa])),
         "time_limit" => Due::Fails(Verdicts::of(&[Tle])),
         // TPS itself sets no memory limit, and so knows these two only as a crash.
         "memory_limit" | "runtime_error" => Due::Fails(Verdicts::CRASHES),
