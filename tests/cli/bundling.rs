@@ -106,3 +106,31 @@ fn a_packages_library_and_its_path_dependencies_go_in_with_their_macros() {
     assert_eq!(output_alone(&w, "p/src/bin/a.rs", "a.rs"), "22");
     w.judge("bundle p/src/bin/a.rs").omits("never used");
 }
+
+#[test]
+fn a_java_bundle_that_leans_on_a_library_is_refused() {
+    needs!("javac");
+    let w = Workspace::empty();
+    w.write(
+        "src/lib/L.java",
+        "package lib; public class L { public static int f() { return 3; } }",
+    );
+    w.write("sol/Main.java", "public class Main { public static void main(String[] a) { System.out.println(lib.L.f()); } }");
+    w.write("sol/Main1.in", "\n").write("sol/Main1.out", "3\n");
+    w.judge("bundle sol/Main.java --flags '-sourcepath src'").exits(1).says(&["lacks the class L"]);
+    w.shell("javac -d classes src/lib/L.java; CLASSPATH=classes judge bundle sol/Main.java")
+        .exits(1)
+        .says(&["still reads classes/lib/L.class"]);
+}
+
+#[test]
+fn a_private_input_goes_into_no_bundle() {
+    needs!("rustc");
+    let w = Workspace::empty();
+    w.write(".git/HEAD", "").write("day02/input.txt", "SECRET\n");
+    w.write("day02/main.rs", "fn main() { print!(\"{}\", include_str!(\"input.txt\")); }");
+    w.judge("bundle day02/main.rs")
+        .exits(2)
+        .says(&["private input day02/input.txt"])
+        .omits("SECRET");
+}

@@ -1,29 +1,21 @@
 //! Makes one file of a solution, and hands it over only if it builds on its own and does what the solution does.
 
-use judge_core::error::Result;
-use judge_core::files::Access;
-use judge_core::files::hash_blob;
-use judge_core::files::name_of;
-use judge_core::files::read_text;
-use judge_core::model::Verdict;
-use judge_core::model::naming::is_source;
-use judge_engine::evaluate::Tryout;
-use judge_engine::run::prepare;
-use judge_packages::Selection;
-use judge_packages::Solution;
-use judge_toolchain::build::{Code, project};
-use judge_toolchain::bundle::{bundle_jvm, bundle_python};
 use std::path::{Path, PathBuf};
 
-use judge_core::error::{Error, OnFile, shown};
+use judge_core::error::{Error, OnFile, Result, shown};
 use judge_core::files::{
-    Digest, FileSet, Overwrite, Part, extension_of, resolve, write_atomically,
+    Access, Digest, FileSet, Overwrite, Part, extension_of, hash_blob, name_of, read_text, resolve,
+    stem_of, write_atomically,
 };
-use judge_core::model::Attempt;
-use judge_engine::run::Session;
+use judge_core::model::naming::{is_private, is_source};
+use judge_core::model::{Attempt, Verdict};
+use judge_engine::evaluate::Tryout;
+use judge_engine::run::{Session, prepare};
+use judge_packages::{Selection, Solution};
 use judge_report::wording;
-use judge_toolchain::build::{Kind, Source};
-use judge_toolchain::bundle::{Package, bundle_c, bundle_rust};
+use judge_toolchain::build::tokens::Syntax;
+use judge_toolchain::build::{Code, Kind, Source, project};
+use judge_toolchain::bundle::{Package, bundle_c, bundle_jvm, bundle_python, bundle_rust};
 
 pub struct Bundle {
     pub text: String,
@@ -93,6 +85,14 @@ pub fn bundle(session: &Session<'_>, selection: &Selection) -> Attempt<Bundle> {
     let (source, combined) =
         (selection.solutions[0].runnable()?, Combined::of(session, &selection.solutions[0])?);
     let (crates, Combined { text, mut sources, package }) = (combined.crates(), combined);
+    let program = session.program(&selection.solutions[0])?;
+    let mut private = selection.problem.cases.iter().filter(|case| is_private(&case.name));
+    if let Some(case) = private.find(|case| program.has_built_in(&case.input)) {
+        let message = format!("the bundle would hold the private input {}", shown(&case.input));
+        return Err(Error::usage(message)
+            .remedy("have the program read its input as it runs")
+            .into());
+    }
     let alone = build_alone(session, source, &text, package.as_ref())?;
     let verdicts = hold_to_original(session, selection, alone)?;
     let (cases, fails) = (verdicts.len(), verdicts.iter().any(|verdict| verdict.is_failure()));
@@ -132,7 +132,14 @@ fn one_file(code: &Code, sources: &mut Vec<PathBuf>, here: &Path) -> Result<Stri
             sources.extend(modules);
             Ok(text)
         }
-        _ => read_text(main),
+        _ => match project::companions(main).first() {
+            None => read_text(main),
+            Some(other) => Err(Error::in_file(
+                main,
+                format!("it uses {}, and judge cannot join files of its language", shown(other)),
+            )
+            .remedy("copy what it needs into it")),
+        },
     }
 }
 
@@ -155,6 +162,8 @@ fn hold_to_original(
         Error::failed(format!("the bundle is not the program that was judged: {why}"))
             .remedy(format!("it is kept in {}", shown(&kept_in)))
     };
+    let own_files: Vec<_> =
+        bundled.program.files.iter().flat_map(|file| file.canonicalize()).collect();
     let ready: Vec<_> =
         (0..prepared.cases.len()).filter(|index| prepared.cases[*index].is_ready()).collect();
     let results = session.pool.map(&ready, |index, worker| -> Attempt<Verdict> {
@@ -167,7 +176,8 @@ fn hold_to_original(
             .iter()
             .filter(|seen| seen.access == Access::Read && seen.stamp.is_some());
         let is_other_code = |file: &&Path| {
-            is_source(&name_of(file))
+            (is_source(&name_of(file)) || ["class", "jar"].contains(&extension_of(file)))
+                && !file.canonicalize().is_ok_and(|real| own_files.contains(&real))
                 && resolve(file) != resolve(&kept_in)
                 && !bundled.program.is_installed(file)
         };
@@ -201,6 +211,18 @@ fn hold_to_original(
     results.into_iter().collect()
 }
 
+/// A class among the `built` files that `text` does not declare. Java's compiler finds those by itself.
+fn foreign_class(built: &[PathBuf], text: &str) -> Option<String> {
+    let tokens = Syntax::Java.tokens(text);
+    let is_declared = |name: &str| {
+        let declares = |word| ["class", "interface", "enum", "record"].contains(&word);
+        tokens.windows(2).any(|pair| declares(pair[0].text) && pair[1].text == name)
+    };
+    let classes =
+        built.iter().filter(|file| extension_of(file) == "class").map(|file| stem_of(file));
+    classes.into_iter().find(|class| !class.contains('$') && !is_declared(class))
+}
+
 /// Builds `text` as `original` is built, in a folder that holds none of the user's other code.
 fn build_alone(
     session: &Session<'_>,
@@ -227,9 +249,12 @@ fn build_alone(
     }
     let why = match session.builder.build(&source, &mut session.pool.first(), session.cancel) {
         Ok(program) => {
-            match program.own_sources().iter().find(|file| !file.starts_with(resolve(&folder))) {
-                Some(file) => format!("it still reads {}", shown(file)),
-                None => return Ok(source),
+            let read =
+                program.own_sources().into_iter().find(|file| !file.starts_with(resolve(&folder)));
+            match (read, foreign_class(&program.files, text)) {
+                (Some(file), _) => format!("it still reads {}", shown(&file)),
+                (_, Some(class)) => format!("it lacks the class {class}"),
+                _ => return Ok(source),
             }
         }
         Err(failure) => wording::compile_error(&failure.into_compile_error()?),
