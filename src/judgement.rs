@@ -237,7 +237,7 @@ impl<'a> Request<'a> {
     }
 }
 
-fn require_cases(problem: &Problem) -> Result<()> {
+pub fn require_cases(problem: &Problem) -> Result<()> {
     if !problem.cases.is_empty() {
         return Ok(());
     }

@@ -203,6 +203,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, 
     let load = || select::problem_and_rest(&catalog, None, args.problem.iter().chain(&args.cases));
     let (problem, globs) = load()?;
     problem.require_writable(OWN_PROBLEM)?;
+    crate::judgement::require_cases(&problem)?;
     let asked =
         Solutions { solutions: args.solution.iter().cloned().collect(), ..Solutions::default() };
     let solutions = select::solutions(&catalog, &problem, &asked, Variants::OnlyIfNoMain)?;
