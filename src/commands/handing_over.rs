@@ -53,6 +53,7 @@ pub fn export(context: &Context<'_>, args: &Export) -> Attempt<Outcome<'static, 
     if let Some(failure) = loaded.failures.first() {
         return Err(failure.error.clone().about(&failure.name).into());
     }
+    let request = export::Request { to: args.to, takes_private: args.private };
     let mut packages = Vec::new();
     for problem in &loaded.problems {
         if resolve(&args.output).starts_with(&problem.origin.dir) {
@@ -68,7 +69,7 @@ pub fn export(context: &Context<'_>, args: &Export) -> Attempt<Outcome<'static, 
             select::selection(&catalog, problem, &Overrides::default(), problem.solutions.clone())?;
         packages.push((
             problem.name.clone(),
-            export::export(&context.session_for(problem)?, whole, args.to, args.private)?,
+            export::export(&context.session_for(problem)?, whole, request)?,
         ));
     }
     let (what, package) = if packages.len() > 1

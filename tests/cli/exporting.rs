@@ -240,3 +240,61 @@ fn a_statement_that_asks_bapctools_for_its_name_is_given_it() {
         "\\problemname{Add \\& go}\nAjoutez.\n"
     );
 }
+
+#[test]
+fn no_link_and_no_generator_takes_a_private_input_along() {
+    let w = sums();
+    w.case("sum/private/x", "777 888\n", "1665\n");
+    w.link("problems/sum/b.in", "private/x.in").write("problems/sum/b.out", "1665\n");
+    w.judge("export sum --to kattis -o one").exits(0).says(&["private/b"]);
+    w.shell("grep -r 777 one/data").exits(1);
+
+    w.write("problems/sum/attachments/note.txt", "")
+        .link("problems/sum/attachments/big.txt", "../private/x.in");
+    w.judge("export sum --to kattis -o two").exits(2).says(&["big.txt, unless you pass --private"]);
+    w.judge("export sum --to kattis -o two --private").exits(0);
+
+    let generated = |name: &str| format!("generate = [{{ name = '{name}', command = 'gen.sh' }}]");
+    w.write("problems/sum/gen.sh", "cat $(dirname $0)/private/x.in");
+    w.write("problems/sum/problem.toml", generated("g"));
+    w.judge("gen sum -o cases").says(&["is made from the private input", "private/g"]);
+    assert!(w.files("cases").iter().all(|file| !file.starts_with('g')));
+    w.write("problems/sum/problem.toml", generated("private/g")).judge("gen sum -o cases").exits(0);
+}
+
+#[test]
+fn what_a_checker_reads_only_when_it_rejects_goes_along() {
+    needs!("python3");
+    let w = Workspace::with_sum();
+    w.write("problems/sum/problem.toml", "checker = 'check.py'")
+        .write("problems/sum/lib/why.py", "M = 'no'");
+    w.write(
+        "problems/sum/check.py",
+        "import sys\nif open(sys.argv[2]).read() != open(sys.argv[3]).read():\n    from lib.why import M\n    sys.exit(M)",
+    );
+    w.judge("export sum --to kattis -o out").exits(0);
+    assert_eq!(w.write("w.sh", "echo 0").verdicts("run -d out -s w.sh"), "WA WA");
+}
+
+#[test]
+fn pictures_and_attachments_get_names_that_a_package_can_have() {
+    needs!("python3");
+    let w = sums();
+    w.write(
+        "problems/sum/statement.md",
+        "<!-- jury only -->\n\n![](my%20fig.png) ![](../../logo.png) ![](gone.png)",
+    );
+    w.write("problems/sum/my fig.png", "fig").write("logo.png", "logo");
+    w.write("problems/sum/attachments/输入.txt", "a")
+        .write("problems/sum/attachments/输出.txt", "b");
+    w.judge("export sum --to domjudge -o out")
+        .exits(0)
+        .says(&["gone.png", "输出.txt is called 2-__.txt"]);
+    assert_eq!(w.files("out/attachments"), ["1-__.txt", "2-__.txt"]);
+    let latex = w.read("out/problem_statement/problem.en.tex");
+    let pictures = latex.split("\\textwidth]{").skip(1).map(|rest| rest.split('}').next().unwrap());
+    let shown: Vec<_> =
+        pictures.map(|name| w.read(&format!("out/problem_statement/{name}"))).collect();
+    assert_eq!(shown, ["fig", "logo"]);
+    w.shell("grep -r 'jury only' out").exits(1);
+}

@@ -5,12 +5,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::path::PathBuf;
 
-use judge_core::error::{Error, Result};
-use judge_core::files::FileSet;
-use judge_core::files::entries;
-use judge_core::files::is_clutter;
-use judge_core::files::is_executable;
-use judge_core::files::name_of;
+use judge_core::error::{Error, Result, shown};
+use judge_core::files::{FileSet, entries, is_clutter, is_executable, name_of};
+use judge_core::model::naming::is_private_file;
 use judge_engine::run::{Prepared, Session};
 use judge_packages::{Problem, Rules};
 use serde_json::Value;
@@ -23,6 +20,13 @@ pub enum Destination {
     Kattis,
     Bapctools,
     Domjudge,
+}
+
+/// What the user asks of an export.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub to: Destination,
+    pub takes_private: bool,
 }
 
 /// Of the problem package format.
@@ -63,6 +67,7 @@ pub struct Draft<'a> {
     pub rules: &'a Rules,
     pub to: Destination,
     pub version: Version,
+    pub takes_private: bool,
     /// Their paths start from the package's folder.
     pub files: FileSet,
     /// The problem's own files and folders that have gone in.
@@ -82,6 +87,8 @@ pub struct Layout {
     pub groups: BTreeMap<String, String>,
     /// The same for each solution, from `submissions/`.
     pub solutions: BTreeMap<String, String>,
+    /// The paths of the files that the statement may take in, from its folder.
+    pub beside_statement: HashSet<String>,
     /// The cases of each group that is worth nothing.
     pub worthless: Vec<Vec<String>>,
 }
@@ -91,7 +98,7 @@ impl<'a> Draft<'a> {
         session: &'a Session<'a>,
         prepared: &'a Prepared<'a>,
         rehearsal: &'a Rehearsal,
-        to: Destination,
+        Request { to, takes_private }: Request,
         version: Version,
     ) -> Self {
         let (problem, rules) = (&*prepared.selection.problem, &prepared.selection.rules);
@@ -104,6 +111,7 @@ impl<'a> Draft<'a> {
             rules,
             to,
             version,
+            takes_private,
             files,
             used,
             layout,
@@ -136,6 +144,10 @@ impl<'a> Draft<'a> {
                 self.copy(&path, &to.join(name_of(&path)));
             }
             return;
+        }
+        if !self.takes_private && is_private_file(from, &self.problem.origin.dir) {
+            return self
+                .refuse(format!("the private file {}, unless you pass --private", shown(from)));
         }
         let overlay = self.problem.overlay.as_ref().filter(|overlay| !overlay.constants.is_empty());
         match overlay.and_then(|overlay| Some((overlay, std::fs::read_to_string(from).ok()?))) {

@@ -21,6 +21,6 @@ mod submissions;
 mod wrapper;
 
 pub use contest::{contest, short_names};
-pub use draft::Destination;
+pub use draft::{Destination, Request};
 pub use package::Package;
 pub use steps::export;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use judge_core::error::Error;
 use judge_core::files::{Access, Blob, Scratch, Sighting, resolve};
 use judge_core::model::naming::is_sample;
-use judge_core::model::{Attempt, Mode, Side, Transcript, Verdict};
-use judge_engine::evaluate::{Contestant, Delivery};
+use judge_core::model::{Abort, Attempt, Mode, Side, Transcript, Verdict};
+use judge_engine::evaluate::{Contestant, Damage, Delivery};
 use judge_engine::run::{self, Event, Options, Prepared, Session, Sink};
 use judge_packages::Selection;
 use judge_report::{Recorder, Report, Rerun, SolutionResult};
@@ -77,11 +77,39 @@ impl Rehearsal {
             }
         }
         rehearsal.watch_solutions(session, prepared)?;
+        rehearsal.watch_rejections(session, prepared)?;
         Ok(rehearsal)
     }
 
     pub fn result(&self, solution: &str) -> Option<&SolutionResult> {
         self.results.iter().find(|result| result.solution == solution)
+    }
+
+    /// A checker may open a file only when it rejects an output, and no solution need be wrong.
+    fn watch_rejections(&mut self, session: &Session<'_>, prepared: &Prepared<'_>) -> Attempt<()> {
+        let (rules, jury) =
+            (&prepared.selection.rules, prepared.jury.as_ref().map_err(Clone::clone)?);
+        let is_asked_alone = !rules.checkers().is_empty() && rules.interactor().is_none();
+        let Some(first) = ready_cases(prepared).first().copied().filter(|_| is_asked_alone) else {
+            return Ok(());
+        };
+        let trial = prepared.open_ready(first)?;
+        let right = trial.answer.as_ref().map(|answer| answer.blob.clone()).unwrap_or_default();
+        let spoilt = Damage::ALL.into_iter().filter_map(|damage| damage.done_to(&right).ok()?);
+        for output in spoilt.chain(["-1\n".into()]) {
+            let (verdict, observed) = session
+                .pool
+                .first()
+                .observe(|worker| jury.verdict_on(rules, &trial, &output, worker, session.cancel));
+            // What it makes of such an output is a matter for `harden`.
+            verdict.err().map(Abort::into_fault).transpose()?;
+            self.read_by_jury.extend(users_files(
+                session,
+                prepared,
+                &Vec::from_iter(observed.sightings),
+            ));
+        }
+        Ok(())
     }
 
     /// Each solution runs on the first case, with no checker. One right solution runs on all, with the jury.

@@ -1,6 +1,6 @@
 //! The steps of an export: check the problem, put the package together, and check the package.
 
-use super::draft::{Destination, Draft, Version};
+use super::draft::{Destination, Draft, Request, Version};
 use super::package::Package;
 use super::reading_back::{self, LeftOut};
 use super::rehearsal::Rehearsal;
@@ -14,13 +14,8 @@ use judge_packages::Selection;
 use judge_report::Finding;
 
 /// `whole` has every case and solution of the problem.
-pub fn export(
-    session: &Session<'_>,
-    whole: Selection,
-    to: Destination,
-    with_private: bool,
-) -> Attempt<Package> {
-    let selection = whole.only(|case| with_private || !is_private(&case.name));
+pub fn export(session: &Session<'_>, whole: Selection, request: Request) -> Attempt<Package> {
+    let selection = whole.only(|case| request.takes_private || !is_private(&case.name));
     let problem = &selection.problem;
     let prepared =
         prepare(session, std::slice::from_ref(&selection), Some(Shard::WHOLE), &mut ())?.remove(0);
@@ -41,12 +36,12 @@ pub fn export(
 
     prepared.jury.as_ref().map_err(Clone::clone)?;
     let rehearsal = Rehearsal::of(session, &prepared)?;
-    let (mut draft, uuid) = first_that_fits(session, &prepared, &rehearsal, to)?;
+    let (mut draft, uuid) = first_that_fits(session, &prepared, &rehearsal, request)?;
     let left_out = reading_back::compare(&draft)?;
     if !left_out.is_empty() {
         let about_version =
-            draft.notes.first().filter(|_| draft.version != to.versions()[0]).cloned();
-        draft = Draft::new(session, &prepared, &rehearsal, to, draft.version);
+            draft.notes.first().filter(|_| draft.version != request.to.versions()[0]).cloned();
+        draft = Draft::new(session, &prepared, &rehearsal, request, draft.version);
         draft.notes.extend(about_version);
         fill(&mut draft, &uuid, &left_out)?;
     }
@@ -54,7 +49,7 @@ pub fn export(
     let mut package = Package::of(draft, uuid);
     let private: Vec<_> =
         problem.cases.iter().map(|case| &case.name).filter(|name| is_private(name)).collect();
-    if !with_private && !private.is_empty() {
+    if !request.takes_private && !private.is_empty() {
         package.notes.push(format!(
             "these private cases are left out, unless you pass --private: {}",
             words::some_of(&private)
@@ -68,11 +63,11 @@ fn first_that_fits<'a>(
     session: &'a Session<'a>,
     prepared: &'a Prepared<'a>,
     rehearsal: &'a Rehearsal,
-    to: Destination,
+    request: Request,
 ) -> Attempt<(Draft<'a>, Uuid)> {
     let (uuid, mut refusals) = (Uuid::of(prepared)?, Vec::<Vec<String>>::new());
-    for version in to.versions() {
-        let mut draft = Draft::new(session, prepared, rehearsal, to, *version);
+    for version in request.to.versions() {
+        let mut draft = Draft::new(session, prepared, rehearsal, request, *version);
         if let Some(first) = refusals.first() {
             let reader =
                 if *version == Version::Current { ", which problemtools cannot open" } else { "" };
@@ -88,7 +83,7 @@ fn first_that_fits<'a>(
         }
         refusals.push(draft.refusals);
     }
-    let target = if to == Destination::Domjudge { "DOMjudge" } else { "a package" };
+    let target = if request.to == Destination::Domjudge { "DOMjudge" } else { "a package" };
     let fewest = refusals.into_iter().min_by_key(Vec::len).unwrap_or_default();
     let message = format!(
         "{} cannot be exported, since {target} cannot express:\n- {}",

@@ -1,5 +1,7 @@
 //! What a file's name says about its part in a case.
 
+use std::path::Path;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Role {
     Input,
@@ -82,6 +84,12 @@ pub fn is_unconfirmed(case: &str) -> bool {
 /// Whether a case's input is kept out of git, and so may be absent.
 pub fn is_private(case: &str) -> bool {
     case.split('/').rev().skip(1).any(|folder| folder == "private")
+}
+
+/// Whether `file` is, or is a link to, one in a `private/` folder of the problem in `dir`.
+pub fn is_private_file(file: &Path, dir: &Path) -> bool {
+    let (Ok(file), Ok(dir)) = (file.canonicalize(), dir.canonicalize()) else { return false };
+    file.strip_prefix(dir).is_ok_and(|inside| is_private(&inside.to_string_lossy()))
 }
 
 /// The role that a folder's name gives the files in it.

@@ -8,7 +8,7 @@ use judge_core::error::{Error, Result, shown};
 use judge_core::files::{
     Blob, Decoded, extension_of, is_clutter, is_executable, read_text, relative,
 };
-use judge_core::model::naming::{UNCONFIRMED, is_private, order_key};
+use judge_core::model::naming::{UNCONFIRMED, is_private, is_private_file, order_key};
 
 use super::listing::{Listing, MAX_CASES};
 use super::matching::{Matching, Pair, pair_up};
@@ -68,8 +68,9 @@ fn cases_in(dir: &Path, listing: Listing) -> Result<Found> {
     let members =
         pairs.iter().flat_map(|pair| pair.inputs.iter().chain(&pair.answers)).chain(&unpaired);
     let members = members.map(|index| &listing.files[*index]);
-    let links: HashSet<_> = listing.links.iter().map(|(link, _)| link).collect();
-    let linked_members: HashSet<_> = members.clone().filter(|file| links.contains(file)).collect();
+    let links: HashSet<_> = listing.links.iter().map(|(link, _)| link.as_path()).collect();
+    let linked_members: HashSet<_> =
+        members.clone().filter(|file| links.contains(file.as_path())).collect();
     let with_cases: HashSet<_> = members.filter_map(|file| file.iter().next()).collect();
     let caseless =
         listing.top_folders.iter().filter(|folder| !with_cases.contains(folder.as_os_str()));
@@ -82,6 +83,13 @@ fn cases_in(dir: &Path, listing: Listing) -> Result<Found> {
         linked: linked.map(|(_, target)| target.clone()).collect(),
         unpaired: unpaired.iter().map(|index| dir.join(&listing.files[*index])).collect(),
         ..Found::default()
+    };
+    // A link to a private input is private too.
+    let leads_to_private = |input: &Path| {
+        let linked = input
+            .strip_prefix(dir)
+            .is_ok_and(|inside| inside.ancestors().any(|step| links.contains(step)));
+        linked && is_private_file(input, dir)
     };
     let mut names = HashSet::new();
     for Pair { name, inputs, answers } in pairs {
@@ -100,6 +108,9 @@ fn cases_in(dir: &Path, listing: Listing) -> Result<Found> {
                 continue;
             }
         };
+        if !is_private && leads_to_private(&case.input) {
+            case.name.insert_str(0, "private/");
+        }
         if !with_args.is_empty() {
             let places = [
                 PathBuf::from(format!("{}.args", case.name)),

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use judge_core::cancel::{Cancelled, stop_if};
-use judge_core::error::{Error, OnFile, Result};
+use judge_core::error::{Error, OnFile, Result, shown};
 use judge_core::files::{
-    Blob, Digest, Hash, Part, Store, hash_blob, remove_tree, write_atomically,
+    Access, Blob, Digest, Hash, Part, Store, hash_blob, remove_tree, write_atomically,
 };
+use judge_core::model::naming::is_private;
 use judge_core::model::{Attempt, Finding, FindingKind};
+use judge_packages::Problem;
 use judge_sandbox::{Observed, Worker};
 use judge_toolchain::cache::{Cache, Row, Table};
 use parking_lot::Mutex;
@@ -19,7 +21,7 @@ use crate::evaluate::{BuiltGenerator, Generated, Jury, Reference};
 use crate::run::session::Session;
 
 pub fn make_inputs(session: &Session<'_>, prepared: &mut Prepared<'_>) -> Result<(), Cancelled> {
-    let shelves = Shelves::new(session, prepared.name());
+    let shelves = Shelves::new(session, &prepared.selection.problem);
     let rules = &prepared.selection.rules;
     let wanted: Vec<_> = prepared
         .cases
@@ -110,7 +112,7 @@ pub fn make_answers(
     prepared: &mut Prepared<'_>,
     jury: &Jury,
 ) -> Result<(), Cancelled> {
-    let shelves = Shelves::new(session, prepared.name());
+    let shelves = Shelves::new(session, &prepared.selection.problem);
     let rules = &prepared.selection.rules;
     let interactor = rules.interactor().map(|_| jury.identity());
     let wanted: Vec<_> = prepared
@@ -166,6 +168,7 @@ struct Order<'a> {
 struct Shelves<'a> {
     session: &'a Session<'a>,
     problem: &'a str,
+    private_inputs: Vec<PathBuf>,
     by_maker: Mutex<HashMap<String, GeneratedCache>>,
 }
 
@@ -176,8 +179,10 @@ struct GeneratedCache {
 }
 
 impl<'a> Shelves<'a> {
-    fn new(session: &'a Session<'a>, problem: &'a str) -> Self {
-        Self { session, problem, by_maker: Mutex::default() }
+    fn new(session: &'a Session<'a>, problem: &'a Problem) -> Self {
+        let private = problem.cases.iter().filter(|case| is_private(&case.name));
+        let private_inputs = private.filter_map(|case| case.input.canonicalize().ok()).collect();
+        Self { session, problem: &problem.name, private_inputs, by_maker: Mutex::default() }
     }
 
     fn with_shelf<T>(&self, maker: &str, work: impl FnOnce(&mut GeneratedCache) -> T) -> T {
@@ -208,7 +213,14 @@ impl<'a> Shelves<'a> {
             return Ok(paths);
         }
         let (made, observed) = worker.observe(make);
+        let secret = self.private_input_in(&observed).filter(|_| !is_private(order.case));
         self.with_shelf(&order.maker, |shelf| shelf.observed.add(observed));
+        if let Some(file) = secret {
+            let message = format!("{} is made from the private input {file}", order.case);
+            return Err(Error::usage(message)
+                .remedy(format!("name the case private/{}", order.case))
+                .into());
+        }
         let blobs = made?;
         if let Some(wanted) = order.sha256 {
             verify(&blobs[0], wanted)?;
@@ -222,6 +234,14 @@ impl<'a> Shelves<'a> {
         let row = inputs_unchanged().then_some(Row { key: order.key, value: hashes });
         self.with_shelf(&order.maker, |shelf| shelf.added.push((order.case.into(), row)));
         Ok(paths)
+    }
+
+    fn private_input_in(&self, observed: &Observed) -> Option<String> {
+        let read = observed.sightings.iter().filter(|seen| seen.access == Access::Read);
+        let mut files = read
+            .filter(|_| !self.private_inputs.is_empty())
+            .filter_map(|seen| seen.path().canonicalize().ok());
+        files.find(|file| self.private_inputs.contains(file)).map(|file| shown(&file))
     }
 
     fn save(self) {
