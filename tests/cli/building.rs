@@ -231,3 +231,48 @@ fn a_rust_module_that_appears_in_its_other_place_drops_the_build() {
     w.write("a1.in", "").write("a1.out", "1\n").judge("a.rs -t 30").exits(0);
     w.write("m.rs", "pub const N: u8 = 2;").judge("a.rs").exits(1).says(&["CE"]);
 }
+
+/// How many builds of a `check` took place in a JVM that stays.
+fn shared_builds(w: &Workspace, flags: &str) -> usize {
+    let said = w.shell(&format!("JUDGE_LOG=debug judge check -j 1 {flags}")).exits(0);
+    let is_shared = |line: &&str| line.contains("JudgeCompiler.java") && line.contains("Code(0)");
+    said.stderr.lines().filter(is_shared).count()
+}
+
+#[test]
+fn java_sources_that_share_a_compiler_are_built_as_they_are_alone() {
+    needs!("javac");
+    let w = Workspace::new();
+    if w.lacks_sandbox() {
+        return;
+    }
+    let main = |expected: &str, value: &str| {
+        format!(
+            "// judge: expect {expected}\nimport java.util.*;\npublic class Main {{ public static void main(String[] a) {{ System.out.println({value}); }} }}"
+        )
+    };
+    // The class in the workspace comes before the library's of that name.
+    let helper = |value: u32| format!("class Random {{ int nextInt() {{ return {value}; }} }}");
+    w.write("lib/Random.java", helper(3))
+        .append("judge.toml", "[languages.java]\nbuild_flags = ['-sourcepath', 'lib']\n");
+    w.case("p/1", "\n", "3\n").write("solutions/p/a.java", main("AC", "3"));
+    w.write("solutions/p/b.java", main("WA", "4")).write("solutions/p/c.java", main("CE", "three"));
+    w.write("solutions/p/d.java", main("AC", "new Random().nextInt()"));
+    assert_eq!(shared_builds(&w, ""), 2);
+    w.write("lib/Random.java", helper(5)).judge("check -j 1").exits(1).says(&["d.java"]);
+    w.write("lib/Random.java", helper(3));
+    assert_eq!(shared_builds(&w, "--cold --fresh"), 0);
+}
+
+#[test]
+fn kotlin_sources_share_a_compiler_and_keep_their_warnings() {
+    needs!("kotlinc");
+    let w = Workspace::new();
+    if w.lacks_sandbox() {
+        return;
+    }
+    w.case("p/1", "\n", "3\n").write("solutions/p/a.kt", "fun main() { println(3) }");
+    w.write("solutions/p/b.kt", "// judge: expect WA\nfun main() { val idle = 1; println(4!!) }");
+    assert_eq!(shared_builds(&w, ""), 1);
+    w.judge("run -s solutions/p/b.kt").exits(1).says(&["b.kt:2:", "warning"]);
+}

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_core::files::{Hash, Sighting, without_dots};
+use judge_core::files::{Digest, Hash, Sighting, without_dots};
 use judge_core::model::{Limits, MIB, Measurement};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -27,6 +27,7 @@ use crate::policy::Policy;
 pub const MAX_PROCESSES: usize = 256;
 pub const MAX_THREADS: usize = 2048;
 pub const MAX_FILES: usize = 10_000;
+const LONGEST_ARGUMENTS: usize = 4096;
 
 /// The signals that people and systems send to end a program, and that no fault in it raises.
 pub const OUTSIDE_SIGNALS: [i32; 5] =
@@ -136,6 +137,22 @@ impl Job {
             is_observed: false,
             needs: Arc::default(),
         }
+    }
+
+    /// Makes it a request to the JVM that its command starts, which stays for the next such job.
+    /// `None` if `arguments` are too long for that.
+    pub fn sent_to_jvm(mut self, arguments: Vec<OsString>) -> Option<Self> {
+        self.hosting = Some(Hosting { kind: HostKind::Jvm, words: self.argv.len() });
+        self.host =
+            Some(Digest::hash(&(&self.argv, &self.env, &self.folder, &self.policy, self.limits)));
+        self.argv.extend(arguments);
+        self.fits_a_request().then_some(self)
+    }
+
+    /// A host reads a run's arguments in one piece.
+    pub(super) fn fits_a_request(&self) -> bool {
+        let arguments = &self.argv[self.hosting.map_or(0, |hosting| hosting.words)..];
+        arguments.iter().map(|word| word.len() + 1).sum::<usize>() <= LONGEST_ARGUMENTS
     }
 }
 

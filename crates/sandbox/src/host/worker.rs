@@ -25,6 +25,8 @@ pub struct Worker {
     pub isolation: Isolation,
     pub solution_folder: Folder,
     pub tool_folder: Folder,
+    /// For a compiler that stays from one build to the next.
+    pub build_folder: Folder,
     observation: Option<Observation>,
     /// A program that dies of this signal is taken to have sent it itself.
     own_signal: Option<i32>,
@@ -63,6 +65,7 @@ impl Worker {
             isolation,
             solution_folder: folder("solution"),
             tool_folder: folder("tool"),
+            build_folder: folder("build"),
             observation: None,
             own_signal: None,
             turn: None,

@@ -17,6 +17,7 @@ use super::cargo::run::CargoRun;
 use super::commands::command;
 use super::commands::environment::{ProgramEnvironment, Secrets};
 use super::compiling::diagnose::BuildFailure;
+use super::compiling::shared_jvm::SharedJvms;
 use super::compiling::{compile, staging};
 use super::context::BuildContext;
 use super::profile::Profile;
@@ -33,6 +34,7 @@ pub struct Builder {
     cache: Arc<Cache>,
     environment: ProgramEnvironment,
     profile: Profile,
+    shared_jvms: SharedJvms,
     built: Mutex<HashMap<Source, Arc<OnceLock<BuildResult>>>>,
 }
 
@@ -48,6 +50,7 @@ impl Builder {
             environment: ProgramEnvironment::new(workspace, &cache, secrets, profile),
             cache,
             profile,
+            shared_jvms: SharedJvms::default(),
             built: Mutex::default(),
         }
     }
@@ -75,6 +78,7 @@ impl Builder {
             cache: &self.cache,
             environment: &self.environment,
             profile: self.profile,
+            shared_jvms: &self.shared_jvms,
             worker,
             cancel,
         };

@@ -16,6 +16,7 @@ use super::artifact::{Artifact, WARNINGS};
 use super::commands::environment::ProgramEnvironment;
 use super::commands::toolchain::Toolchain;
 use super::compiling::diagnose::{self, BuildFailure};
+use super::compiling::shared_jvm::SharedJvms;
 use super::profile::Profile;
 use super::program::Program;
 use crate::cache::Cache;
@@ -33,6 +34,7 @@ pub struct BuildContext<'a> {
     pub cache: &'a Cache,
     pub environment: &'a ProgramEnvironment,
     pub profile: Profile,
+    pub shared_jvms: &'a SharedJvms,
     pub worker: &'a mut Worker,
     pub cancel: Cancel<'a>,
 }
@@ -99,7 +101,7 @@ impl BuildContext<'_> {
         Ok(breach_of(&finished.run, &job.limits).is_none())
     }
 
-    fn keep_warnings(&self, build: &Finished, artifact: &Path) -> Result<(), Error> {
+    pub fn keep_warnings(&self, build: &Finished, artifact: &Path) -> Result<(), Error> {
         let log = diagnose::log(build, artifact, self.root());
         if build.run.exit != Exit::Code(0) || !log.to_lowercase().contains("warning") {
             return Ok(());

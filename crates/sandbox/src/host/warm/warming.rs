@@ -17,8 +17,7 @@ use crate::protocol::{HostKind, Hosting, Job};
 const COLD_RUNS_FIRST: u32 = 3;
 /// After a run this long, a start is too small a part of the time to be worth saving.
 const LONG_RUN: Duration = Duration::from_millis(400);
-/// A host reads a request in one piece.
-const LONGEST_ARGUMENTS: usize = 4096;
+
 /// On a longer input, time and memory matter, and a shortcut measures them only roughly.
 const LONGEST_SHORTCUT_INPUT: u64 = 64 * 1024;
 /// A shortcut is held to a plain run at runs 1, 2, 4 and so on, and in the end this often.
@@ -86,6 +85,10 @@ impl Warming {
 
     pub fn forbid(&mut self) {
         self.folder = None;
+    }
+
+    pub fn is_allowed(&self) -> bool {
+        self.folder.is_some()
     }
 
     /// Has even a program's first run be warm.
@@ -177,8 +180,7 @@ impl Warming {
             warm_runs: 0,
             policies: [job.policy.clone(), Arc::new(Policy::clone(&job.policy).reveal([&code]))],
         });
-        let arguments: usize = job.argv[words..].iter().map(|word| word.len() + 1).sum();
-        if history.cold_runs_due > 0 || arguments > LONGEST_ARGUMENTS {
+        if history.cold_runs_due > 0 || !job.fits_a_request() {
             history.cold_runs_due = history.cold_runs_due.saturating_sub(1);
             return Some(key);
         }

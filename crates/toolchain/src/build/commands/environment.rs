@@ -100,9 +100,14 @@ impl ProgramEnvironment {
         self.policy.clone().installed(installed).installed(folders)
     }
 
-    /// For running the script `main`: the programs on the PATH, and the user's code. That is anywhere
-    /// in the workspace, or else in the repository or the current folder that `main` lies in.
+    /// For running the script `main`: the programs on the PATH, and the user's code.
     pub fn for_script(&self, main: &Path) -> Policy {
+        self.for_project(main).join(&self.around(main))
+    }
+
+    /// What all the scripts of a project share. The user's code is anywhere in the workspace, or
+    /// else in the repository or the current folder that `main` lies in.
+    pub fn for_project(&self, main: &Path) -> Policy {
         let is_project = |folder: &&Path| {
             folder.parent().is_some() && !home().is_some_and(|home| home.starts_with(folder))
         };
@@ -110,7 +115,7 @@ impl ProgramEnvironment {
         let repository = folders().find(|folder| folder.join(".git").exists());
         let here = folders().find(|folder| *folder == self.here);
         let code = self.root.as_deref().or(repository).or(here);
-        self.with_search_path().join(&self.around(main)).read(code).list(code)
+        self.with_search_path().read(code).list(code)
     }
 
     /// For building `main`. With no workspace, a library may also lie beside `main`'s folder.

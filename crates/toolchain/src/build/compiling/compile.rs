@@ -5,13 +5,12 @@ use crate::build::sources::project;
 use std::ffi::OsString;
 use std::path::Path;
 
-use judge_core::error::OnFile;
-use judge_core::files::{Access, Decoded};
+use judge_core::files::Access;
 use judge_sandbox::{Job, Observed};
 
 use super::diagnose::BuildFailure;
 use super::plan::BuildPlan;
-use super::{depfile, header, stand_in};
+use super::{depfile, header, shared_jvm, stand_in};
 use crate::build::artifact::{Artifact, ArtifactCache, Inputs};
 use crate::build::context::BuildContext;
 use crate::build::profile::Profile;
@@ -92,12 +91,7 @@ fn compile(
     let mut observed = Observed::default();
     observed.look_at(&code.main, Access::Read);
     context.cache.note(&observed);
-    let mut values = plan.placeholders(folder);
-    if let Some(name) = plan.copy_name() {
-        let copy = folder.join(name);
-        Decoded::open(&code.main, false)?.blob.save(&copy).writing(&copy)?;
-        values.sources[0] = copy.into();
-    }
+
     let header = header::precompiled(context, plan)?;
     let header_folder = header.as_ref().map(|header| &header.folder);
     let mut flags: Vec<_> = plan.stack_flags().iter().map(OsString::from).collect();
@@ -115,7 +109,14 @@ fn compile(
     let module = project::module_root(&code.main);
     let packages = module.unwrap_or(project::package_root(&code.main));
     let policy = policy.read([packages]).read(&code.others).list([packages]);
-    let mut job = plan.job(context, &values, flags, policy)?;
+    let policy = plan.build.allow(policy);
+    if flags.is_empty()
+        && let Some(read) = shared_jvm::compile(context, plan, &policy, folder)?
+    {
+        observed.add(read);
+        return Ok(observed.into());
+    }
+    let mut job = plan.job(context, &plan.with_source_in(folder)?, flags, policy)?;
     job.start = module.map(OsString::from);
     job.needs = header_folder.into_iter().chain([&code.main]).cloned().collect();
     // A build that fails is run again under observation, to learn what it lacked.

@@ -5,5 +5,6 @@ pub mod depfile;
 pub mod diagnose;
 pub mod header;
 pub mod plan;
+pub mod shared_jvm;
 pub mod staging;
 pub mod stand_in;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_core::error::{OnFile, Result};
-use judge_core::files::{Part, extension_of, name_of, source_text};
+use judge_core::files::{Decoded, Part, extension_of, name_of, source_text};
 use judge_core::model::Limits;
 use judge_sandbox::{Job, Policy};
 
@@ -107,6 +107,17 @@ impl<'a> BuildPlan<'a> {
             main_class: &self.classes.main,
             root: &self.root,
         }
+    }
+
+    /// As [`Self::placeholders`], once `dir` has the copy of the source that the build may need.
+    pub fn with_source_in<'b>(&'b self, dir: &'b Path) -> Result<Placeholders<'b>> {
+        let mut values = self.placeholders(dir);
+        if let Some(name) = self.copy_name() {
+            let copy = dir.join(name);
+            Decoded::open(&self.code.main, false)?.blob.save(&copy).writing(&copy)?;
+            values.sources[0] = copy.into();
+        }
+        Ok(values)
     }
 
     /// The job that builds into `values.dir`, with `flags` after the program's name.
