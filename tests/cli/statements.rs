@@ -73,6 +73,23 @@ fn another_answer_is_not_called_wrong_where_any_will_do() {
 }
 
 #[test]
+fn what_all_right_answers_share_is_still_compared() {
+    let any = "If there are several answers, print any of them.";
+    let sections = [
+        ("In the first line print the minimum number of steps. Then print them.", "4", "3; echo 9"),
+        ("Print the steps. If there is no way, print \"Stuck here\".", "Stuck here", "4"),
+        ("Print the steps, or -1.", "-1", "4"),
+    ];
+    for (section, wrong, other) in sections {
+        let w = Workspace::new();
+        let page = page("", "").replace("Print the count.", &format!("{section} {any}"));
+        w.write("a.sh", "").write("../page", page).judge("add a.sh --statement ../page").exits(0);
+        assert_eq!(w.write("a.sh", format!("echo {wrong}")).verdicts("a.sh"), "WA", "{section}");
+        assert_eq!(w.write("a.sh", format!("echo {other}")).verdicts("a.sh"), "UNCHECKED");
+    }
+}
+
+#[test]
 fn a_statement_is_found_beside_the_source_or_in_its_comment() {
     needs!("python3");
     let text = page("", "");

@@ -4,7 +4,7 @@ use judge_input::tree::Term;
 use judge_input::{DECIMAL_UNIT, Operator};
 
 use crate::page::{Page, Section};
-use crate::phrases::find_in;
+use crate::phrases::{find_in, has_phrase};
 use crate::text::{Token, sentences};
 
 /// The limits stand at the top of a page, or in a box at its side.
@@ -18,8 +18,16 @@ pub struct Judging {
     pub ignores_case: bool,
     /// The sentence which says that any valid answer will do.
     pub many_answers: Option<String>,
-    /// The words with which an output says that there is no answer, in lower case.
-    pub refusals: Vec<String>,
+    pub common: CommonToAnswers,
+}
+
+/// What all the right answers to one input share, even where there are many.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CommonToAnswers {
+    /// The words, in lower case, that start a line which says whether there is an answer at all.
+    pub verdict_words: Vec<String>,
+    /// The first line is the best value, and the rest shows how to get it.
+    pub starts_with_optimum: bool,
 }
 
 impl Judging {
@@ -32,14 +40,10 @@ impl Judging {
             if !matches!(section, Section::Output | Section::Story) {
                 continue;
             }
-            for sentence in sentences(text) {
-                judging.refusals.extend(
-                    sentence
-                        .tokens
-                        .iter()
-                        .filter(|_| *section == Section::Output)
-                        .filter_map(refusal),
-                );
+            for (place, sentence) in sentences(text).into_iter().enumerate() {
+                if *section == Section::Output {
+                    judging.common.add(&sentence.tokens, place == 0);
+                }
                 for found in find_in("output", &sentence.tokens) {
                     match found.meaning {
                         "tolerance" => {
@@ -85,12 +89,39 @@ impl Judging {
     }
 }
 
-fn refusal(token: &Token) -> Option<String> {
-    let text = match token {
-        Token::Word(text) | Token::Quotation(text) => text.to_lowercase(),
-        other => other.term()?.constant()?.to_string(),
-    };
-    ["no", "impossible", "-1"].contains(&text.as_str()).then_some(text)
+impl CommonToAnswers {
+    /// `tokens` are a sentence of the output's section.
+    fn add(&mut self, tokens: &[Token], is_first: bool) {
+        self.starts_with_optimum |= is_first && has_phrase("answers", "optimum", tokens);
+        let denies_an_answer = has_phrase("answers", "none", tokens);
+        let verdict_word = |token: &Token| {
+            let text = match token {
+                Token::Word(text) | Token::Quotation(text) => text.to_lowercase(),
+                other => other.term()?.constant()?.to_string(),
+            };
+            let word = text.split_whitespace().next()?;
+            let is_quoted = denies_an_answer
+                && matches!(token, Token::Quotation(_))
+                && word.starts_with(char::is_alphabetic);
+            (is_quoted || ["no", "impossible", "-1"].contains(&word)).then(|| word.to_owned())
+        };
+        self.verdict_words.extend(tokens.iter().filter_map(verdict_word));
+    }
+
+    /// Whether two outputs that first differ in these words, at the start of a line, cannot both be right.
+    pub fn rules_out_one(&self, words: [&str; 2]) -> bool {
+        let words = words.map(str::to_lowercase);
+        words[0] != words[1] && words.iter().any(|word| self.verdict_words.contains(word))
+    }
+
+    /// The same for two outputs that start so.
+    pub fn rules_out_one_start(&self, starts: [&[u8]; 2]) -> bool {
+        let value = |start: &[u8]| {
+            String::from_utf8_lossy(start).lines().next()?.trim().parse::<i128>().ok()
+        };
+        self.starts_with_optimum
+            && matches!(starts.map(value), [Some(one), Some(other)] if one != other)
+    }
 }
 
 fn number(term: &Term) -> Option<f64> {

@@ -24,7 +24,7 @@ use judge_core::error::{Error, Result};
 use judge_input::Format;
 
 use facts::Account;
-pub use judging::Judging;
+pub use judging::{CommonToAnswers, Judging};
 use markup::Markup;
 pub use page::Sample;
 use page::{Page, Section};

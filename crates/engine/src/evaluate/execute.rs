@@ -6,9 +6,8 @@ use judge_core::error::Result;
 use judge_core::files::Blob;
 use judge_core::model::naming::Role;
 use judge_core::model::{
-    Attempt, Exit, Fault, Limits, Measurement, Note, Stop, Verdict, breach_of,
+    Attempt, Exit, Fault, Limits, Measurement, Mismatch, Note, Stop, Verdict, breach_of,
 };
-use judge_core::model::{Found, Mismatch};
 use judge_packages::OutputCheck;
 use judge_sandbox::Pace;
 use judge_sandbox::{Worker, rule_out_lost_files};
@@ -275,12 +274,14 @@ impl Contestant<'_> {
             Some(at) => Some((at, mismatch(output, answer, at, &rules)?)),
             None => None,
         };
-        let refuses = |side: &Found| self.rules.refusals.contains(&side.word.to_lowercase());
-        let differs_in_kind = matches!(
-            &difference,
-            Some((_, Mismatch::At { column: 1, expected, got, .. })) if refuses(expected) != refuses(got)
-        );
-        let is_one_of_many = rules.is_one_of_many && !output.is_empty() && !differs_in_kind;
+        let common = &self.rules.common_to_answers;
+        let is_ruled_out = || -> Result<bool> {
+            Ok(matches!(
+                &difference,
+                Some((_, Mismatch::At { column: 1, expected, got, .. })) if common.rules_out_one([&expected.word, &got.word])
+            ) || common.rules_out_one_start([&output.head(64)?, &answer.head(64)?]))
+        };
+        let is_one_of_many = rules.is_one_of_many && !output.is_empty() && !is_ruled_out()?;
         Ok(Assessment::Compared { parts: compared.parts, difference, is_one_of_many })
     }
 

@@ -9,6 +9,7 @@ use judge_core::compare::{Comparison, Spacing, Tolerance, without_labels};
 use judge_core::error::Result;
 use judge_core::files::{Blob, read_text};
 use judge_core::model::{CreditRules, MIB, Unsupported};
+use judge_statement::CommonToAnswers;
 use judge_toolchain::build::outline;
 use judge_toolchain::config::{NamedFiles, Protocol, Settings};
 
@@ -33,8 +34,8 @@ pub struct Rules {
     pub unread: Option<Vec<String>>,
     /// The statement allows several answers, and nothing can check one. So a difference proves nothing.
     pub has_many_answers: bool,
-    /// The words that say that there is no answer. Even then, only one side of that can be right.
-    pub refusals: Vec<String>,
+    /// A difference in this proves something even then.
+    pub common_to_answers: CommonToAnswers,
     /// How many times a checker or interactor may have the solution run on one case.
     pub passes: usize,
     pub credit: CreditRules,
@@ -159,7 +160,7 @@ impl Default for Rules {
             format: None,
             unread: None,
             has_many_answers: false,
-            refusals: Vec::new(),
+            common_to_answers: CommonToAnswers::default(),
             puzzle: None,
             passes: 1,
             credit: CreditRules::default(),

@@ -91,8 +91,8 @@ impl Problem {
             // A statement that cannot be read is reported by the commands that need it.
             let found = self.statement(source).ok().flatten();
             let judging = found.map(|found| found.statement.judging()).unwrap_or_default();
-            (self.rules.has_many_answers, self.rules.refusals) =
-                (judging.many_answers.is_some(), judging.refusals);
+            (self.rules.has_many_answers, self.rules.common_to_answers) =
+                (judging.many_answers.is_some(), judging.common);
         }
     }
 }
@@ -106,7 +106,7 @@ impl Selection {
         }
         let settings = flags.clone().or(&problem.origin.settings).or(&found.settings());
         self.rules = self.rules.clone().with(&settings, &problem.name);
-        self.rules.refusals = found.statement.judging().refusals;
+        self.rules.common_to_answers = found.statement.judging().common;
         self.rules.has_many_answers = problem.leaves_answers_to_the_statement()
             && self.rules.needs_answers()
             && flags.compare.is_none()

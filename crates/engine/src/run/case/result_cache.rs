@@ -28,7 +28,9 @@ impl ResultCache {
             return None;
         }
         let rules = contestant.rules;
-        let judging = (rules.handover(), rules.passes, rules.credit, session.pool.is_cold());
+        let common = rules.has_many_answers.then(|| format!("{:?}", rules.common_to_answers));
+        let judging =
+            (rules.handover(), common, rules.passes, rules.credit, session.pool.is_cold());
         let limits = (
             contestant.limits,
             rules.limits.output,
