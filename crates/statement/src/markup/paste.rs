@@ -9,7 +9,18 @@ const ZERO_WIDTH: char = '\u{200b}';
 
 pub fn repaired(text: &str, is_doubled: bool) -> String {
     let text = without_echoes(&with_scripts(&text.chars().map(usual_letter).collect::<String>()));
-    if is_doubled { undoubled(&text) } else { text }
+    without_limits_of_sums(&if is_doubled { undoubled(&text) } else { text })
+}
+
+/// A sum over all places comes as `∑i=1nai`.
+fn without_limits_of_sums(text: &str) -> String {
+    let mut parts = text.split('∑');
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let has_limits = matches!(part.as_bytes(), [b'i' | b'j', b'=', b'1', b'a'..=b'z', ..]);
+        kept += &format!("∑{}", if has_limits { &part[4..] } else { part });
+    }
+    kept
 }
 
 /// Whether the page has a comparison twice in a row, as in `1≤n≤91≤n≤9`.

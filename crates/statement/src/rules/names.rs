@@ -68,6 +68,14 @@ impl<'a> Names<'a> {
             Term::Name(name) => name.text.len() == 2 && name.text.ends_with('i') && !has_subscripts,
             _ => false,
         };
+        // One such word in a story could be a name.
+        let flat_sentences =
+            account.sentences.iter().filter(|(_, sentence)| !sentence.text.contains(['_', '[']));
+        let formulas = flat_sentences
+            .flat_map(|(_, sentence)| &sentence.tokens)
+            .flat_map(|token| token.claims().iter().chain(token.term()));
+        let flat_parts: HashSet<_> =
+            formulas.flat_map(leaves).filter(shows_loss).map(Term::to_string).collect();
         // Nobody limits a sum over all tests to just 106, or takes remainders by 109+7.
         let limits_a_sum =
             account.facts.iter().flat_map(|fact| fact.claim.links()).any(|(sum, _, limit)| {
@@ -83,6 +91,7 @@ impl<'a> Names<'a> {
                     || has_modulus
                     || exponents.iter().any(|exponent| *exponent >= 12)
                     || exponents.len() > 1
+                    || flat_parts.len() > 1
                     || parts.iter().any(shows_loss) =>
             {
                 Scripts::Lost
