@@ -5,7 +5,8 @@
 
 use std::collections::HashSet;
 
-use judge_input::tree::Term;
+use judge_input::Operator;
+use judge_input::tree::{Sign, Term};
 
 use super::claims::function;
 use super::{Draft, Kind, Rule};
@@ -89,6 +90,9 @@ impl Draft<'_> {
                 }
             }
         }
+        for id in self.fields().filter(|id| self.is_count(*id)).collect::<Vec<_>>() {
+            self.doubt_parity(id);
+        }
         // "You are given a tree" says much of a list of parents.
         let has_tree =
             self.has_parents() || edges.iter().any(|edges| self.is_required(edges, "tree"));
@@ -97,6 +101,19 @@ impl Draft<'_> {
             .filter(|sentence| !has_tree && self.account.sentences[*sentence].0 == Section::Input)
         {
             self.leave(sentence, "it may say that the parents make a tree");
+        }
+    }
+
+    fn doubt_parity(&mut self, id: FieldId) {
+        for (parity, remainder) in [("even", 0), ("odd", 1)] {
+            let Some(sentence) = self.mention(parity, false) else { continue };
+            let of_two = Term::name(self.name(id)).apply(Operator::Remainder, Term::Integer(2));
+            let rule = Rule::new(of_two.compare(Sign::Equal, Term::Integer(remainder)), sentence);
+            let is_counting_tests = id == 0 && self.account.plan.has_tests;
+            let is_required = self.rules.iter().any(|known| known.term == rule.term);
+            if !is_counting_tests && !is_required && self.holds(&rule) == Some(true) {
+                self.leave(sentence, &format!("it may say that {} is {parity}", self.name(id)));
+            }
         }
     }
 
