@@ -262,6 +262,9 @@ fn java_sources_that_share_a_compiler_are_built_as_they_are_alone() {
     w.write("lib/Random.java", helper(5)).judge("check -j 1").exits(1).says(&["d.java"]);
     w.write("lib/Random.java", helper(3));
     assert_eq!(shared_builds(&w, "--cold --fresh"), 0);
+    // Only javac's own command knows what this `*` means.
+    w.write("judge.toml", w.read("judge.toml").replace("'lib'", "'lib', '-cp', 'none/*'"));
+    assert_eq!(shared_builds(&w, ""), 0);
 }
 
 #[test]

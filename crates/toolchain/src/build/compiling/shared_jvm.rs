@@ -91,6 +91,12 @@ fn may_read(policy: &Policy, seen: &Sighting) -> bool {
 
 /// `job`, as a request to the JVM that the compiler's own command would start.
 fn in_shared_jvm(context: &BuildContext<'_>, mut job: Job, compiler: &Path) -> Option<Job> {
+    // Only the compiler's own command expands the `*` of a class path.
+    let class_path =
+        job.env.iter().filter(|variable| variable.as_bytes().starts_with(b"CLASSPATH="));
+    if class_path.chain(&job.argv).any(|word| word.as_bytes().contains(&b'*')) {
+        return None;
+    }
     let real = compiler.canonicalize().ok()?;
     let kotlin_home = real.ancestors().nth(2).filter(|_| name_of(compiler) == "kotlinc");
     let java = match (kotlin_home, std::env::var_os("JAVA_HOME")) {
