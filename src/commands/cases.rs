@@ -11,9 +11,11 @@ use judge_author::cases::{self, NewAnswers, NewCase};
 use judge_core::cancel::stop_if;
 use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::{Blob, FileSet, Overwrite, decode, visible};
+use judge_core::model::naming::{is_private, is_private_file};
 use judge_core::model::{Attempt, words};
 use judge_packages::{Invocation, Problem, free_name};
 use judge_report::outcomes::{self, Removed, Written};
+use judge_report::wording::is_log_public;
 use judge_report::{Outcome, Paint, with_row};
 use judge_toolchain::config::Personal;
 
@@ -72,7 +74,14 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<Outcome<'static, Writte
                 .into());
         }
     };
-    let mut new = NewCase { name, is_generated: args.generate.is_some(), ..NewCase::default() };
+    let is_private_copy =
+        args.input.as_deref().is_some_and(|file| is_private_file(file, &context.workspace.root));
+    let mut new = NewCase {
+        name,
+        is_generated: args.generate.is_some(),
+        is_private_copy,
+        ..NewCase::default()
+    };
     if let Some(path) = &args.answer_from {
         let source = select::solution(&catalog, &problem, path)?.runnable()?.clone();
         new.reference = Some(
@@ -220,10 +229,12 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, 
         solution,
         (&globs, global.force),
         |case, answer| {
-            global.say(answer.map_or_else(
-                |failure| Ok(with_row(failure)),
-                |answer| quoted(&case.name, answer),
-            )?);
+            let is_withheld = is_private(&case.name) && is_log_public();
+            global.say(match answer {
+                _ if is_withheld => format!("{}: {}", case.name, words::WITHHELD),
+                Ok(answer) => quoted(&case.name, answer)?,
+                Err(failure) => with_row(failure),
+            });
             Ok(())
         },
     )?;

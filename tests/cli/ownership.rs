@@ -154,3 +154,26 @@ fn a_bundle_that_was_edited_is_not_replaced() {
     w.append("b.c", "// a late fix").judge("bundle a.c -o b.c").exits(2).says(&["--force"]);
     assert!(w.read("b.c").ends_with("a late fix"));
 }
+
+#[test]
+fn removing_a_case_leaves_its_namesakes() {
+    let w = Workspace::with_sum();
+    w.case("sum/A", "3 3\n", "6\n").case("sum/a", "4 4\n", "8\n");
+    w.write("problems/sum/b.in", "1 1\n")
+        .write("problems/sum/b.ans", "2\n")
+        .script("problems/sum/b.out", "");
+    w.judge("remove sum A b").exits(0);
+    assert_eq!(
+        w.files("problems/sum"),
+        ["1.in", "1.out", "2.in", "2.out", "a.in", "a.out", "b.out"]
+    );
+}
+
+#[test]
+fn an_old_answer_does_not_become_a_new_inputs_unasked() {
+    let w = Workspace::with_sum();
+    w.write("problems/sum/x.ans", "77\n").write("problems/sum/stress-1.ans", "77\n");
+    w.shell("echo 4 4 | judge add sum x").exits(2).says(&["x.ans is there already"]);
+    w.write("problems/sum/unconfirmed/stress-1.in", "4 4\n").judge("confirm sum").exits(0);
+    assert!(w.path("problems/sum/stress-2.in").exists());
+}

@@ -64,3 +64,36 @@ fn what_is_made_from_it_is_private_too() {
     w.judge("remove day sample").exits(0);
     w.judge("format day --write").exits(2).says(&["only private inputs"]);
 }
+
+#[test]
+fn a_failing_reference_or_accept_shows_it_in_no_log() {
+    needs!("git");
+    let w = with_private_case();
+    w.judge("stress day -s brute.sh -r solutions/day.sh --json").exits(3).omits(SECRET);
+    std::fs::remove_file(w.path("problems/day/private/real.out")).unwrap();
+    w.shell("GITHUB_ACTIONS=true judge accept day").says(&["private/real"]).omits(SECRET);
+}
+
+#[test]
+fn what_a_generator_makes_of_it_is_private() {
+    needs!("git");
+    let w = with_private_case();
+    w.write("problems/day/gen.sh", "echo $1 $(cat $(dirname $0)/private/real.in)");
+    w.judge("stress day -r brute.sh -g problems/day/gen.sh -n 5")
+        .exits(1)
+        .says(&["private/found/"]);
+    assert_eq!(leaks(&w), "");
+}
+
+#[test]
+fn it_stays_private_by_any_other_route() {
+    needs!("git");
+    let w = with_private_case();
+    w.judge("run -d problems/day/private -c cat --json").exits(1).omits(SECRET);
+    w.case("other/1", "1\n", "1\n");
+    w.judge("add other copy --input problems/day/private/real.in").exits(0);
+    w.judge("import problems/day/private --as third").exits(0);
+    assert_eq!(leaks(&w), "");
+    w.write("problems/other/private/.gitignore", "*.log\n");
+    w.shell("echo 2 | judge add other private/two").exits(2).says(&["add the line `*.in`"]);
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use judge_core::cancel::stop_if;
-use judge_core::error::{Error, Result};
+use judge_core::error::{Error, Result, shown};
 use judge_core::files::{Blob, Decoded, FileSet, Overwrite, hash_blob, stem_of};
 use judge_core::model::naming::{UNCONFIRMED, is_private};
 use judge_core::model::{Abort, Attempt, Fault};
@@ -29,6 +29,8 @@ pub struct NewCase {
     pub reference: Option<Invocation>,
     /// Judge made the input.
     pub is_generated: bool,
+    /// It comes from a file in a `private/` folder.
+    pub is_private_copy: bool,
 }
 
 pub struct Added {
@@ -73,13 +75,14 @@ pub fn add(
     new: NewCase,
     overwrite: Overwrite,
 ) -> Attempt<Added> {
-    let NewCase { name, input, mut answer, reference, is_generated } = new;
+    let NewCase { name, input, mut answer, reference, is_generated, is_private_copy } = new;
     let is_guessed = is_generated && rules.validators.is_empty() && !rules.format_rules().confirm();
     // The user may ask for an input by name, to look at. It gets no answer that could decide anything.
     let is_confirmed = !is_guessed || (name.is_some() && answer.is_none() && reference.is_none());
     let is_private_by_name = name.as_deref().is_some_and(is_private);
     let is_from_private =
         (is_generated && rules.format.is_none() && Examples::of(problem)?.is_private)
+            || is_private_copy
             || is_private_input(problem, &input);
     let withheld = |abort: Abort| {
         if is_private_by_name || is_from_private { abort.map_fault(Fault::Private) } else { abort }
@@ -120,6 +123,15 @@ pub fn add(
     }
     let known = problem.cases.iter().find(|case| case.name == name);
     let existing = known.filter(|case| !case.is_absent());
+    let is_answerless = known.is_none() && answer.is_none() && overwrite == Overwrite::Never;
+    if let Some(old) =
+        FileSet::answer_beside(&dir.join(format!("{name}.in"))).filter(|_| is_answerless)
+    {
+        let message = format!("{} is there already, and would become the answer", shown(&old));
+        return Err(Error::usage(message)
+            .remedy("choose another name, or pass --force if it is the answer")
+            .into());
+    }
     let mut files = FileSet::default();
     if let Some(case) = existing {
         let is_same =
@@ -145,6 +157,7 @@ pub fn add(
 
     let handle = problem.handle();
     let has_answer = answer.is_some()
+        || FileSet::answer_beside(&dir.join(format!("{name}.in"))).is_some()
         || known.and_then(|case| case.answer.as_ref()).is_some_and(|old| old.exists());
     let next = if !is_confirmed {
         format!(

@@ -70,6 +70,7 @@ fn make_ordinary(problem: &Problem, case: &Case) -> Result<Vec<PathBuf>> {
     let mut name = case.name[UNCONFIRMED.len() + 1..].to_owned();
     if problem.cases.iter().any(|other| other.name == name)
         || dir.join(format!("{name}.in")).exists()
+        || FileSet::answer_beside(&dir.join(format!("{name}.in"))).is_some()
     {
         name = free_name(problem, name.trim_end_matches(|last: char| last.is_ascii_digit()));
     }

@@ -26,7 +26,8 @@ pub fn export(session: &Session<'_>, whole: Selection, request: Request) -> Atte
         Mode::Check
     };
     let mut findings = findings.iter().map(|finding| Finding::new(finding, mode));
-    if let Some(finding) = findings.find(|finding| finding.severity.fails()) {
+    if let Some(mut finding) = findings.find(|finding| finding.severity.fails()) {
+        finding.withhold_private_input();
         let remedy =
             format!("mend what `judge check {}` finds, and export it then", problem.handle());
         return Err(Error::failed(format!("{}: {}", problem.name, finding.message))

@@ -12,14 +12,14 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::atomic::stage;
+use super::companions::companions_of;
 use super::digest::hash_blob;
 use super::own_work;
-use super::paths::{entries, name_of};
+use super::paths::extension_of;
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, OnFile, Result, shown};
-use crate::files::{Blob, Scratch, copy_unless_cancelled, is_executable};
-use crate::model::naming::{Role, Scheme, classify};
-use crate::model::role_words::role_words;
+use crate::files::{Blob, Scratch, copy_unless_cancelled, is_executable, source_text};
+
 use crate::model::words;
 
 /// Whether a file that is there already may be replaced.
@@ -80,6 +80,8 @@ pub struct FileSet {
     files: Vec<(PathBuf, Content)>,
     /// Deleted once the files are written.
     removed: Vec<PathBuf>,
+    /// A `.gitignore` of the user's that would let git take a private input.
+    lax_ignore: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -164,7 +166,10 @@ impl FileSet {
         } else {
             (private.join(".gitignore"), PRIVATE_IGNORE)
         };
-        if path.symlink_metadata().is_err() && !self.paths().any(|known| known == path) {
+        let hides_inputs = |line: &str| ["*", "*.in", "/*", "**"].contains(&line.trim());
+        if path.symlink_metadata().is_ok() {
+            self.lax_ignore = (!source_text(&path).lines().any(hides_inputs)).then_some(path);
+        } else if !self.paths().any(|known| known == path) {
             self.add(path, rules);
         }
     }
@@ -189,6 +194,7 @@ impl FileSet {
     pub fn append(&mut self, other: Self) {
         self.files.extend(other.files);
         self.removed.extend(other.removed);
+        self.lax_ignore = self.lax_ignore.take().or(other.lax_ignore);
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -251,6 +257,10 @@ impl FileSet {
         overwrite: Overwrite,
         cancel: Cancel<'_>,
     ) -> Result<Vec<PathBuf>> {
+        if let Some(ignore) = &self.lax_ignore {
+            return Err(Error::in_file(ignore, "it does not keep private inputs out of git")
+                .remedy("add the line `*.in` to it, or delete it and judge writes its own"));
+        }
         // Everything that can fail slowly is done before the first file gets its name.
         let mut folders = HashMap::new();
         let mut staged = Vec::new();
@@ -304,27 +314,15 @@ impl FileSet {
 
     /// The answers and arguments that lie beside `inputs`, and are not among these files.
     fn companions_of<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> BTreeSet<PathBuf> {
-        let mut stems = HashMap::<_, HashSet<_>>::new();
-        for input in inputs {
-            if let Some((Role::Input, scheme, stem)) = classify(&name_of(input)) {
-                stems
-                    .entry(input.parent().unwrap_or(input))
-                    .or_default()
-                    .insert((scheme, stem.to_lowercase()));
-            }
-        }
         let ours: HashSet<_> = self.paths().collect();
-        let mut companions = BTreeSet::new();
-        for (folder, stems) in stems {
-            let belongs =
-                |file: &PathBuf| case_of_companion(file).is_some_and(|case| stems.contains(&case));
-            companions.extend(
-                entries(folder)
-                    .into_iter()
-                    .filter(|file| !ours.contains(file.as_path()) && belongs(file)),
-            );
-        }
+        let mut companions = companions_of(inputs);
+        companions.retain(|file| !ours.contains(file.as_path()));
         companions
+    }
+
+    /// A file that would be the answer to an input at this path.
+    pub fn answer_beside(input: &Path) -> Option<PathBuf> {
+        companions_of([input].into_iter()).into_iter().find(|file| extension_of(file) != "args")
     }
 
     /// The files that are not there yet as they should be.
@@ -350,21 +348,4 @@ fn give_name(copy: PathBuf, path: &Path, overwrite: Overwrite) -> Result<()> {
         copy.persist(path)
     };
     named.map_err(std::io::Error::from).writing(path)
-}
-
-/// The naming and the name, in lower case, of the case that `file` has the answer or the arguments of.
-fn case_of_companion(file: &Path) -> Option<(Scheme, String)> {
-    let name = name_of(file).to_lowercase();
-    match classify(&name) {
-        Some((Role::Answer, scheme, stem)) if file.is_file() => Some((scheme, stem.into())),
-        Some(_) => None,
-        None => {
-            let (stem, extension) = name.rsplit_once('.')?;
-            let names_an_answer = role_words(&name).last().is_some_and(|word| {
-                word.role == Role::Answer && word.span == (stem.len() + 1..name.len())
-            });
-            (extension == "args" || (names_an_answer && extension != "o"))
-                .then(|| (Scheme::Extension, stem.into()))
-        }
-    }
 }

@@ -3,6 +3,7 @@
 pub mod archive;
 mod atomic;
 mod blob;
+mod companions;
 mod decode;
 mod digest;
 mod file_set;
@@ -21,8 +22,8 @@ pub use digest::{Digest, FileKind, Hash, Stamp, digest_file, hash_blob, hash_fil
 pub use file_set::{FileSet, Overwrite};
 pub use own_work::state_folder;
 pub use paths::{
-    entries, extension_of, home, is_clutter, is_executable, is_writable, name_of, project_folders,
-    relative, resolve, stem_of, without_dots,
+    entries, extension_of, home, is_clutter, is_executable, is_program, is_writable, name_of,
+    project_folders, relative, resolve, stem_of, without_dots,
 };
 pub use scratch::Scratch;
 pub use sighting::{Access, Sighting};

@@ -82,6 +82,16 @@ pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0)
 }
 
+/// On a Windows drive every file may be executed, so the mode alone does not tell.
+pub fn is_program(path: &Path) -> bool {
+    /// How executables start: ELF, Mach-O for one or several architectures, Windows, and scripts.
+    const MARKS: [&[u8]; 5] =
+        [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"#!/"];
+    is_executable(path)
+        && super::Blob::head_of(path, 4)
+            .is_ok_and(|head| MARKS.iter().any(|mark| head.starts_with(mark)))
+}
+
 /// Whether a file name belongs to an editor, an operating system or documentation.
 pub fn is_clutter(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();

@@ -12,6 +12,7 @@ mod execution;
 mod serving;
 mod tasks;
 mod tools;
+mod tryout;
 
 pub use contestant::{Contestant, Trial};
 pub use decide::decide;
@@ -19,12 +20,12 @@ pub use evidence::clues::Clues;
 pub use evidence::explain::explain;
 pub use evidence::post_mortem::Death;
 pub use evidence::subtest::failing_subtest;
-pub use execution::Execution;
+pub use execution::{Delivery, Execution};
 pub use tools::grader::BuiltGrader;
 pub use tools::jury::Jury;
 pub use tools::making::{BuiltGenerator, Generated, Reference};
+pub use tools::private_inputs::PrivateInputs;
 pub use tools::probe::Damage;
 pub use tools::validators::Validators;
-mod tryout;
-pub use execution::Delivery;
+
 pub use tryout::Tryout;

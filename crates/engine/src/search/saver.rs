@@ -37,7 +37,7 @@ impl<'a> Find<'a> {
             input,
             answer,
             rules: search.rules,
-            is_private: search.examples.is_private,
+            is_private: search.has_private_inputs(),
             is_disputed: false,
         }
     }

@@ -18,7 +18,7 @@ use super::inputs::Inputs;
 use super::names::is_find;
 use super::request::Request;
 use super::summary::{Kept, Summary};
-use crate::evaluate::{BuiltGenerator, Contestant, Jury, Trial, Validators};
+use crate::evaluate::{BuiltGenerator, Contestant, Jury, PrivateInputs, Trial, Validators};
 use crate::run::{Prepared, Session, Shard, validate};
 
 pub struct Search<'a> {
@@ -87,13 +87,14 @@ impl<'a> Search<'a> {
         }
         let inputs = match (&request.generator, &rules.format) {
             (Some(call), _) => {
-                let built = BuiltGenerator::build(
+                let mut built = BuiltGenerator::build(
                     &call.source,
                     rules,
                     &session.builder,
                     &mut session.pool.first(),
                     session.cancel,
                 )?;
+                built.private_inputs = PrivateInputs::of(problem);
                 Inputs::Generator(built, call.clone().into())
             }
             (None, Some(format))
@@ -180,6 +181,12 @@ impl<'a> Search<'a> {
     /// Whether an input may break a rule that nobody wrote down, so that a program is not to blame for failing on it.
     pub fn is_guessing(&self) -> bool {
         !self.rules.confirm()
+    }
+
+    /// Whether its inputs are made from a private one.
+    pub fn has_private_inputs(&self) -> bool {
+        self.examples.is_private
+            || matches!(&self.inputs, Inputs::Generator(built, _) if built.has_read_a_private_input())
     }
 
     pub fn is_valid(&self, input: &Blob, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<bool> {

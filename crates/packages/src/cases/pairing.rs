@@ -5,18 +5,12 @@ use std::path::{Path, PathBuf};
 
 use judge_core::compare::{Comparison, Spacing, compare};
 use judge_core::error::{Error, Result, shown};
-use judge_core::files::{
-    Blob, Decoded, extension_of, is_clutter, is_executable, read_text, relative,
-};
+use judge_core::files::{Decoded, extension_of, is_clutter, is_program, read_text, relative};
 use judge_core::model::naming::{UNCONFIRMED, is_private, is_private_file, order_key};
 
 use super::listing::{Listing, MAX_CASES};
 use super::matching::{Matching, Pair, pair_up};
 use crate::problem::case::{Availability, Case};
-
-/// How executables start: ELF, Mach-O for one or several architectures, Windows, and scripts.
-const PROGRAM_MARKS: [&[u8]; 5] =
-    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"#!/"];
 
 #[derive(Debug, Default)]
 pub struct Found {
@@ -30,15 +24,16 @@ pub struct Found {
     pub caseless: Vec<PathBuf>,
 }
 
-/// On a Windows drive every file may be executed, so the mode alone does not tell.
-fn is_program(path: &Path) -> bool {
-    is_executable(path)
-        && Blob::head_of(path, 4)
-            .is_ok_and(|head| PROGRAM_MARKS.iter().any(|mark| head.starts_with(mark)))
-}
-
 pub fn find_cases(dir: &Path) -> Result<Found> {
-    cases_in(dir, Listing::of(dir, |name| name == UNCONFIRMED || is_clutter(name))?)
+    let mut found =
+        cases_in(dir, Listing::of(dir, |name| name == UNCONFIRMED || is_clutter(name))?)?;
+    // Its cases are private also when the folder is named by itself.
+    for case in
+        found.cases.iter_mut().filter(|case| dir.ends_with("private") && !is_private(&case.name))
+    {
+        case.name.insert_str(0, "private/");
+    }
+    Ok(found)
 }
 
 /// As [`find_cases`], among these `files` of `dir` alone.

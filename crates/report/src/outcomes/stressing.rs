@@ -53,7 +53,9 @@ pub fn stressed<'a>(
 ) -> Result<Outcome<'a, SearchFields<'a, StressFields<'a>>>> {
     let Searched { summary, result } = searched;
     if let Some((name, case, outcome)) = &result.bad_reference {
-        let row = plain_row(&CaseResult::new(0, case.clone(), outcome.clone()));
+        let mut failed = CaseResult::new(0, case.clone(), outcome.clone());
+        failed.withhold_private_input();
+        let row = plain_row(&failed);
         let message =
             format!("{name} fails the case {case}, so its answers cannot be trusted\n{row}");
         return Err(Error::judge(message).remedy("correct the reference, or the case's answer"));

@@ -2,6 +2,8 @@
 
 use std::io::Read;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use judge_core::cancel::Cancel;
 use judge_core::files::{Blob, Digest, visible};
@@ -13,6 +15,7 @@ use judge_sandbox::Worker;
 use judge_toolchain::build::{Builder, Program, Source};
 
 use super::jury::Jury;
+use super::private_inputs::PrivateInputs;
 use super::tool::{Furnishing, build_tool, failed};
 use crate::evaluate::contestant::{Contestant, Trial};
 use crate::evaluate::execution::{Decision, Delivery};
@@ -21,6 +24,9 @@ pub struct BuiltGenerator {
     pub program: Arc<Program>,
     pub limits: Limits,
     furnishing: Furnishing,
+    /// [`Self::generate`] watches for these.
+    pub private_inputs: PrivateInputs,
+    has_read_private: AtomicBool,
 }
 
 /// What one call of a generator made.
@@ -48,6 +54,8 @@ impl BuiltGenerator {
             program,
             limits: rules.limits.for_maker(),
             furnishing: Furnishing::new(rules, rules.jury_folder.as_deref()),
+            private_inputs: PrivateInputs::default(),
+            has_read_private: false.into(),
         })
     }
 
@@ -63,7 +71,18 @@ impl BuiltGenerator {
         worker: &mut Worker,
         cancel: Cancel<'_>,
     ) -> Attempt<Blob> {
-        Ok(self.generate_case(generator, worker, cancel)?.input)
+        if self.private_inputs.is_empty() {
+            return Ok(self.generate_case(generator, worker, cancel)?.input);
+        }
+        let (made, observed) =
+            worker.observe(|worker| self.generate_case(generator, worker, cancel));
+        self.has_read_private
+            .fetch_or(self.private_inputs.one_read_in(&observed).is_some(), Relaxed);
+        Ok(made?.input)
+    }
+
+    pub fn has_read_a_private_input(&self) -> bool {
+        self.has_read_private.load(Relaxed)
     }
 
     pub fn generate_case(

@@ -3,6 +3,7 @@
 pub mod grader;
 pub mod jury;
 pub mod making;
+pub mod private_inputs;
 pub mod probe;
 pub mod protocol;
 pub mod tool;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use judge_core::cancel::{Cancelled, stop_if};
 use judge_core::error::{Error, OnFile, Result, shown};
 use judge_core::files::{
-    Access, Blob, Digest, Hash, Part, Store, hash_blob, remove_tree, write_atomically,
+    Blob, Digest, Hash, Part, Store, hash_blob, remove_tree, write_atomically,
 };
 use judge_core::model::naming::is_private;
 use judge_core::model::{Attempt, Finding, FindingKind};
@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use sha2::{Digest as _, Sha256};
 
 use super::prepared::{CaseState, Prepared};
-use crate::evaluate::{BuiltGenerator, Generated, Jury, Reference};
+use crate::evaluate::{BuiltGenerator, Generated, Jury, PrivateInputs, Reference};
 use crate::run::session::Session;
 
 pub fn make_inputs(session: &Session<'_>, prepared: &mut Prepared<'_>) -> Result<(), Cancelled> {
@@ -168,7 +168,7 @@ struct Order<'a> {
 struct Shelves<'a> {
     session: &'a Session<'a>,
     problem: &'a str,
-    private_inputs: Vec<PathBuf>,
+    private_inputs: PrivateInputs,
     by_maker: Mutex<HashMap<String, GeneratedCache>>,
 }
 
@@ -180,8 +180,7 @@ struct GeneratedCache {
 
 impl<'a> Shelves<'a> {
     fn new(session: &'a Session<'a>, problem: &'a Problem) -> Self {
-        let private = problem.cases.iter().filter(|case| is_private(&case.name));
-        let private_inputs = private.filter_map(|case| case.input.canonicalize().ok()).collect();
+        let private_inputs = PrivateInputs::of(problem);
         Self { session, problem: &problem.name, private_inputs, by_maker: Mutex::default() }
     }
 
@@ -213,10 +212,10 @@ impl<'a> Shelves<'a> {
             return Ok(paths);
         }
         let (made, observed) = worker.observe(make);
-        let secret = self.private_input_in(&observed).filter(|_| !is_private(order.case));
+        let secret = self.private_inputs.one_read_in(&observed).filter(|_| !is_private(order.case));
         self.with_shelf(&order.maker, |shelf| shelf.observed.add(observed));
         if let Some(file) = secret {
-            let message = format!("{} is made from the private input {file}", order.case);
+            let message = format!("{} is made from the private input {}", order.case, shown(&file));
             return Err(Error::usage(message)
                 .remedy(format!("name the case private/{}", order.case))
                 .into());
@@ -234,14 +233,6 @@ impl<'a> Shelves<'a> {
         let row = inputs_unchanged().then_some(Row { key: order.key, value: hashes });
         self.with_shelf(&order.maker, |shelf| shelf.added.push((order.case.into(), row)));
         Ok(paths)
-    }
-
-    fn private_input_in(&self, observed: &Observed) -> Option<String> {
-        let read = observed.sightings.iter().filter(|seen| seen.access == Access::Read);
-        let mut files = read
-            .filter(|_| !self.private_inputs.is_empty())
-            .filter_map(|seen| seen.path().canonicalize().ok());
-        files.find(|file| self.private_inputs.contains(file)).map(|file| shown(&file))
     }
 
     fn save(self) {

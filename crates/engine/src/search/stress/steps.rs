@@ -268,7 +268,7 @@ fn shrink_and_keep(
     let started = Instant::now();
     let cancel = || (search.session.cancel)() || started.elapsed() > options.shrink_time;
     let is_private =
-        search.examples.is_private || origin.is_some_and(|case| is_private(&case.name));
+        search.has_private_inputs() || origin.is_some_and(|case| is_private(&case.name));
     let show = |best: &Counterexample| {
         let small =
             Some(&best.input).filter(|input| input.len() <= LONGEST_ON_A_LINE && !is_private);

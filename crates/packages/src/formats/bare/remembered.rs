@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use judge_core::error::{Error, Result};
-use judge_core::files::{FileSet, Overwrite, is_writable, without_dots};
+use judge_core::files::{FileSet, Overwrite, is_writable, source_text, without_dots};
 use judge_core::model::FindingKind;
 use judge_toolchain::config::{Workspace, read_toml};
 use serde::{Deserialize, Serialize};
@@ -112,5 +112,9 @@ pub fn remember(
         return Ok(Vec::new());
     }
     let text = toml::to_string(&all).map_err(|why| Error::in_file(&file, why))?;
-    FileSet::of(&file, format!("{HEADING}{text}").as_str()).write(Overwrite::Always)
+    let old = source_text(&file);
+    let comments =
+        old.lines().filter(|line| line.trim_start().starts_with('#') && *line != HEADING.trim());
+    let comments = String::from_iter(comments.map(|line| format!("{line}\n")));
+    FileSet::of(&file, format!("{HEADING}{comments}{text}").as_str()).write(Overwrite::Always)
 }
