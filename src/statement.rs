@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use judge_author::cases::Page;
 use judge_core::error::Result;
-use judge_core::files::{Blob, decode, read_text};
+use judge_core::files::{Blob, decode, name_of, read_text};
+use judge_core::model::naming::is_source;
 use judge_engine::search::{Wishes, choose_format};
-use judge_packages::Selection;
+use judge_packages::{Selection, statement_in_comment};
 use judge_toolchain::config::Settings;
 
 use crate::flags::args::InputRules;
@@ -21,7 +22,8 @@ impl InputRules {
     pub fn page(&self) -> Result<Option<Page>> {
         let Some(path) = &self.statement else { return Ok(None) };
         if path != Path::new("-") {
-            return Page::new(read_text(path)?, path).map(Some);
+            let comment = is_source(&name_of(path)).then(|| statement_in_comment(path)).flatten();
+            return Page::new(comment.map_or_else(|| read_text(path), Ok)?, path).map(Some);
         }
         if std::io::stdin().is_terminal() {
             eprintln!("Paste the problem's page, then press Ctrl-D on an empty line:");

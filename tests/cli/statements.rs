@@ -90,6 +90,18 @@ fn what_all_right_answers_share_is_still_compared() {
 }
 
 #[test]
+fn a_named_source_gives_the_statement_in_its_comment() {
+    let w = Workspace::new();
+    let comment = String::from_iter(page("", "").lines().map(|line| format!(" * {line}\n")));
+    w.write("a.sh", "").write("Old.java", format!("/*\n{comment} */\nclass Old {{}}\n"));
+    w.judge("add a.sh --statement Old.java").exits(0);
+    assert_eq!(
+        [w.read("tests/a/sample-1.in"), w.read("tests/a/sample-1.out")],
+        ["3\n5 1 4\n", "3\n"]
+    );
+}
+
+#[test]
 fn a_statement_is_found_beside_the_source_or_in_its_comment() {
     needs!("python3");
     let text = page("", "");

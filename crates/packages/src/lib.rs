@@ -20,7 +20,7 @@ pub use problem::rules::{InputRules, OutputCheck, Rules, Wiring};
 pub use problem::selection::Selection;
 pub use problem::solution::Solution;
 pub use problem::specification::{PackageKind, Problem, SelfTest};
-pub use problem::statement::{FoundStatement, statement_files};
+pub use problem::statement::{FoundStatement, statement_files, statement_in_comment};
 pub use workspace::catalog::{Catalog, Loaded, only_source_named};
 pub use workspace::discovery::package_format;
 pub use workspace::people::{HandedIn, Person, people_in};

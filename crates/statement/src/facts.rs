@@ -3,19 +3,17 @@
 use crate::remainder::Remainder;
 use std::collections::{BTreeMap, HashSet};
 
-use judge_input::tree::{LineKind, Sign, Term, Tree};
+use judge_input::tree::{Sign, Term};
 
 use crate::layout::block::is_block_line;
 use crate::layout::prose::Contribution;
 use crate::layout::{Extent, Field, Noun, Plan, Step};
 use crate::lists::is_listed;
 use crate::page::{Page, Section};
-use crate::phrases::{Found, find, find_in};
+use crate::phrases::{Found, find, find_in, meaning};
 use crate::text::terms::base;
 use crate::text::{Sentence, Token, sentences};
 
-/// The field that a phrase is about, where it names none.
-pub const IT: &str = "it";
 /// A sentence with more tokens, and each after this many on the input, is unread.
 const LONGEST_SENTENCE: usize = 200;
 const MOST_SENTENCES: usize = 100;
@@ -251,6 +249,7 @@ impl Account {
             layout,
             has_claim: !claims.is_empty(),
             has_phrase: !found.is_empty(),
+            is_constraint: self.sentences[sentence].0 == Section::Constraints,
         };
         let obstacle =
             explains_values.and_then(|explains_values| remainder.check(explains_values)).err();
@@ -397,53 +396,4 @@ fn with_blocks(text: &str) -> Vec<(bool, String)> {
         }
     }
     parts
-}
-
-/// The claims that a phrase makes.
-fn meaning(found: &Found) -> Vec<Term> {
-    let mut claims = Vec::new();
-    for text in found.meaning.split(';').filter(|text| *text != "harmless") {
-        let parsed = Tree::parse(&format!("require {text}"))
-            .ok()
-            .and_then(|tree| tree.lines.into_iter().next());
-        let Some(LineKind::Require(template)) = parsed.map(|line| line.kind) else {
-            unreachable!("`{text}` is no claim")
-        };
-        let template = template.term;
-        let names = template.names();
-        let xs: Vec<Term> = found.all('x').cloned().collect();
-        let fill = |subject: Option<&Term>| {
-            template.rewritten(&|term| match (term, base(term)) {
-                (Term::Name(_), Some("x")) if names.contains(&IT) => {
-                    Some(Term::call("all", xs.clone()))
-                }
-                (Term::Call(among, _), _) if among.text == "among" => {
-                    let subject = subject.cloned().unwrap_or(Term::name(IT));
-                    Some(Term::Any(
-                        found
-                            .all('y')
-                            .map(|value| subject.clone().compare(Sign::Equal, value.clone()))
-                            .collect(),
-                    ))
-                }
-                (Term::Name(_), Some(IT | "x")) => subject.cloned(),
-                // `1, 2, …, n` gives both ends at once.
-                (Term::Name(_), Some("h")) => found.first('h').or(found.all('l').nth(1)).cloned(),
-                (Term::Name(_), Some(letter @ ("l" | "y" | "z"))) => {
-                    found.first(letter.chars().next()?).cloned()
-                }
-                _ => None,
-            })
-        };
-        match &template {
-            _ if xs.is_empty() || (names.contains(&IT) && names.contains(&"x")) => {
-                claims.push(fill(None))
-            }
-            Term::Call(shape, _) if shape.text == "distinct" => {
-                claims.push(Term::call("distinct", xs.clone()))
-            }
-            _ => claims.extend(xs.iter().map(|subject| fill(Some(subject)))),
-        }
-    }
-    claims
 }

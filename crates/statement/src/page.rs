@@ -74,7 +74,9 @@ fn heading(line: &str) -> Option<(Heading, &str)> {
             Heading::Of(Section::Scoring)
         }
         ["interaction"] | ["interaction", "protocol"] => Heading::Of(Section::Interaction),
-        ["note" | "notes" | "explanation" | "hint"] => Heading::Of(Section::Notes),
+        ["input" | "output", "details"] | ["note" | "notes" | "explanation" | "hint"] => {
+            Heading::Of(Section::Notes)
+        }
         ["description"] | ["problem", "statement" | "description"] => Heading::Of(Section::Story),
         ["example" | "examples" | "sample" | "samples"] => Heading::Examples,
         _ => return None,
@@ -187,7 +189,8 @@ impl Splitter {
                 Heading::SampleInput
             }
             Heading::Of(Section::Output)
-                if self.awaited.len() + self.inputs.len() > self.answers.len() =>
+                if self.awaited.len() + self.inputs.len() > self.answers.len()
+                    && !line.contains("FORMAT") =>
             {
                 Heading::SampleOutput
             }

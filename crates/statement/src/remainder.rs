@@ -13,6 +13,8 @@ pub struct Remainder<'a> {
     pub layout: &'a Contribution,
     pub has_claim: bool,
     pub has_phrase: bool,
+    /// It is from a list of constraints, in which every sentence is a rule.
+    pub is_constraint: bool,
 }
 
 impl Remainder<'_> {
@@ -78,11 +80,31 @@ impl Remainder<'_> {
             && !is_conditional
     }
 
+    /// Whether the token at `at` is the one value that something is said to have, as in "one of them is 1".
+    fn is_sole_value(&self, at: usize) -> bool {
+        let is_value = match &self.tokens[at] {
+            Token::Quotation(_) => true,
+            other => other.term().is_some_and(|term| term.names().is_empty()),
+        };
+        is_value
+            && matches!(self.word(at.wrapping_sub(1)), "is" | "are")
+            && at + 1 == self.tokens.len()
+    }
+
     /// `explains_values` if it has comparisons that only say what values mean.
     pub fn check(&self, explains_values: bool) -> Result<(), String> {
         let (promise, gloss) = (self.find("promise"), self.gloss());
         let has_letters = self.tokens.iter().any(|token| matches!(token, Token::Quotation(_)))
             || self.find("letter").or(self.find("letters")).is_some();
+        if self.is_constraint && !self.has_claim && !self.has_phrase && !has_letters {
+            return Err("no phrase in it is known".into());
+        }
+        let is_plain = gloss.is_none() && self.find("conditional").is_none() && !explains_values;
+        if (is_plain || self.is_constraint)
+            && (0..self.tokens.len()).any(|at| !self.used[at] && self.is_sole_value(at))
+        {
+            return Err("a format cannot say it".into());
+        }
         let mut strangers = 0;
         for at in (0..self.tokens.len()).filter(|at| !self.used[*at] && !self.word(*at).is_empty())
         {

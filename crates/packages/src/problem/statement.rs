@@ -35,6 +35,17 @@ pub fn statement_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     with_extensions(folder.join("statement"))
 }
 
+/// The first comment in `source` that describes the input's lines.
+pub fn statement_in_comment(source: &Path) -> Option<String> {
+    if !source_text(source).to_lowercase().contains("input") {
+        return None;
+    }
+    outline::comments(source).into_iter().find(|comment| {
+        Statement::parse(comment, source)
+            .is_ok_and(|statement| statement.describes_input() && statement.speaks_of_lines())
+    })
+}
+
 fn with_extensions(stem: PathBuf) -> impl Iterator<Item = PathBuf> {
     let named = move |extension| stem.with_file_name(format!("{}.{extension}", name_of(&stem)));
     EXTENSIONS.into_iter().map(named).filter(|path| path.is_file())
@@ -61,20 +72,11 @@ impl Problem {
                 return Ok(Some(FoundStatement { statement, name: name_of(&path) }));
             }
         }
-        let Some(source) =
-            source.filter(|source| source_text(source).to_lowercase().contains("input"))
-        else {
-            return Ok(None);
+        let in_comment = |source: &Path| {
+            let statement = Statement::parse(&statement_in_comment(source)?, source).ok()?;
+            Some(FoundStatement { statement, name: format!("the comment in {}", name_of(source)) })
         };
-        let comments = outline::comments(source)
-            .into_iter()
-            .filter_map(|comment| Statement::parse(&comment, source).ok());
-        let mut statements =
-            comments.filter(|statement| statement.describes_input() && statement.speaks_of_lines());
-        Ok(statements.next().map(|statement| FoundStatement {
-            statement,
-            name: format!("the comment in {}", name_of(source)),
-        }))
+        Ok(source.and_then(in_comment))
     }
 
     fn leaves_answers_to_the_statement(&self) -> bool {

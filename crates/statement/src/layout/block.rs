@@ -32,7 +32,8 @@ pub fn is_block_line(line: &str) -> bool {
         Token::Term(_) | Token::Sequence(_) | Token::Quotation(_) => true,
         _ => false,
     };
-    is_dots(line) || (line.len() < 200 && tokens_of(line).iter().all(is_value))
+    let has_values = |tokens: Vec<Token>| !tokens.is_empty() && tokens.iter().all(is_value);
+    is_dots(line) || (line.len() < 200 && has_values(tokens_of(line)))
 }
 
 /// The names on a line without their subscripts, and the subscript that tells which line it is.

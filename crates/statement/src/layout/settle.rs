@@ -159,12 +159,11 @@ impl Settler<'_> {
         while matches!(steps.last(), Some(Step::Open { .. })) {
             steps.pop();
         }
-        let Some(Step::Line(first)) =
-            steps.first().filter(|_| self.plan.has_tests && steps.len() > 1)
-        else {
-            return steps;
+        let first = match &steps[..] {
+            [Step::Line(first), _, ..] if self.plan.has_tests && !first.is_empty() => first[0],
+            _ => return steps,
         };
-        let count = Term::name(&self.plan.fields[first[0]].written);
+        let count = Term::name(&self.plan.fields[first].written);
         if matches!(&steps[1], Step::Open { count: own, .. } if own.as_ref().is_none_or(|own| own.names() == count.names()))
         {
             steps.remove(1);

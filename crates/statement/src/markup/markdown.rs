@@ -16,7 +16,8 @@ pub fn as_html(text: &str) -> String {
                 vec![Event::Html(text.replace("<br>", "").replace('<', "&lt;").into())]
             }
             Event::InlineMath(formula) | Event::DisplayMath(formula) => {
-                vec![Event::Text(format!("${formula}$").into())]
+                // A page that was made from HTML has `&lt;` in its formulas.
+                vec![Event::Html(format!("${}$", formula.replace('<', "&lt;")).into())]
             }
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if is_product => {
                 vec![Event::Text("*".into())]

@@ -19,7 +19,7 @@ const SIGNS: [(&str, &str); 34] = [
     ("{ lbrace", "⦃"),
     ("} rbrace", "⦄"),
     ("ell", "l"),
-    ("quad qquad enspace hspace ; : \\", "\t"),
+    ("quad qquad enspace ; : \\", "\t"),
     (",", "\u{2009}"),
     ("bmod mod", "%"),
     ("%", "%"),
@@ -114,6 +114,10 @@ fn expand(mut text: &str, depth: usize, plain: &mut String) {
                 let (inside, after) = argument(argument(rest).1);
                 expand(inside, depth + 1, plain);
                 text = after;
+            }
+            "hspace" => {
+                text = argument(text).1;
+                plain.push('\t');
             }
             "color" => text = argument(text).1,
             "not" if rest.trim_start().starts_with('=') => {

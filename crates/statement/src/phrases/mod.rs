@@ -1,6 +1,7 @@
 //! The stock phrases of statements, and what each says. They are in the text files here, whose
 //! notation `pattern` describes.
 
+mod meaning;
 mod pattern;
 
 use crate::lists::{LISTS, entries};
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 use judge_input::tree::Term;
 
 use crate::text::Token;
+pub use meaning::{IT, meaning};
 use pattern::{Macros, Pattern, Vocabulary};
 
 const FILES: [&str; 4] = [

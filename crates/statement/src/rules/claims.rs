@@ -6,8 +6,9 @@ use judge_input::Operator;
 use judge_input::tree::{Sign, Term};
 
 use super::{Draft, Kind, Rule};
-use crate::facts::{Fact, IT, Weight};
+use crate::facts::{Fact, Weight};
 use crate::layout::FieldId;
+use crate::phrases::IT;
 use crate::text::terms::{arguments, base};
 
 /// Why a fact cannot be used.
@@ -15,6 +16,8 @@ pub type Obstacle = &'static str;
 
 pub const SHAPES: [&str; 4] = ["distinct", "sorted", "descending", "permutation"];
 pub const UNKNOWN_NAME: Obstacle = "it names something that is no field";
+/// It is sure to be a rule, even in the story.
+pub const UNSAYABLE: Obstacle = "a format has no way to say it";
 pub const UNCLEAR: Obstacle = "it is not clear what it is about";
 
 pub fn function(term: &Term) -> &str {
@@ -60,12 +63,11 @@ impl Draft<'_> {
             let is_equation = fact.claim.links().iter().any(|(left, sign, _)| {
                 *sign == Sign::Equal && !matches!(left, Term::Binary(Operator::Remainder, ..))
             });
-            if !is_equation
-                && (has_silent_field
-                    || fact.claim.links().is_empty()
-                    || fact.claim.to_string().contains('%'))
-            {
-                _ = self.add_fact(fact);
+            let is_wanted = has_silent_field
+                || fact.claim.links().is_empty()
+                || fact.claim.to_string().contains('%');
+            if !is_equation && is_wanted && self.add_fact(fact) == Err(UNSAYABLE) {
+                self.leave(fact.place.0, UNSAYABLE);
             }
         }
     }

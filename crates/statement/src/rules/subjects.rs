@@ -1,11 +1,12 @@
 //! Finds the fields that a fact is about.
 
-use super::claims::{Obstacle, UNCLEAR, function, has_call};
+use super::claims::{Obstacle, SHAPES, UNCLEAR, UNKNOWN_NAME, UNSAYABLE, function, has_call};
 use super::{Draft, Kind};
-use crate::facts::{Fact, IT};
+use crate::facts::Fact;
 use crate::layout::{Field, FieldId, Noun};
 use crate::page::Section;
-use crate::rules::claims::{SHAPES, UNKNOWN_NAME};
+use crate::phrases::IT;
+
 use crate::text::terms::{TUPLE, base, is_index};
 use judge_input::Operator;
 use judge_input::tree::Term;
@@ -32,6 +33,17 @@ impl Draft<'_> {
             // In `s_i ∈ {L, R}`, the letters are no variables.
             let is_letter = |term: &Term| matches!(term, Term::Name(name) if name.text.len() == 1 && !is_index(&name.text) && self.names.field(&name.text, fact.place.0).is_none());
             claim = claim.rewritten(&|term| is_letter(term).then(|| Term::Text(term.to_string())));
+        }
+        let says_all = self.account.sentences[fact.place.0].1.words().any(|word| word == "all");
+        let is_many =
+            |name: &&str| self.names.field(name, fact.place.0).is_some_and(|id| self.is_many(id));
+        // "The s_i and t_i are all distinct" is more than that each s_i differs from its t_i.
+        let is_of_two_rows = function(&claim) == "distinct"
+            && claim.parts().len() > 1
+            && says_all
+            && names.iter().any(is_many);
+        if names == ["unsayable"] || is_of_two_rows {
+            return Err(UNSAYABLE);
         }
         if names == ["apart"] {
             let pairs = self

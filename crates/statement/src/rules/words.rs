@@ -268,7 +268,12 @@ impl Draft<'_> {
                 self.known[id].choices.clear();
                 self.leave(sentence, BROKEN);
             }
-            if is_unbounded && let Some(length) = self.length_in_samples(id) {
+            // A count that happens to be 1 says nothing of words of one letter.
+            let is_telling = self.values(id).any(|word| word.len() > 1);
+            if is_unbounded
+                && is_telling
+                && let Some(length) = self.length_in_samples(id)
+            {
                 (self.known[id].lows, self.known[id].highs) = (vec![length.clone()], vec![length]);
             }
             let seen: BTreeSet<char> = self.values(id).flat_map(|word| word.chars()).collect();
