@@ -107,6 +107,8 @@ fn the_real_input_never_passes_on_a_run_that_read_the_example() {
     assert!(!w.path("day02/answer.txt").exists());
     w.write("day02/answer.txt", "small\n");
     assert_eq!(w.verdicts("day02/main.sh"), "AC UNCHECKED");
+    w.write("day02/answer.txt", "real\n");
+    w.judge("day02/main.sh").exits(1).says(&["WA", "it read day02/example.txt, and not this case"]);
 }
 
 #[test]
@@ -139,6 +141,7 @@ fn an_example_is_served_in_place_of_an_input_that_git_left_out() {
         assert_eq!(w.verdicts("-C aoc day02/main.sh"), "AC", "{opened}");
         w.write("aoc/day02/main.sh", "echo 7");
         assert_eq!(w.verdicts("-C aoc day02/main.sh"), "UNCHECKED");
+        assert_eq!(w.write("aoc/day02/main.sh", "echo 0").verdicts("-C aoc day02/main.sh"), "WA");
     }
 }
 

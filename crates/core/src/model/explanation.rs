@@ -90,6 +90,8 @@ pub enum Hint {
     NeedsChecker,
     /// A puzzle's solution ended with an error, and had not taken its input.
     FailedBeforeReading,
+    /// It read this other case's file, and not its input.
+    ReadInstead(String),
     /// The case's input is not one that the format allows.
     BreaksFormat {
         format: String,

@@ -53,12 +53,21 @@ fn verdict(execution: &Execution) -> CaseOutcome {
         }
         return because(breach.verdict(), Reason::Breach(breach));
     }
-    if let Delivery::InputUnread { instead } = &execution.last.delivery {
-        return because(Verdict::Unchecked, Reason::InputUnread { instead: instead.clone() });
-    }
+
     if let Delivery::Failed(reason) = &execution.last.delivery {
         return because(Verdict::Wa, reason.clone());
     }
+    let outcome = assessed(execution);
+    match &execution.last.delivery {
+        Delivery::InputUnread { instead, .. } if !outcome.verdict.is_failure() => {
+            because(Verdict::Unchecked, Reason::InputUnread { instead: instead.clone() })
+        }
+        _ => outcome,
+    }
+}
+
+/// The verdict on the output alone.
+fn assessed(execution: &Execution) -> CaseOutcome {
     match &execution.assessment {
         Assessment::Ruled(ruling) => ruled(ruling, execution),
         Assessment::Failed(fault) => CaseOutcome::faulted(fault.clone()),

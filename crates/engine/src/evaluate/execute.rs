@@ -170,9 +170,9 @@ impl Contestant<'_> {
         cancel: Cancel<'_>,
     ) -> Attempt<Assessment> {
         let interactors_ruling = match &pass.delivery {
-            Delivery::InputUnread { .. } => return Ok(Assessment::NotNeeded),
+            Delivery::InputUnread { may_be_right: true, .. } => return Ok(Assessment::NotNeeded),
             _ if breach_of(&pass.run, limits).is_some() => return Ok(Assessment::NotNeeded),
-            Delivery::AsAsked | Delivery::InPlaceOf(_) => None,
+            Delivery::AsAsked | Delivery::InPlaceOf(_) | Delivery::InputUnread { .. } => None,
             Delivery::Dialogue { ruling: Some(Ok(ruling)), .. }
                 if ruling.decision.lets_it_go_on(&self.rules.credit, trial.worth) =>
             {

@@ -42,7 +42,11 @@ pub enum Delivery {
     /// It is standard output, though this file was asked for.
     InPlaceOf(String),
     /// The solution never took its input, so it is the output for some other one, such as this file.
-    InputUnread { instead: Option<String> },
+    InputUnread {
+        instead: Option<String>,
+        /// That other one may be the real input, so even a different output is not wrong.
+        may_be_right: bool,
+    },
     /// There is none that can be judged.
     Failed(Reason),
     Dialogue {

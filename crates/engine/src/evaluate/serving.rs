@@ -76,6 +76,8 @@ pub fn delivery(
     if was_read {
         Delivery::AsAsked
     } else {
-        Delivery::InputUnread { instead: others.first().map(|file| shown(file)) }
+        let may_be_right =
+            !trial.extras.is_real_input && puzzle.inputs.iter().any(|file| file.exists());
+        Delivery::InputUnread { instead: others.first().map(|file| shown(file)), may_be_right }
     }
 }

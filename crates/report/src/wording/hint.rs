@@ -15,6 +15,7 @@ pub fn hint(hint: &Hint) -> String {
         Hint::PassesAlone(test) => format!("test {test} passes on its own, so an earlier test may leave something behind, or not be read to its end"),
         Hint::NeedsChecker => "judging it needs a checker; `judge new SOURCE --checker` writes one to fill in".into(),
         Hint::FailedBeforeReading => "it failed before it read the case; if it takes the input's path as an argument, pass `--args '{input}'`".into(),
+        Hint::ReadInstead(file) => read_instead(file),
         Hint::BreaksFormat { format, why } => {
             format!("the input is invalid by {format}: {why}; correct the format, or delete the case with `judge remove`")
         }
@@ -56,6 +57,10 @@ pub fn hint(hint: &Hint) -> String {
             format!("line {line} of {file} has {what}, as pasted from a web page; replace it with {instead}")
         }
     }
+}
+
+pub fn read_instead(file: &str) -> String {
+    format!("it read {file}, and not this case; have it open the day's input")
 }
 
 pub fn role(role: Role) -> &'static str {

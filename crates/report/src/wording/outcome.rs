@@ -44,9 +44,7 @@ fn reason(reason: &Reason, outcome: &CaseOutcome) -> Option<String> {
         Reason::AnotherAnswer => {
             "the output is not the case's answer, but the statement allows any valid one".into()
         }
-        Reason::InputUnread { instead: Some(file) } => {
-            format!("it read {file}, and not this case; have it open the day's input")
-        }
+        Reason::InputUnread { instead: Some(file) } => super::hint::read_instead(file),
         Reason::InputUnread { instead: None } => {
             "it did not read this case; if its input is built in, read the file as it runs".into()
         }

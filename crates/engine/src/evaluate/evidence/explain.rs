@@ -60,7 +60,12 @@ pub fn explain(
     if is_rejected_by_checker && trial.answer.is_none() {
         explanation.hints.push(Hint::CheckerHadNoAnswer);
     }
-    if matches!(pass.delivery, Delivery::InputUnread { instead: None })
+    if let Delivery::InputUnread { instead: Some(file), .. } = &pass.delivery
+        && outcome.verdict.is_failure()
+    {
+        explanation.hints.push(Hint::ReadInstead(file.clone()));
+    }
+    if matches!(pass.delivery, Delivery::InputUnread { instead: None, .. })
         && pass.run.exit != Exit::Code(0)
         && causes.is_empty()
         && contestant.rules.args.is_empty()
