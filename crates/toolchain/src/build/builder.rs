@@ -17,9 +17,9 @@ use super::cargo::run::CargoRun;
 use super::commands::command;
 use super::commands::environment::{ProgramEnvironment, Secrets};
 use super::compiling::diagnose::BuildFailure;
-use super::compiling::shared_jvm::SharedJvms;
+
 use super::compiling::{compile, staging};
-use super::context::BuildContext;
+use super::context::{BuildContext, SharedJvms};
 use super::profile::Profile;
 use super::program::Program;
 use super::sources::graders;

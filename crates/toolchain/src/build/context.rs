@@ -1,5 +1,6 @@
 //! What every build works with.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,12 +12,13 @@ use judge_core::files::{Blob, entries, remove_tree};
 use judge_core::model::{Exit, Limits, MIB, breach_of};
 use judge_sandbox::denials;
 use judge_sandbox::{Finished, Job, Observed, Policy, Worker};
+use parking_lot::Mutex;
 
 use super::artifact::{Artifact, WARNINGS};
 use super::commands::environment::ProgramEnvironment;
 use super::commands::toolchain::Toolchain;
 use super::compiling::diagnose::{self, BuildFailure};
-use super::compiling::shared_jvm::SharedJvms;
+
 use super::profile::Profile;
 use super::program::Program;
 use crate::cache::Cache;
@@ -28,6 +30,24 @@ pub const BUILD_LIMITS: Limits = Limits {
     memory: 2048 * MIB,
     output: 16 * MIB,
 };
+
+/// For each compiler that has been used, whether its next build may share a JVM.
+#[derive(Default)]
+pub struct SharedJvms(Mutex<HashMap<PathBuf, bool>>);
+
+impl SharedJvms {
+    /// A compiler's first build never does, since most commands have only one.
+    pub fn may_serve(&self, compiler: &Path) -> bool {
+        let mut compilers = self.0.lock();
+        let known = compilers.get(compiler).copied();
+        compilers.insert(compiler.into(), known.unwrap_or(true));
+        known.unwrap_or(false)
+    }
+
+    pub fn give_up(&self, compiler: &Path) {
+        self.0.lock().insert(compiler.into(), false);
+    }
+}
 
 pub struct BuildContext<'a> {
     pub workspace: &'a Workspace,

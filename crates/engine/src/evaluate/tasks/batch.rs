@@ -1,6 +1,5 @@
 //! One run of a solution on an input, through the standard streams or named files.
 
-use crate::evaluate::serving;
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -12,6 +11,7 @@ use judge_core::model::{Attempt, Limits, Reason};
 use judge_sandbox::Worker;
 use judge_toolchain::config::NamedFiles;
 
+use super::delivery::delivery;
 use crate::evaluate::contestant::{Contestant, Trial};
 use crate::evaluate::execution::{Delivery, Pass};
 
@@ -31,7 +31,7 @@ pub fn run(
         job.file_limit = limits.output + 1;
     }
     let finished = worker.run(job, &stdin, cancel)?;
-    let delivery = serving::delivery(contestant, trial, &finished, worker.solution_folder.path());
+    let delivery = delivery(contestant, trial, &finished, worker.solution_folder.path());
     let mut pass = Pass {
         input,
         output: finished.stdout,

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod conversation;
+mod delivery;
 pub mod interactive;
 pub mod managed;
 pub mod two_steps;

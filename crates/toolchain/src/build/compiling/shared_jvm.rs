@@ -3,17 +3,15 @@
 //! Such a build stands only if it succeeds, and could read just what a plain one could. Any other is
 //! done again plainly.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use judge_core::error::OnFile;
 use judge_core::files::{Access, Blob, Sighting, copy_tree, name_of};
 use judge_core::model::{Abort, breach_of};
 use judge_sandbox::{Job, Observed, Policy};
-use parking_lot::Mutex;
 
 use super::diagnose::BuildFailure;
 use super::plan::BuildPlan;
@@ -23,11 +21,6 @@ use crate::build::hosts::own_source;
 const JVM_FLAG: &[u8] = b"-J";
 /// The host needs this to reach its socket.
 const OPEN_DESCRIPTORS: &str = "--add-opens=java.base/java.io=ALL-UNNAMED";
-
-/// For each compiler that has been used, whether its next build may share a JVM. The first never
-/// does, since most commands have only one.
-#[derive(Default)]
-pub struct SharedJvms(Mutex<HashMap<PathBuf, bool>>);
 
 /// Builds into `folder`, and returns what was read. `None` if the build is still to be done, under `own_policy`.
 pub fn compile(
@@ -44,8 +37,7 @@ pub fn compile(
     {
         return Ok(None);
     }
-    let is_first = !context.shared_jvms.0.lock().contains_key(compiler);
-    if !*context.shared_jvms.0.lock().entry(compiler.clone()).or_insert(true) || is_first {
+    if !context.shared_jvms.may_serve(compiler) {
         return Ok(None);
     }
 
@@ -62,7 +54,7 @@ pub fn compile(
         Err(Abort::Cancelled) => return Err(Abort::Cancelled.into()),
         Err(why) => {
             tracing::debug!("{} cannot share a JVM: {why:?}", compiler.display());
-            context.shared_jvms.0.lock().insert(compiler.clone(), false);
+            context.shared_jvms.give_up(compiler);
             return Ok(None);
         }
     };
