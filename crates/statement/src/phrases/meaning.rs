@@ -1,12 +1,32 @@
 //! Turns a phrase that was found into claims, by the meaning that its table gives it.
 
+use std::ops::Range;
+
 use judge_input::tree::{LineKind, Sign, Term, Tree};
 
-use super::Found;
 use crate::text::terms::base;
 
 /// The field that a phrase is about, where it names none.
 pub const IT: &str = "it";
+
+/// A phrase in a sentence.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub meaning: &'static str,
+    pub at: Range<usize>,
+    /// The formulas and quotations in it, by the letters that its pattern gives them.
+    pub captures: Vec<(char, Term)>,
+}
+
+impl Found {
+    pub fn all(&self, letter: char) -> impl Iterator<Item = &Term> {
+        self.captures.iter().filter(move |(own, _)| *own == letter).map(|(_, term)| term)
+    }
+
+    pub fn first(&self, letter: char) -> Option<&Term> {
+        self.all(letter).next()
+    }
+}
 
 pub fn meaning(found: &Found) -> Vec<Term> {
     let mut claims = Vec::new();

@@ -6,13 +6,10 @@ mod pattern;
 
 use crate::lists::{LISTS, entries};
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use judge_input::tree::Term;
-
 use crate::text::Token;
-pub use meaning::{IT, meaning};
+pub use meaning::{Found, IT, meaning};
 use pattern::{Macros, Pattern, Vocabulary};
 
 const FILES: [&str; 4] = [
@@ -46,25 +43,6 @@ static PHRASES: LazyLock<HashMap<&str, Vec<(&str, Pattern)>>> = LazyLock::new(||
     }
     phrases
 });
-
-/// A phrase in a sentence.
-#[derive(Clone, Debug)]
-pub struct Found {
-    pub meaning: &'static str,
-    pub at: Range<usize>,
-    /// The formulas and quotations in it, by the letters that its pattern gives them.
-    pub captures: Vec<(char, Term)>,
-}
-
-impl Found {
-    pub fn all(&self, letter: char) -> impl Iterator<Item = &Term> {
-        self.captures.iter().filter(move |(own, _)| *own == letter).map(|(_, term)| term)
-    }
-
-    pub fn first(&self, letter: char) -> Option<&Term> {
-        self.all(letter).next()
-    }
-}
 
 /// The phrases under `heading` in `tokens`, from left to right. Each is as long as it can be, and
 /// is made of tokens that were not `used`, which they then are.
