@@ -1,16 +1,16 @@
 //! What every command starts from.
 
-use judge_core::error::shown;
-use judge_report::outcomes::file_lines;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 
+use judge_core::error::shown;
 use judge_core::error::{OnFile, Result};
 use judge_core::files::{Overwrite, Store};
 use judge_core::model::Severity;
 use judge_engine::run::{Pool, Session, SessionOptions};
 use judge_packages::{Catalog, Helper, Problem, remember};
+use judge_report::outcomes::file_lines;
 use judge_report::{Console, Verbosity};
 use judge_sandbox::{Isolation, SandboxMode};
 use judge_toolchain::build::Profile;

@@ -1,22 +1,22 @@
 //! From the command line to a command, and from its outcome to an exit code.
 
-use crate::commands::{
-    cases, exec, fetching, handing_over, inspect, judging, search, setup, submitting,
-};
-use clap::FromArgMatches;
-use judge_core::files::Overwrite;
-use judge_report::{Outlets, Stdout, Verbosity};
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use clap::FromArgMatches;
 use judge_core::error::{Error, OnFile, exit};
+use judge_core::files::Overwrite;
 use judge_core::model::naming::is_source;
 use judge_core::model::{Attempt, Severity};
 use judge_report::{Console, Report};
+use judge_report::{Outlets, Stdout, Verbosity};
 use judge_toolchain::config::{Languages, Personal};
 
+use crate::commands::{
+    cases, exec, fetching, handing_over, inspect, judging, search, setup, submitting,
+};
 use crate::context::Context;
 use crate::flags::commands::{Cli, Command};
 use crate::logging;

@@ -1,23 +1,23 @@
 //! What `run` and `check` were asked to judge, and one judging of it.
 
-use crate::flags::choices::{SANDBOX_MODES, SPACINGS};
-use judge_core::files::stem_of;
-use judge_core::model::Verdict;
-use judge_report::{Outlets, Stdout, Terminal};
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use judge_core::cancel::Cancel;
 use judge_core::error::{Error, Result, shown};
+use judge_core::files::stem_of;
 use judge_core::files::{Access, Sighting};
+use judge_core::model::Verdict;
 use judge_core::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity, naming};
 use judge_engine::run::{self, Event, Options, Session, SessionOptions, Sink};
 use judge_packages::{Catalog, Loaded, Problem, Selection};
 use judge_report::{Console, Recorder, Report, Rerun, SolutionResult, wording};
+use judge_report::{Outlets, Stdout, Terminal};
 use judge_toolchain::config::Personal;
 
 use crate::context::Context;
 use crate::flags::args::{Global, Judging};
+use crate::flags::choices::{SANDBOX_MODES, SPACINGS};
 use crate::select::{self, Variants};
 
 pub struct Request<'a> {

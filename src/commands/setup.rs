@@ -1,11 +1,5 @@
 //! `init`, `new`, `import`, `listen` and `clean`.
 
-use judge_core::model::naming::is_source;
-use judge_packages::Named;
-use judge_report::Outcome;
-use judge_report::outcomes::{self, Listened, Removed, Written};
-use judge_toolchain::config::Language;
-use judge_toolchain::config::Settings;
 use std::collections::HashMap;
 use std::path::Path;
 use std::path::PathBuf;
@@ -15,10 +9,16 @@ use judge_author::Scaffold;
 use judge_author::sites::{CompanionProblem, PathPattern, Received};
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::{FileSet, Store, entries, name_of, resolve, stem_of};
+use judge_core::model::naming::is_source;
 use judge_core::model::words::{self, shell_word};
 use judge_core::model::{Attempt, Severity};
+use judge_packages::Named;
 use judge_packages::{Catalog, add_setting, check_name};
+use judge_report::Outcome;
+use judge_report::outcomes::{self, Listened, Removed, Written};
 use judge_report::{Console, Paint};
+use judge_toolchain::config::Language;
+use judge_toolchain::config::Settings;
 
 use crate::context::{Context, current_folder};
 use crate::flags::args::Problems;

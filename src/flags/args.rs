@@ -1,11 +1,10 @@
 //! The flags and arguments of each command.
 
-use super::choices::{AIMS, DESTINATIONS, SANDBOX_MODES, SPACINGS};
-use judge_author::export::Destination;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
+use judge_author::export::Destination;
 use judge_core::compare::Spacing;
 use judge_core::model::{Bytes, Seconds};
 use judge_engine::run::Shard;
@@ -14,6 +13,7 @@ use judge_sandbox::SandboxMode;
 use judge_toolchain::build::Profile;
 use judge_toolchain::config::{NamedFiles, NonNegative, Settings};
 
+use super::choices::{AIMS, DESTINATIONS, SANDBOX_MODES, SPACINGS};
 use crate::debugger::Debugger;
 
 #[derive(Debug, Args)]

@@ -1,16 +1,17 @@
 //! The commands, and the examples in their help.
 
-use super::args::{Export, Grade};
-use super::search::Searching;
+use std::path::PathBuf;
+
 use clap::CommandFactory;
 use clap::{Parser, Subcommand};
 use judge_report::Report;
-use std::path::PathBuf;
 
 use super::args::{
     Accept, Add, Bundle, Cases, Check, Exec, FormatArgs, Generate, Global, Import, Init, List,
     Listen, Merge, New, Run,
 };
+use super::args::{Export, Grade};
+use super::search::Searching;
 use super::search::{Harden, Stress};
 use super::sites::{Fetch, Submit};
 

@@ -1,6 +1,5 @@
 //! Goes through the sentences, and notes of each what it says, or that it is unread.
 
-use crate::remainder::Remainder;
 use std::collections::{BTreeMap, HashSet};
 
 use judge_input::tree::{Sign, Term};
@@ -11,6 +10,7 @@ use crate::layout::{Extent, Field, Noun, Plan, Step};
 use crate::lists::is_listed;
 use crate::page::{Page, Section};
 use crate::phrases::{Found, find, find_in, meaning};
+use crate::remainder::Remainder;
 use crate::text::terms::base;
 use crate::text::{Sentence, Token, sentences};
 

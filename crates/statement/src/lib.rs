@@ -20,10 +20,9 @@ mod text;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use facts::Account;
 use judge_core::error::{Error, Result};
 use judge_input::Format;
-
-use facts::Account;
 pub use judging::{CommonToAnswers, Judging};
 use markup::Markup;
 pub use page::Sample;

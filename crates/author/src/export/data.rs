@@ -1,9 +1,13 @@
 //! `data/`: the cases, in a folder for each group, with the arguments that go with them.
 
+use std::collections::BTreeSet;
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use judge_core::error::Result;
+use judge_core::files::{Decoded, name_of, source_text};
 use judge_core::model::{Attempt, Claim, naming};
+use judge_core::model::{Group, Member};
 use judge_engine::run::PreparedCase;
 use judge_packages::CaseExtras;
 use serde_json::{Value, json};
@@ -13,10 +17,6 @@ use super::groups::{self, Subtask, Worth};
 use super::jury::{self, OutputValidation};
 use super::legacy_groups;
 use crate::cases::plain_case::add_as_judged;
-use judge_core::files::{Decoded, name_of, source_text};
-use judge_core::model::{Group, Member};
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 struct Writer<'a, 'b> {
     draft: &'b mut Draft<'a>,

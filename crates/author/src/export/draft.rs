@@ -9,11 +9,11 @@ use judge_core::error::{Error, Result, shown};
 use judge_core::files::{FileSet, entries, is_clutter, is_executable, name_of};
 use judge_core::model::naming::is_private_file;
 use judge_engine::run::{Prepared, Session};
+use judge_packages::PackageKind;
 use judge_packages::{Problem, Rules};
 use serde_json::Value;
 
 use super::rehearsal::Rehearsal;
-use judge_packages::PackageKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Destination {

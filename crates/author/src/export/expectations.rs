@@ -1,11 +1,13 @@
 //! What a package can say of a solution's expected verdict.
 
-use super::draft::{Draft, Layout};
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use judge_core::files::extension_of;
 use judge_core::model::{Expectation, Rule, Scope, ScoreGoal, Verdict, Verdicts};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
-use std::path::Path;
+
+use super::draft::{Draft, Layout};
 
 /// Each of the format's verdicts: those that it stands for, its folder, and its names there and in DOMjudge.
 const VERDICTS: [(Verdicts, &str, &str, &str); 4] = [

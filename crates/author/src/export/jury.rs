@@ -1,6 +1,7 @@
 //! The validators, the checker and the interactor. One that speaks another protocol is run by `wrapper.py`.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use judge_core::compare::{Comparison, Spacing};
@@ -15,7 +16,6 @@ use super::draft::{Draft, Version, plain_name};
 use super::groups::{self, Worth};
 use super::programs::Sources;
 use super::wrapper::Wrapper;
-use std::collections::BTreeSet;
 
 /// What judges an output in the package.
 pub enum OutputValidation {

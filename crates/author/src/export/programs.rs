@@ -1,6 +1,5 @@
 //! The files of a program, and the commands that build and run it without judge.
 
-use judge_toolchain::build::outline::{imported_names, with_tokens};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +7,7 @@ use judge_core::files::{entries, extension_of, relative, stem_of};
 use judge_core::files::{resolve, source_text};
 use judge_core::model::{Attempt, words};
 use judge_toolchain::build::outline::defines_main;
+use judge_toolchain::build::outline::{imported_names, with_tokens};
 use judge_toolchain::build::{Classes, Code, Source, project};
 
 use super::draft::Draft;

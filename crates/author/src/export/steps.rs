@@ -1,17 +1,18 @@
 //! The steps of an export: check the problem, put the package together, and check the package.
 
-use super::draft::{Destination, Draft, Request, Version};
-use super::package::Package;
-use super::reading_back::{self, LeftOut};
-use super::rehearsal::Rehearsal;
-use super::settings::{self, Uuid};
-use super::{data, jury, statement, submissions};
 use judge_core::error::Error;
 use judge_core::model::naming::is_private;
 use judge_core::model::{Attempt, Mode, words};
 use judge_engine::run::{Prepared, Session, Shard, audit, prepare};
 use judge_packages::Selection;
 use judge_report::Finding;
+
+use super::draft::{Destination, Draft, Request, Version};
+use super::package::Package;
+use super::reading_back::{self, LeftOut};
+use super::rehearsal::Rehearsal;
+use super::settings::{self, Uuid};
+use super::{data, jury, statement, submissions};
 
 /// `whole` has every case and solution of the problem.
 pub fn export(session: &Session<'_>, whole: Selection, request: Request) -> Attempt<Package> {

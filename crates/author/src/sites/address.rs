@@ -2,7 +2,6 @@
 
 use judge_core::error::{Error, Result};
 use judge_core::files::visible;
-
 use ureq::http::Uri;
 
 #[derive(Clone, Debug)]

@@ -19,7 +19,6 @@ use super::paths::extension_of;
 use crate::cancel::Cancel;
 use crate::error::{Error, ErrorKind, OnFile, Result, shown};
 use crate::files::{Blob, Scratch, copy_unless_cancelled, is_executable, source_text};
-
 use crate::model::words;
 
 /// Whether a file that is there already may be replaced.

@@ -27,5 +27,4 @@ pub use tools::making::{BuiltGenerator, Generated, Reference};
 pub use tools::private_inputs::PrivateInputs;
 pub use tools::probe::Damage;
 pub use tools::validators::Validators;
-
 pub use tryout::Tryout;

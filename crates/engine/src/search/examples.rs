@@ -1,12 +1,13 @@
 //! The cases that a format is guessed from.
 
-use super::names::is_find;
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::Decoded;
 use judge_core::model::naming::is_private;
 use judge_core::model::{MIB, words};
 use judge_input::{Format, Guess, Latitude};
 use judge_packages::{Problem, Rules};
+
+use super::names::is_find;
 
 const MOST_BYTES: u64 = 16 * MIB;
 

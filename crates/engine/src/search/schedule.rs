@@ -1,8 +1,8 @@
 //! Which seed, size and latitude each input of a search gets.
 
-use super::request::Request;
-
 use judge_input::Latitude;
+
+use super::request::Request;
 
 pub const USUAL_ITERATIONS: u64 = 1000;
 /// Sizes start at 1, and grow by one after this many inputs.

@@ -1,15 +1,14 @@
 //! A format for some examples, at any latitude.
 
-use super::values::{alphabet, widened};
-use crate::language::interval::Interval;
-use crate::language::tree::{Item, LineKind, Span, Tree, Values};
-
 use super::evidence::{Evidence, integer};
 use super::latitude::Latitude;
 use super::layout::{Length, Lines, Part, lines_of};
 use super::search::layouts;
+use super::values::{alphabet, widened};
 use super::writer::write;
 use crate::language::format::Format;
+use crate::language::interval::Interval;
+use crate::language::tree::{Item, LineKind, Span, Tree, Values};
 
 /// The layout is looked for in the smallest few examples, and then held to them all.
 const SEARCHED: usize = 12;

@@ -1,12 +1,12 @@
 //! What the tokens of one slot have in common, in a format's words.
 
-use crate::language::format::DECIMAL_UNIT;
-use crate::language::tree::{Alphabet, Span, Term, Values};
 use std::collections::BTreeSet;
 
 use super::evidence::integer;
 use super::latitude::{Latitude, Numbers};
+use crate::language::format::DECIMAL_UNIT;
 use crate::language::interval::Interval;
+use crate::language::tree::{Alphabet, Span, Term, Values};
 
 /// The most runs of digits, letters and signs that a token is taken apart into.
 const MOST_RUNS: usize = 15;

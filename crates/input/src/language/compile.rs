@@ -1,7 +1,5 @@
 //! Turns a format's tree into steps, and its names into fields.
 
-use super::syntax::Mistake;
-use super::tree::{Claim, Declaration, Item, Line, LineKind, Name, Span, Term, Tree, Values};
 use std::path::Path;
 
 use judge_core::error::{Error, Result};
@@ -14,6 +12,8 @@ use super::format::{
 use super::interval::{Interval, Operator};
 use super::names::{Resolver, mistake};
 use super::scope::Scope;
+use super::syntax::Mistake;
+use super::tree::{Claim, Declaration, Item, Line, LineKind, Name, Span, Term, Tree, Values};
 use super::{claims, conditions};
 
 const MOST_BYTES: usize = 64 * 1024;

@@ -1,9 +1,9 @@
 //! What a format says, with its names resolved.
 
-use super::tree::{Alphabet, Tree};
 use std::ops::Range;
 
 use super::interval::{HUGE, Interval, Operator, Relation};
+use super::tree::{Alphabet, Tree};
 
 /// A decimal is held as an integer, times this.
 pub const DECIMAL_PLACES: u32 = 9;

@@ -1,18 +1,18 @@
 //! What the names and functions in a bound or a requirement mean.
 
+use std::ops::Range;
+
+use judge_core::error::did_you_mean;
+
 use super::format::DECIMAL_UNIT;
+use super::format::{Bounds, Demand, Expr, FieldId, Format, GraphRule, Kind, Place, Shape, Sum};
+use super::interval::Operator;
 use super::interval::Relation;
 use super::syntax::Mistake;
 use super::tree::EACH;
 use super::tree::Sign;
 use super::tree::{Name, Span, Term};
 use crate::language::format::Comparison;
-use std::ops::Range;
-
-use judge_core::error::did_you_mean;
-
-use super::format::{Bounds, Demand, Expr, FieldId, Format, GraphRule, Kind, Place, Shape, Sum};
-use super::interval::Operator;
 
 const SHAPES: [&str; 11] = [
     "contains",

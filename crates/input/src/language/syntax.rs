@@ -1,6 +1,5 @@
 //! The grammar of one line of a format.
 
-use super::tree::{Claim, Declaration, Item, LineKind, Name, Sign, Span, Term, Values};
 use std::ops::Range;
 
 use winnow::ascii::{digit1, space0, space1};
@@ -15,6 +14,7 @@ use winnow::{LocatingSlice, ModalResult, Parser};
 use super::format::DECIMAL_PLACES;
 use super::interval::Operator;
 use super::tree::Alphabet;
+use super::tree::{Claim, Declaration, Item, LineKind, Name, Sign, Span, Term, Values};
 
 type Input<'a> = LocatingSlice<&'a str>;
 type Failure = ErrMode<ContextError>;

@@ -1,12 +1,12 @@
 //! Checks an input against a format. Blanks at the ends of lines and of the file are forgiven, and
 //! so are several spaces for one.
 
-use super::comparisons;
 use std::fmt;
 
 use judge_core::files::visible;
 use judge_core::model::words;
 
+use super::comparisons;
 use super::cursor::{Cursor, Failure, number};
 use super::document::{Document, Node};
 use super::shapes::flaw;

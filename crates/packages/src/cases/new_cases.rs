@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Case, Problem};
 use judge_core::error::{Error, OnFile, Result, shown};
 use judge_core::files::{FileSet, Overwrite, entries, extension_of, is_clutter, name_of};
 use judge_core::model::naming::{Role, Scheme, UNCONFIRMED, classify, folder_role, role_of};
 use judge_toolchain::config::read_toml;
+
+use crate::{Case, Problem};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Named {

@@ -1,6 +1,5 @@
 //! How a problem's solutions are run and judged.
 
-use super::puzzle_files::PuzzleFiles;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,12 +10,13 @@ use judge_core::files::{Blob, read_text};
 use judge_core::model::{CreditRules, MIB, Unsupported};
 use judge_statement::CommonToAnswers;
 use judge_toolchain::build::outline;
+use judge_toolchain::build::tokens::Token;
 use judge_toolchain::config::{NamedFiles, Protocol, Settings};
 
 use super::case::{CaseExtras, Validation};
 use super::invocation::{Invocation, Tool};
 use super::limit_rules::{LimitRules, TimeLimit};
-use judge_toolchain::build::tokens::Token;
+use super::puzzle_files::PuzzleFiles;
 
 #[derive(Clone, Debug)]
 pub struct Rules {

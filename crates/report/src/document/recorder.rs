@@ -1,13 +1,13 @@
 //! Hears a run's events, writes them into its report, and shows them as they come.
 
-use super::events::Streamed;
-use crate::publish::SCHEMA;
 use judge_core::model::{self, Attempt, FindingKind, Mode, Severity};
 use judge_engine::run::{Event, Header, Sink, Work};
 
+use super::events::Streamed;
 use super::merge;
 use super::rerun::Rerun;
 use super::results::{CaseResult, Finding, Report, ShardResult, SolutionResult};
+use crate::publish::SCHEMA;
 use crate::terminal::live::Terminal;
 use crate::wording::is_log_public;
 

@@ -1,9 +1,5 @@
 //! What `list` shows.
 
-use crate::document::results::Finding;
-use crate::publish::Outcome;
-use crate::terminal::console::{Paint, Verbosity, label, pad};
-
 use judge_core::compare::Spacing;
 use judge_core::error::shown;
 use judge_core::files::name_of;
@@ -13,6 +9,10 @@ use judge_packages::{Availability, Case, CaseExtras, PackageKind, Rules, Selecti
 use judge_toolchain::build::Source;
 use judge_toolchain::config::Workspace;
 use serde::Serialize;
+
+use crate::document::results::Finding;
+use crate::publish::Outcome;
+use crate::terminal::console::{Paint, Verbosity, label, pad};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {

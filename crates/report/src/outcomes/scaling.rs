@@ -1,19 +1,20 @@
 //! What `scale` ends with: a table, a plot and a sentence.
 
-use super::search::{SearchFields, doubts, whereabouts};
-use crate::files::scaling_page;
-use crate::publish::Outcome;
-use crate::terminal::console::Verbosity;
-use crate::wording::scaling_table::{cells, headings, rows};
+use std::collections::BTreeMap;
+
 use judge_core::error::exit;
 use judge_engine::search::Searched;
 use judge_engine::search::scale::{Ending, Growth, Point, Scaled, Scaling};
 use judge_input::Arrangement;
 use serde::Serialize;
-use std::collections::BTreeMap;
 
+use super::search::{SearchFields, doubts, whereabouts};
+use crate::files::scaling_page;
+use crate::publish::Outcome;
+use crate::terminal::console::Verbosity;
 use crate::terminal::console::{Paint, pad};
 use crate::wording;
+use crate::wording::scaling_table::{cells, headings, rows};
 
 /// The columns of a bar that stands for the time limit.
 const BAR: f64 = 24.0;

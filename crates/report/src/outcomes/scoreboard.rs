@@ -1,8 +1,5 @@
 //! The people × problems table of `grade`, for a terminal, a page, a spreadsheet and as JSON.
 
-use crate::document::results::Finding;
-use crate::publish::Outcome;
-use crate::terminal::console::Verbosity;
 use std::collections::HashMap;
 
 use judge_core::error::exit;
@@ -13,9 +10,12 @@ use judge_packages::HandedIn;
 use maud::html;
 use serde::Serialize;
 
+use crate::document::results::Finding;
 use crate::document::results::{Report, SolutionResult};
 use crate::files::html::{document, table_of};
+use crate::publish::Outcome;
 use crate::terminal::console::Paint;
+use crate::terminal::console::Verbosity;
 use crate::terminal::explain;
 use crate::terminal::matrix::{Cell, Matrix};
 use crate::terminal::tone::Tone;

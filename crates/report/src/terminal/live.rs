@@ -3,12 +3,12 @@
 //! A problem with one solution gets a row for each case, as they finish. One with several, and any
 //! in `check`, gets a line for each solution.
 
-use super::console::Verbosity;
 use std::collections::HashSet;
 
 use judge_core::model::naming::is_private;
 use judge_core::model::{Mode, Severity, Verdict, words};
 
+use super::console::Verbosity;
 use super::console::{Console, Paint, label, pad};
 use super::explain::{self, Evidence, explain, row};
 use super::grid;

@@ -17,6 +17,5 @@ pub use finding::{finding, stray, unsupported};
 pub use hardening::{checker_flaw, dispute, gap, hardening_notes, stage};
 pub use hint::hint;
 pub use outcome::{case_message, difference, note, objection, obstacle, transcript};
-
 pub use scaling::{run_time, scaling, scaling_notes, shape};
 pub use withheld::is_log_public;

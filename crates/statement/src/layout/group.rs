@@ -1,9 +1,10 @@
 //! Values of one kind on a line, and the fields that they are.
 
+use judge_input::tree::Term;
+
 use super::{Extent, Field, Noun};
 use crate::text::Sequence;
 use crate::text::terms::base;
-use judge_input::tree::Term;
 
 /// More numbers than this, with no names of their own, are a row.
 pub(super) const MOST_UNNAMED: i128 = 6;

@@ -1,14 +1,14 @@
 //! The fields that a part of a sentence puts on a line: "two integers n and k, and a string s".
 
-use super::group::fields;
-use crate::layout::group::MOST_UNNAMED;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::group::Values;
 use judge_input::tree::Term;
 
+use super::group::Values;
+use super::group::fields;
 use super::{Field, Noun, Plan};
+use crate::layout::group::MOST_UNNAMED;
 use crate::lists::is_listed;
 use crate::text::Token;
 use crate::text::terms::{base, flat, is_index, members};

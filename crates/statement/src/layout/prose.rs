@@ -1,6 +1,5 @@
 //! Adds to a plan the lines that a sentence describes.
 
-use crate::phrases::has_phrase;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -9,6 +8,7 @@ use judge_input::tree::Term;
 use super::items::Scanner;
 use super::{Extent, Field, Noun, Plan, Step};
 use crate::lists::is_listed;
+use crate::phrases::has_phrase;
 use crate::phrases::{Found, find};
 use crate::text::terms::{base, is_index};
 use crate::text::{Token, tokens_of};

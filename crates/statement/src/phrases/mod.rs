@@ -4,13 +4,14 @@
 mod meaning;
 mod pattern;
 
-use crate::lists::{LISTS, entries};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::text::Token;
 pub use meaning::{Found, IT, meaning};
 use pattern::{Macros, Pattern, Vocabulary};
+
+use crate::lists::{LISTS, entries};
+use crate::text::Token;
 
 const FILES: [&str; 4] = [
     include_str!("parts.txt"),

@@ -1,15 +1,15 @@
 //! Turns each fact into requirements, and keeps those that the samples keep.
 
-use crate::layout::Step;
-use crate::text::terms::{is_ambiguous, readings};
 use judge_input::Operator;
 use judge_input::tree::{Sign, Term};
 
 use super::{Draft, Kind, Rule};
 use crate::facts::{Fact, Weight};
 use crate::layout::FieldId;
+use crate::layout::Step;
 use crate::phrases::IT;
 use crate::text::terms::{arguments, base};
+use crate::text::terms::{is_ambiguous, readings};
 
 /// Why a fact cannot be used.
 pub type Obstacle = &'static str;

@@ -17,12 +17,12 @@ use std::collections::BTreeMap;
 
 use judge_input::tree::{Claim, Item, Line, LineKind, Span, Term, Tree, Values};
 use judge_input::{DECIMAL_UNIT, Format};
+use names::Names;
 
 use crate::facts::Account;
 use crate::layout::settle::{Layout, Settler, Spot};
 use crate::layout::{Extent, FieldId, Noun};
 use crate::markup::Markup;
-use names::Names;
 
 const LARGEST: i128 = 10i128.pow(27);
 /// In letters: of the words that a comment quotes, and of an `unread` line.

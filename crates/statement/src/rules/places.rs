@@ -1,11 +1,12 @@
 //! Turns a statement's subscripts into a format's places.
 
+use judge_input::tree::{EACH, Sign, Term};
+
 use super::Draft;
 use super::claims::has_call;
 use crate::layout::FieldId;
 use crate::rules::claims::SHAPES;
 use crate::text::terms::{TUPLE, base, members};
-use judge_input::tree::{EACH, Sign, Term};
 
 pub(super) fn elements(term: &Term) -> Vec<(&str, &Term)> {
     match term {

@@ -1,15 +1,15 @@
 //! Finds the fields that a fact is about.
 
+use judge_input::Operator;
+use judge_input::tree::Term;
+
 use super::claims::{Obstacle, SHAPES, UNCLEAR, UNKNOWN_NAME, UNSAYABLE, function, has_call};
 use super::{Draft, Kind};
 use crate::facts::Fact;
 use crate::layout::{Field, FieldId, Noun};
 use crate::page::Section;
 use crate::phrases::IT;
-
 use crate::text::terms::{TUPLE, base, is_index};
-use judge_input::Operator;
-use judge_input::tree::Term;
 
 impl Draft<'_> {
     /// The fact's claim in the format's names: once for each field that it can mean.

@@ -1,8 +1,8 @@
 //! The letters and lengths of words, and the other facts that are a part of a field's own line.
 
-use judge_input::Operator;
 use std::collections::BTreeSet;
 
+use judge_input::Operator;
 use judge_input::tree::{Sign, Term};
 
 use super::claims::{Obstacle, function, has_call};

@@ -1,9 +1,5 @@
 //! Builds each source once, whoever asks.
 
-use super::cargo::targets::cargo_source;
-use super::checktestdata;
-use super::sources::project;
-use super::sources::source::Code;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -14,15 +10,18 @@ use parking_lot::Mutex;
 
 use super::cargo::binary;
 use super::cargo::run::CargoRun;
+use super::cargo::targets::cargo_source;
+use super::checktestdata;
 use super::commands::command;
 use super::commands::environment::{ProgramEnvironment, Secrets};
 use super::compiling::diagnose::BuildFailure;
-
 use super::compiling::{compile, staging};
 use super::context::{BuildContext, SharedJvms};
 use super::profile::Profile;
 use super::program::Program;
 use super::sources::graders;
+use super::sources::project;
+use super::sources::source::Code;
 use super::sources::source::{Kind, Source};
 use crate::cache::Cache;
 use crate::config::Workspace;

@@ -18,7 +18,6 @@ use super::artifact::{Artifact, WARNINGS};
 use super::commands::environment::ProgramEnvironment;
 use super::commands::toolchain::Toolchain;
 use super::compiling::diagnose::{self, BuildFailure};
-
 use super::profile::Profile;
 use super::program::Program;
 use crate::cache::Cache;

@@ -3,7 +3,6 @@
 //! The parser says what is where, and the text is then edited, so that comments and layout stay.
 //! A library becomes a module of the crate's root.
 
-use super::cargo::Package;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,6 +13,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::{Attribute, Item, ItemMod, Visibility};
 
+use super::cargo::Package;
 use super::limits::check_size;
 
 /// Of the libraries of `package`, only those that are used go in.

@@ -1,6 +1,5 @@
 //! Finds the workspace, and reads its `judge.toml` and the user's own configuration.
 
-use super::sites::{ListenTable, Sites};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use super::language::LanguageTable;
 use super::languages::Languages;
 use super::parse::read_toml;
 use super::settings::Settings;
+use super::sites::{ListenTable, Sites};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]

@@ -9,15 +9,15 @@ use judge_core::files::name_of;
 use judge_core::files::{Blob, Digest, copy_tree, stem_of, visible};
 use judge_core::model::{Attempt, Exit, Rejection, ToolFailure, ToolName, ToolRole};
 use judge_input::Format;
+use judge_packages::Tool;
 use judge_packages::{CaseExtras, Rules, Validation};
 use judge_sandbox::{Finished, Worker};
 use judge_toolchain::build::Builder;
+use judge_toolchain::build::Kind;
+use judge_toolchain::config::Protocol;
 
 use super::jury::{build_all, identity};
 use super::tool::{BuiltTool, Furnishing, failed, printed};
-use judge_packages::Tool;
-use judge_toolchain::build::Kind;
-use judge_toolchain::config::Protocol;
 
 /// What decides whether an input is valid: programs, or else a format.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,5 @@
 //! What the cases have, and the new inputs that might become cases.
 
-use judge_input::{Arrangement, Extreme};
-use judge_sandbox::Worker;
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
@@ -10,8 +8,10 @@ use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
 use judge_core::model::naming::is_private;
 use judge_core::model::{Attempt, Verdict};
+use judge_input::{Arrangement, Extreme};
 use judge_input::{Bound, Latitude};
 use judge_packages::Case;
+use judge_sandbox::Worker;
 
 use super::budget::{Budget, Stage};
 use super::checker::{self, CheckerFlaw};

@@ -2,13 +2,13 @@
 
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
+use judge_core::model::Reason;
 use judge_core::model::{Attempt, Fault, Verdict};
 use judge_sandbox::Worker;
+use judge_toolchain::build::{Kind, Source};
 
 use crate::evaluate::{Contestant, Damage, Trial};
 use crate::run::Session;
-use judge_core::model::Reason;
-use judge_toolchain::build::{Kind, Source};
 
 /// Solutions that say nothing, and that answer each line with nonsense.
 const PRANKS: [(Damage, &str); 2] = [

@@ -1,8 +1,5 @@
 //! Gives a new input its answer, and has the other accepted solutions confirm it.
 
-use crate::evaluate::{Reference, Tryout};
-use crate::search::Search;
-use crate::search::inputs::PATIENCE_WITH_GUESSES;
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -15,6 +12,9 @@ use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
 use crate::evaluate::{Contestant, Trial};
+use crate::evaluate::{Reference, Tryout};
+use crate::search::Search;
+use crate::search::inputs::PATIENCE_WITH_GUESSES;
 
 pub struct Named<'a> {
     pub name: String,

@@ -1,8 +1,5 @@
 //! What every step of `harden` works with.
 
-use super::examiner::Named;
-use crate::search::Search;
-use crate::search::schedule::Schedule;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -13,9 +10,12 @@ use judge_input::{Bound, Format};
 use judge_packages::Solution;
 use judge_sandbox::Worker;
 
+use super::examiner::Named;
 use super::examiner::{Candidate, Examiner};
 use super::suspects::{Fate, Suspect, WrongSolution};
 use crate::run::{Prepared, Session};
+use crate::search::Search;
+use crate::search::schedule::Schedule;
 
 /// How many inputs are made, besides those for the bounds.
 pub const INPUTS: u64 = 500;

@@ -1,11 +1,5 @@
 //! The steps of `harden`, in order.
 
-use super::examiner::Examined;
-use crate::run::prepare;
-use crate::search::names::HARDEN_PREFIX;
-use crate::search::saver::{Find, Naming};
-use crate::search::shrinker::{Shrinking, Workers};
-use crate::search::{Kept, Search};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -19,12 +13,18 @@ use judge_sandbox::Worker;
 use super::budget::{Budget, Stage};
 use super::checker::CheckerFlaw;
 use super::cover;
+use super::examiner::Examined;
 use super::examiner::{Candidate, Dispute};
 use super::findings::Findings;
 use super::gap::{AnswerKind, Gap};
 use super::hardening::{Hardening, SMALL_BYTES};
 use super::suspects::{Fate, MutantTally, Suspect, Usefulness};
 use super::variety::Variety;
+use crate::run::prepare;
+use crate::search::names::HARDEN_PREFIX;
+use crate::search::saver::{Find, Naming};
+use crate::search::shrinker::{Shrinking, Workers};
+use crate::search::{Kept, Search};
 
 const USUAL_DURATION: Duration = Duration::from_secs(60);
 /// Candidates are counted, and not timed, so that a seed gives the same cases on any machine.

@@ -1,7 +1,5 @@
 //! Runs a real solution on inputs of the sizes that are asked for.
 
-use crate::search::Search;
-use crate::search::inputs::Inputs;
 use std::time::Duration;
 
 use judge_core::cancel::stop_if;
@@ -12,6 +10,8 @@ use judge_packages::{Generator, Invocation};
 
 use super::subject::{Ending, Point, Shape, Subject};
 use crate::evaluate::{BuiltGenerator, Trial};
+use crate::search::Search;
+use crate::search::inputs::Inputs;
 
 /// A short run is made up to this many times, while they take less than `REPEATING` seconds together.
 const MOST_RUNS: usize = 3;

@@ -1,12 +1,12 @@
 //! Finds the slowest shape, and the sizes that drive its time.
 
-use super::tuning::tune;
 use judge_core::error::Error;
 use judge_core::model::Attempt;
 
 use super::climb::{Baseline, Curve, climb};
 use super::fit::Fit;
 use super::subject::{Ending, Point, Shape, Subject};
+use super::tuning::tune;
 
 /// Start-up is timed on an input with no size above this.
 const TINY: u64 = 2;

@@ -1,6 +1,5 @@
 //! Tries one input after another, on every worker, until the solution fails.
 
-use crate::search::Search;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -16,6 +15,7 @@ use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
 use super::tester::{Counterexample, Disagreement, Tester, Tried};
+use crate::search::Search;
 use crate::search::inputs::{Inputs, Made};
 use crate::search::schedule::Schedule;
 

@@ -1,6 +1,5 @@
 //! Tries a solution on one input.
 
-use crate::search::Search;
 use std::sync::OnceLock;
 
 use judge_core::cancel::Cancel;
@@ -12,6 +11,7 @@ use judge_toolchain::build::Source;
 
 use super::oracle::{Consulted, Oracle};
 use crate::evaluate::{Contestant, Trial};
+use crate::search::Search;
 
 /// Sanitizers are too slow for longer inputs.
 const LONGEST_SANITIZED: u64 = 64 * 1024;

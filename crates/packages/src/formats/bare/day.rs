@@ -1,9 +1,9 @@
 //! Finds a puzzle's input and examples: the data files of its project whose paths have its day.
 
-use judge_core::error::Result;
 use std::path::{Path, PathBuf};
 
 use judge_core::error::OnFile;
+use judge_core::error::Result;
 use judge_core::files::Part;
 use judge_core::files::Store;
 use judge_core::files::write_atomically;

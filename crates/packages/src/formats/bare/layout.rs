@@ -1,17 +1,17 @@
 //! Finds the cases of a source among the files and folders near it.
 
-use super::names::REFERENCES;
-use crate::problem::invocation::Invocation;
-use judge_toolchain::config::Languages;
 use std::path::{Path, PathBuf};
 
 use judge_core::error::Result;
 use judge_core::files::{entries, extension_of, is_clutter, name_of, stem_of};
 use judge_core::model::naming::{Role, classify, folder_role, is_source};
+use judge_toolchain::config::Languages;
 
 use super::names::Names;
+use super::names::REFERENCES;
 use crate::cases::pairing::{Found, find_cases, find_cases_among};
 use crate::problem::case::Case;
+use crate::problem::invocation::Invocation;
 use crate::problem::rules::Rules;
 use crate::statement_files;
 

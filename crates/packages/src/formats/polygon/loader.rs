@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use judge_core::compare::{Comparison, Spacing};
 use judge_core::error::{Error, Result};
@@ -12,7 +13,6 @@ use judge_core::model::{
 use judge_toolchain::build::{Overlay, Source, outline};
 use judge_toolchain::config::{NamedFiles, Protocol, Workspace};
 use roxmltree::{Document, Node};
-use std::sync::Arc;
 
 use super::groups::groups;
 use super::xml::{all, one, text};

@@ -4,8 +4,6 @@
 //! and lets the call proceed. That thread is started before the filter is installed, so its own
 //! calls are not filtered.
 
-use super::redirects::{Redirects, Wish};
-use crate::protocol::Job;
 use std::collections::HashMap;
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::PathBuf;
@@ -20,7 +18,9 @@ use parking_lot::Mutex;
 
 use super::broker::Broker;
 use super::filter::ARCHITECTURE;
+use super::redirects::{Redirects, Wish};
 use super::request::{Answer, Request, answer_on_the_callers_cpu};
+use crate::protocol::Job;
 use crate::protocol::Reads;
 
 /// A run that names more paths than this is not followed to its end.

@@ -3,7 +3,6 @@
 //! Cargo needs the network and the home folder, so it runs under limits but outside the sandbox.
 //! What it builds runs inside.
 
-use crate::config::sites::TOKEN_VARIABLE;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
@@ -29,6 +28,7 @@ use crate::build::program::{CodePlace, Program, make_runnable};
 use crate::build::sources::source::Source;
 use crate::cache::Reuse;
 use crate::config::read_toml;
+use crate::config::sites::TOKEN_VARIABLE;
 
 const CARGO_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(3600),

@@ -1,6 +1,5 @@
 //! One of a language's commands, with its program found and the user's relative paths anchored.
 
-use crate::build::sources::project;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +11,7 @@ use super::toolchain::Toolchain;
 use crate::build::artifact::DEPFILE;
 use crate::build::compiling::diagnose::BuildFailure;
 use crate::build::context::BuildContext;
+use crate::build::sources::project;
 
 pub struct CommandLine {
     words: Vec<OsString>,

@@ -1,6 +1,5 @@
 //! What programs are shown of the machine: variables, and paths to read.
 
-use crate::config::sites::{TOKEN_FILES, TOKEN_VARIABLE};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -14,6 +13,7 @@ use super::toolchain::{home_folder, search_path};
 use crate::build::profile::Profile;
 use crate::cache::Cache;
 use crate::config::Workspace;
+use crate::config::sites::{TOKEN_FILES, TOKEN_VARIABLE};
 
 /// The parts of an installation that its programs need.
 const INSTALLED: [&str; 8] =

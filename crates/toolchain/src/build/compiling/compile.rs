@@ -1,7 +1,5 @@
 //! Makes a program from code, by carrying out its plan.
 
-use crate::build::commands::template;
-use crate::build::sources::project;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -12,9 +10,11 @@ use super::diagnose::BuildFailure;
 use super::plan::BuildPlan;
 use super::{depfile, header, shared_jvm, stand_in};
 use crate::build::artifact::{Artifact, ArtifactCache, Inputs};
+use crate::build::commands::template;
 use crate::build::context::BuildContext;
 use crate::build::profile::Profile;
 use crate::build::program::{CodePlace, Program, make_runnable};
+use crate::build::sources::project;
 use crate::build::sources::source::{Code, Source};
 
 const IMPORT_PATH: &str = "PYTHONPATH";

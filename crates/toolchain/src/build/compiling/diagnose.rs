@@ -1,13 +1,14 @@
 //! Decides whose fault a failed build is, and finds what can be known about why.
 
-use crate::build::sources::outline::with_tokens;
-use crate::build::sources::tokens::Class;
 use std::path::{Path, PathBuf};
 
 use judge_core::error::{Error, FULL_DISK_REMEDY};
 use judge_core::files::{relative, source_text, visible};
 use judge_core::model::{Abort, Breach, CompileError, Exit, Hint, MIB, Pasted, breach_of};
 use judge_sandbox::{Finished, Job, free_space};
+
+use crate::build::sources::outline::with_tokens;
+use crate::build::sources::tokens::Class;
 
 #[derive(Clone, Debug)]
 pub enum BuildFailure {

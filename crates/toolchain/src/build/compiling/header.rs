@@ -1,6 +1,5 @@
 //! The precompiled header that makes rebuilding C++ quick.
 
-use crate::build::sources::outline::with_tokens;
 use std::fs;
 use std::path::Path;
 
@@ -13,6 +12,7 @@ use super::plan::BuildPlan;
 use crate::build::artifact::{Artifact, ArtifactCache, Inputs};
 use crate::build::commands::command_line::Placeholders;
 use crate::build::context::BuildContext;
+use crate::build::sources::outline::with_tokens;
 
 /// The header alone nearly fills GCC's first heap, which would set its garbage collector off at
 /// once. This changes nothing in the code that is made.

@@ -1,6 +1,5 @@
 //! Programs that are built in a copy, so that nothing is written into their package.
 
-use crate::build::commands::toolchain::search_path;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use judge_sandbox::{Job, Observed};
 use super::compile;
 use super::diagnose::BuildFailure;
 use crate::build::artifact::ArtifactCache;
+use crate::build::commands::toolchain::search_path;
 use crate::build::context::{BUILD_LIMITS, BuildContext};
 use crate::build::program::{Program, make_runnable, with_folder};
 use crate::build::sources::outline::defines_main;

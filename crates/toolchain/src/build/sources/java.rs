@@ -1,9 +1,10 @@
 //! Java wants a file named after its public class, and is started by a class's name.
 
-use super::tokens::{Class, Syntax};
 use std::path::Path;
 
 use judge_core::files::stem_of;
+
+use super::tokens::{Class, Syntax};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Classes {

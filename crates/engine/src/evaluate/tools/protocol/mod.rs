@@ -7,7 +7,6 @@ mod library_checker;
 mod testlib;
 
 pub use contract::{Ending, Handover, ToolFiles, ToolProtocol};
-
 use judge_toolchain::config::Protocol;
 
 pub fn named(protocol: Protocol) -> &'static dyn ToolProtocol {

@@ -14,7 +14,6 @@ use serde_json::Value;
 
 use super::plan::{Call, Input, Plan, PlannedSubtask};
 use super::{cases_gen, gen_file, score_parameters, solutions};
-
 use crate::formats::olympiad::subtasks::{self, Subtask};
 use crate::formats::olympiad::task::{Draft, process_count};
 use crate::formats::yaml::{self, Number, Text};

@@ -10,7 +10,6 @@ use judge_core::model::{FindingKind, ToolRole, naming};
 
 use crate::formats::literal;
 use crate::formats::olympiad::lines::read_lines;
-
 use crate::formats::olympiad::subtasks::Subtask;
 use crate::formats::olympiad::task::Draft;
 use crate::problem::case::{Case, Generator, Writes};
