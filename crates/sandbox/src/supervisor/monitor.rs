@@ -273,11 +273,11 @@ impl<'a, P: Platform> Monitor<'a, P> {
         } else if disk_too && !self.job.folder_is_shared && self.holds_too_many_files() {
             Some(Stop::Files)
         } else {
-            self.is_out_of_wall_time().then_some(Stop::Wall)
+            self.is_out_of_wall_time(self.cpu(sample.cpu)).then_some(Stop::Wall)
         }
     }
 
-    fn is_out_of_wall_time(&mut self) -> bool {
+    fn is_out_of_wall_time(&mut self, cpu: Duration) -> bool {
         let wall = self.started.elapsed();
         let limit = self.job.limits.wall;
         if wall <= limit {
@@ -285,7 +285,10 @@ impl<'a, P: Platform> Monitor<'a, P> {
         }
         let waited = self.tree.time_waiting_for_cpu();
         let over = wall.saturating_sub(waited) > limit || wall > limit * PATIENCE;
-        self.starved = over && waited > wall / 4;
+        // The kernel counts a wait only once it has ended, and never one for this supervisor. So a
+        // run that has had little of a CPU, and wants one, may have waited for longer.
+        let may_have_waited = || cpu <= limit / 2 && self.tree.wants_cpu();
+        self.starved = over && (waited > wall / 4 || may_have_waited());
         over
     }
 

@@ -90,6 +90,11 @@ pub trait ProcessTree {
         Duration::ZERO
     }
 
+    /// Whether any thread is on a CPU, or waiting for one.
+    fn wants_cpu(&self) -> bool {
+        false
+    }
+
     /// The disk space held by open files that have no name.
     fn deleted_file_bytes(&self) -> u64 {
         0

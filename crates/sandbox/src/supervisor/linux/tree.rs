@@ -172,6 +172,11 @@ impl ProcessTree for Tree {
             .sum()
     }
 
+    fn wants_cpu(&self) -> bool {
+        let mut threads = self.alive.iter().flat_map(|pid| tasks(*pid));
+        threads.any(|thread| Stat::read(&thread).is_some_and(|stat| stat.state == 'R'))
+    }
+
     fn deleted_file_bytes(&self) -> u64 {
         let open = self.alive.iter().flat_map(|pid| entries(&folder(*pid).join("fd")));
         let is_input = |fd: &PathBuf| {
