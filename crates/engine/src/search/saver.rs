@@ -6,9 +6,9 @@ use judge_core::model::naming::{UNCONFIRMED, is_unconfirmed};
 use judge_input::novelties;
 use judge_packages::{Case, InputRules, find_cases, free_number, keep_shared_cases};
 
+use super::names::{DISPUTED_PREFIX, PRIVATE_FINDS};
 use super::setup::Search;
 use super::summary::Kept;
-use crate::search::names::PRIVATE_FINDS;
 
 /// An input that is worth keeping.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl<'a> Find<'a> {
 impl Search<'_> {
     pub(super) fn keep_disputed(&self, input: &Blob) -> Result<Kept> {
         self.keep(
-            Naming::Numbered("disputed-"),
+            Naming::Numbered(DISPUTED_PREFIX),
             Find { is_disputed: true, ..Find::of(self, input, None) },
         )
     }
