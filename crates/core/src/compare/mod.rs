@@ -1,9 +1,9 @@
-//! Compares an output with an answer as streams of bytes, and explains the difference.
+//! Compares an output with an answer as streams of bytes, and names the first difference.
 
 mod causes;
 mod cursor;
-mod diff;
 mod labels;
+mod mismatch;
 mod numbers;
 mod parts;
 #[cfg(test)]
@@ -12,8 +12,9 @@ mod rules;
 mod stream;
 
 pub use causes::FailedComparison;
-pub use diff::{diff, mismatch};
+pub use cursor::Position;
 pub use labels::without_labels;
+pub use mismatch::mismatch;
 pub use parts::{Compared, compare_parts, known_parts};
 pub use rules::{Comparison, Spacing, Tolerance};
 pub use stream::{Difference, compare};

@@ -5,10 +5,8 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 
 use super::cursor::Cursor;
-use super::diff::diff;
 use super::rules::{Comparison, Spacing, Tolerance, is_space};
 use super::stream::{compare, first_difference};
-use crate::files::Blob;
 
 /// The text with everything that `spacing` forgives taken out.
 fn canonical(text: &str, spacing: Spacing) -> String {
@@ -117,8 +115,6 @@ proptest! {
         if let Some(at) = found {
             let before = &output.as_bytes()[..at.output.offset as usize];
             prop_assert_eq!(at.output.newlines as usize, before.iter().filter(|byte| **byte == b'\n').count());
-            let shown = diff(&Blob::from(output.as_str()), &Blob::from(answer.as_str()), at, &rules).unwrap();
-            prop_assert!(shown.iter().any(|line| line.change != crate::model::Change::Same));
         }
     }
 }

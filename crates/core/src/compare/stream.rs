@@ -15,8 +15,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The first place that the rules do not forgive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Difference {
-    pub(super) output: Position,
-    pub(super) answer: Position,
+    pub output: Position,
+    pub answer: Position,
 }
 
 impl Difference {

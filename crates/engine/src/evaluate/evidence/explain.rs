@@ -1,12 +1,13 @@
 //! The third step: gathers the evidence for a verdict.
 
-use judge_core::compare::{FailedComparison, diff};
+use judge_core::compare::FailedComparison;
 use judge_core::error::Result;
 use judge_core::files::{Blob, visible};
 use judge_core::model::naming::Role;
 use judge_core::model::{Breach, CaseOutcome, Exit, Explanation, Hint, MIB, Reason, Verdict};
 
 use super::crash::LastWords;
+use super::diff::diff;
 use crate::evaluate::contestant::{Contestant, Trial};
 use crate::evaluate::execution::{Assessment, Decision, Delivery, Execution};
 

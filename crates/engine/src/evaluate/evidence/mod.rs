@@ -2,6 +2,7 @@
 
 pub mod clues;
 pub mod crash;
+mod diff;
 pub mod explain;
 pub mod post_mortem;
 pub mod subtest;

@@ -1,14 +1,13 @@
 //! Shows a difference. Only a window around it is read, so the cost is the same for any size.
+//!
+//! It is not beside the comparison, whose crate is fully optimised: `similar` is slow to compile there.
 
 use std::io;
 
+use judge_core::compare::{Comparison, Difference, Position, Spacing, compare};
+use judge_core::files::{Blob, visible};
+use judge_core::model::{Change, DiffLine, DiffSpan};
 use similar::{Algorithm, ChangeTag, DiffTag, TextDiff};
-
-use super::cursor::Position;
-use super::rules::{Comparison, Spacing, is_space};
-use super::stream::{Difference, compare};
-use crate::files::{Blob, visible};
-use crate::model::{Boundary, Change, DiffLine, DiffSpan, Found, Mismatch};
 
 const CONTEXT: usize = 2;
 /// The lines of each side that are aligned.
@@ -21,24 +20,6 @@ const WIDTH: usize = 100;
 /// A long line is shown from this many bytes before the difference.
 const LEAD: u64 = 30;
 
-/// Where the first difference is, and what each side has there.
-pub fn mismatch(
-    output: &Blob,
-    answer: &Blob,
-    at: Difference,
-    rules: &Comparison,
-) -> io::Result<Mismatch> {
-    if rules.unordered {
-        return Ok(Mismatch::OtherTokens);
-    }
-    Ok(Mismatch::At {
-        line: at.output.newlines + 1,
-        column: column(output, at.output)?,
-        expected: found_at(answer, at.answer)?,
-        got: found_at(output, at.output)?,
-    })
-}
-
 pub fn diff(
     output: &Blob,
     answer: &Blob,
@@ -46,39 +27,6 @@ pub fn diff(
     rules: &Comparison,
 ) -> io::Result<Vec<DiffLine>> {
     Ok(align(&Window::around(output, at.output)?, &Window::around(answer, at.answer)?, rules))
-}
-
-/// In characters from 1; in bytes on a line too long to decode.
-fn column(text: &Blob, at: Position) -> io::Result<u64> {
-    let bytes = at.offset - at.line_start;
-    if bytes > WINDOW_BYTES {
-        return Ok(bytes + 1);
-    }
-    Ok(String::from_utf8_lossy(&text.slice(at.line_start, bytes).to_vec()?).chars().count() as u64
-        + 1)
-}
-
-fn found_at(text: &Blob, at: Position) -> io::Result<Found> {
-    let lead = (at.offset - at.line_start).min(LEAD) as usize;
-    let bytes = text.slice(at.offset - lead as u64, 2 * LEAD).to_vec()?;
-    let (before, after) = bytes.split_at(lead.min(bytes.len()));
-    let behind = before.iter().rev().take_while(|byte| !is_space(**byte)).count();
-    let ahead = after.iter().take_while(|byte| !is_space(**byte)).count();
-    let cut = |yes| if yes { "…" } else { "" };
-    let word = visible::line(&bytes[before.len() - behind..before.len() + ahead]);
-    let goes_on = ahead == after.len() && bytes.len() as u64 == 2 * LEAD;
-    let then = match after.first() {
-        None => Boundary::End,
-        Some(b'\n') => Boundary::LineBreak,
-        Some(b' ') => Boundary::Space,
-        Some(b'\t') => Boundary::Tab,
-        Some(b'\r') => Boundary::CarriageReturn,
-        Some(_) => Boundary::Control,
-    };
-    Ok(Found {
-        word: [cut(behind as u64 == LEAD), &word, cut(goes_on)].concat(),
-        then: (ahead == 0).then_some(then),
-    })
 }
 
 /// The lines around a position, with their line feeds.
@@ -225,4 +173,41 @@ fn merge(spans: impl Iterator<Item = DiffSpan>) -> Vec<DiffSpan> {
         }
     }
     merged
+}
+
+#[cfg(test)]
+mod tests {
+    use judge_core::compare::Tolerance;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+
+    const SPACINGS: &[Spacing] =
+        &[Spacing::Exact, Spacing::Strict, Spacing::Lines, Spacing::Words, Spacing::Tokens];
+    const PIECES: &[&str] =
+        &["", " ", "\t", "\n", "\r\n", "\r", "a", "A", "é", "1", "1.0", "1.01", "0", "-"];
+
+    /// Two texts that share a long start, and then mostly agree.
+    fn texts() -> impl Strategy<Value = [Blob; 2]> {
+        let pair = prop_oneof![3 => select(PIECES).prop_map(|piece| (piece, piece)), 1 => (select(PIECES), select(PIECES))];
+        (1..3000usize, prop::collection::vec(pair, 0..7)).prop_map(|(lines, pairs)| {
+            let (output, answer): (String, String) = pairs.into_iter().unzip();
+            [output, answer].map(|end| Blob::from(("x 12\n".repeat(lines) + &end).as_str()))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(judge_core::testing::seeded(200))]
+
+        #[test]
+        fn every_difference_shows_a_changed_line([output, answer] in texts(), spacing in select(SPACINGS), ignore_case: bool, is_tolerant: bool) {
+            let tolerance = is_tolerant.then(|| Tolerance::new(0.05));
+            let rules = Comparison { spacing, ignore_case, tolerance, ..Comparison::default() };
+            if let Some(at) = compare(&output, &answer, &rules).unwrap() {
+                let shown = diff(&output, &answer, at, &rules).unwrap();
+                prop_assert!(shown.iter().any(|line| line.change != Change::Same));
+            }
+        }
+    }
 }
