@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::{Arc, Once};
 
+use judge_core::cancel::Cancel;
 use judge_core::error::shown;
 use judge_core::error::{OnFile, Result};
 use judge_core::files::{Overwrite, Store};
@@ -87,7 +88,7 @@ impl<'a> Context<'a> {
     /// A session for `problems` that a signal cancels.
     pub fn session(&self, problems: &[Arc<Problem>], profile: Profile) -> Result<Session<'_>> {
         let options = SessionOptions { profile, ..SessionOptions::default() };
-        Session::new(&self.workspace, &self.store, self.pool()?, problems, options, &interrupted)
+        Session::new(&self.workspace, &self.store, self.pool(&interrupted)?, problems, options)
     }
 
     pub fn session_for(&self, problem: &Arc<Problem>) -> Result<Session<'_>> {
@@ -116,7 +117,7 @@ impl<'a> Context<'a> {
     }
 
     /// Starts the workers, and says once if the sandbox is weaker than it should be.
-    pub fn pool(&self) -> Result<Pool> {
+    pub fn pool<'c>(&self, cancel: Cancel<'c>) -> Result<Pool<'c>> {
         static WARNED: Once = Once::new();
         catch_signals(SecondSignal::EndsAtOnce);
         let isolation = Isolation::choose(self.sandbox_mode())?;
@@ -131,7 +132,7 @@ impl<'a> Context<'a> {
             });
         }
         let cores = || std::thread::available_parallelism().map_or(1, Into::into);
-        let pool = Pool::new(isolation, self.global.jobs.map_or_else(cores, Into::into))?;
+        let pool = Pool::new(isolation, self.global.jobs.map_or_else(cores, Into::into), cancel)?;
         if self.global.cold {
             pool.keep_cold();
         }

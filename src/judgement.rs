@@ -100,7 +100,7 @@ impl<'a> Request<'a> {
         )?;
         let workspace = &context.workspace;
         judgement.root.clone_from(&workspace.root);
-        let pool = context.pool()?;
+        let pool = context.pool(cancel)?;
         recorder.report.sandbox = pool.isolation.protection();
         let catalog = Catalog::open(workspace, &context.store, self.session_options.reuse)?
             .for_day(self.global.day);
@@ -118,14 +118,8 @@ impl<'a> Request<'a> {
                 problem.origin.searched.iter().map(|folder| Sighting::new(folder, Access::List)),
             );
         }
-        let session = Session::new(
-            workspace,
-            &context.store,
-            pool,
-            &loaded.problems,
-            self.session_options.clone(),
-            cancel,
-        )?;
+        let options = self.session_options.clone();
+        let session = Session::new(workspace, &context.store, pool, &loaded.problems, options)?;
         let is_unconfirmed = |selection: &Selection| {
             selection.cases().next().is_some_and(|case| naming::is_unconfirmed(&case.name))
         };

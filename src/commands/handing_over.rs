@@ -138,7 +138,7 @@ pub fn grade(context: &Context<'_>, args: &Grade, outlets: &Outlets) -> Attempt<
         .collect();
     let options = SessionOptions { hidden, ..SessionOptions::default() };
     let session =
-        Session::new(workspace, store, context.pool()?, &loaded.problems, options, &interrupted)?;
+        Session::new(workspace, store, context.pool(&interrupted)?, &loaded.problems, options)?;
     let scoreboard = judge_author::grade(&session, selections, &people, global.progress())?;
     Ok(outlets.publish(scoreboard.outcome(global.verbosity())))
 }

@@ -168,8 +168,7 @@ fn hold_to_original(
         (0..prepared.cases.len()).filter(|index| prepared.cases[*index].is_ready()).collect();
     let results = session.pool.map(&ready, |index, worker| -> Attempt<Verdict> {
         let trial = prepared.open(*index)?;
-        let (tried, observed) =
-            worker.observe(|worker| bundled.try_on(&trial, worker, session.cancel));
+        let (tried, observed) = worker.observe(|worker| bundled.try_on(&trial, worker));
         let tried = tried?.unless_fault()?;
         let read = observed
             .sightings
@@ -188,7 +187,7 @@ fn hold_to_original(
         if verdict == Verdict::Ac {
             return Ok(verdict);
         }
-        let mut run_original = || original.try_on(&trial, worker, session.cancel);
+        let mut run_original = || original.try_on(&trial, worker);
         let output = |tryout: &Tryout| hash_blob(&tryout.execution.last.output).ok();
         let first = run_original()?;
         let name = prepared.cases[*index].name();
@@ -247,7 +246,7 @@ fn build_alone(
         write(&folder.join("Cargo.toml"), &package.manifest_for(&name))?;
         source.kind = Kind::Cargo { manifest: folder.join("Cargo.toml"), target: "bundle".into() };
     }
-    let why = match session.builder.build(&source, &mut session.pool.first(), session.cancel) {
+    let why = match session.builder.build(&source, &mut session.pool.first()) {
         Ok(program) => {
             let read =
                 program.own_sources().into_iter().find(|file| !file.starts_with(resolve(&folder)));

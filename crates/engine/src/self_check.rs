@@ -39,7 +39,7 @@ pub fn examine(
 ) -> Attempt<Examination> {
     let available = Isolation::available();
     let session = || {
-        Session::new(workspace, store, Pool::new(available, 1)?, &[], Default::default(), cancel)
+        Session::new(workspace, store, Pool::new(available, 1, cancel)?, &[], Default::default())
     };
     let checked = |name: &str, found: Attempt<String>| {
         Attempt::Ok((name.to_owned(), found.map(Ok).or_else(|abort| abort.into_fault().map(Err))?))
@@ -169,7 +169,7 @@ fn run_cleanly(session: &Session<'_>, source: &Source) -> Attempt<()> {
 
 fn run(session: &Session<'_>, source: &Source, is_warm: bool) -> Attempt<Finished> {
     let worker = &mut session.pool.first();
-    let program = session.builder.build(source, worker, session.cancel).or_else(|failure| {
+    let program = session.builder.build(source, worker).or_else(|failure| {
         let log = failure.into_compile_error()?.log;
         Attempt::Err(Error::judge(format!("the build failed: {log}")).remedy(REMEDY).into())
     })?;
@@ -182,5 +182,5 @@ fn run(session: &Session<'_>, source: &Source, is_warm: bool) -> Attempt<Finishe
         &worker.tool_folder.fresh()?,
         Limits::new(Duration::from_secs(5), 256 * MIB, MIB),
     );
-    worker.run(job, &Blob::default(), session.cancel)
+    worker.run(job, &Blob::default())
 }

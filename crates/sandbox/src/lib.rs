@@ -16,6 +16,7 @@ mod supervisor;
 pub use host::birth::judge_or_supervise;
 pub use host::blame::{free_space, rule_out_lost_files};
 pub use host::denials::denials;
+pub use host::desk::Desk;
 pub use host::inherited::InheritedLimits;
 pub use host::observed::Observed;
 pub use host::runner::{

@@ -42,7 +42,7 @@ impl<'a> NewAnswers<'a> {
         let rules = &selection.rules;
         let jury = session.jury(rules)?;
         let contestant = session.contestant(solution, rules, &jury)?;
-        let worker = &mut *session.pool.first();
+        let worker = &mut session.pool.first();
         let mut answers =
             Self { pending: Vec::new(), failed: 0, is_incomplete: false, scratch: Scratch::new()? };
         for case in selection.cases().filter(|case| case.is_present() && !case.is_generated()) {
@@ -67,7 +67,7 @@ impl<'a> NewAnswers<'a> {
                 answers.is_incomplete = true;
                 continue;
             }
-            let tryout = contestant.try_answering(&mut trial, worker, session.cancel)?;
+            let tryout = contestant.try_answering(&mut trial, worker)?;
             if tryout.outcome.verdict.is_failure() {
                 show(
                     case,
@@ -100,10 +100,7 @@ impl<'a> NewAnswers<'a> {
         }
         // A case that is not asked for, or that knows only a part of its answer, can still show a mistake.
         for case in selection.problem.cases.iter().filter(|case| case.has_given_answer()) {
-            let verdict = contestant
-                .try_on(&Trial::of_case(case, rules)?, worker, session.cancel)?
-                .outcome
-                .verdict;
+            let verdict = contestant.try_on(&Trial::of_case(case, rules)?, worker)?.outcome.verdict;
             if verdict.is_failure() {
                 let message = format!(
                     "{} gets {verdict} on {}, so its answers were not recorded",

@@ -89,12 +89,8 @@ pub fn add(
     };
 
     let validators = session.validators(rules)?;
-    let rejection = validators.first_rejection(
-        &input,
-        CaseExtras::none(),
-        &mut session.pool.first(),
-        session.cancel,
-    );
+    let rejection =
+        validators.first_rejection(&input, CaseExtras::none(), &mut session.pool.first());
     if let Some(rejection) = rejection.map_err(withheld)? {
         let message = format!("the input is invalid, and was not added: {rejection}");
         return Err(withheld(
@@ -105,13 +101,9 @@ pub fn add(
         let jury = session.jury(rules)?;
         let trial = Trial::of(CaseExtras::none(), input.clone());
         let reference = session.reference(call, rules, &jury)?;
-        answer = Some(
-            reference
-                .answer(&trial, &mut session.pool.first(), session.cancel)
-                .map_err(withheld)?,
-        );
+        answer = Some(reference.answer(&trial, &mut session.pool.first()).map_err(withheld)?);
     }
-    stop_if(session.cancel)?;
+    stop_if(session.pool.cancel)?;
 
     let dir = &problem.origin.dir;
     let _lock = FileSet::lock(dir)?;

@@ -29,12 +29,9 @@ pub fn confirm(
     let validators = session.validators(&problem.rules)?;
     for case in &cases {
         let input = Decoded::open(&case.input, problem.rules.is_raw)?.blob;
-        if let Some(rejection) = validators.first_rejection(
-            &input,
-            case.extras(),
-            &mut session.pool.first(),
-            session.cancel,
-        )? {
+        if let Some(rejection) =
+            validators.first_rejection(&input, case.extras(), &mut session.pool.first())?
+        {
             let why = if is_private(&case.name) { WITHHELD.into() } else { rejection.to_string() };
             let message = format!("{} is invalid, and nothing was confirmed: {why}", case.name);
             return Err(Error::failed(message).remedy("delete it with `judge remove`").into());

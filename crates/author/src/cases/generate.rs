@@ -113,7 +113,7 @@ pub fn generate(
             words::some_of(&stale)
         );
     }
-    let written = files.write_unless_cancelled(overwrite, session.cancel)?;
-    stop_if(session.cancel)?;
+    let written = files.write_unless_cancelled(overwrite, session.pool.cancel)?;
+    stop_if(session.pool.cancel)?;
     Ok(Written::files(&written, &format!("the cases are in {}", shown(out))))
 }

@@ -33,7 +33,7 @@ impl Sources {
         let session = draft.session;
         let mut files: BTreeSet<_> = code.others.iter().chain([&code.main]).cloned().collect();
         if code.language.build.iter().any(|word| word.contains("{depfile}")) {
-            match session.builder.build_shared(source, &mut session.pool.first(), session.cancel) {
+            match session.builder.build_shared(source, &mut session.pool.first()) {
                 Ok(program) => files.extend(program.own_sources()),
                 Err(failure) => _ = failure.into_compile_error()?,
             }

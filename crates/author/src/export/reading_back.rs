@@ -72,13 +72,17 @@ fn judge_elsewhere(draft: &Draft<'_>) -> Attempt<Report> {
         std::fs::remove_dir_all(&dir).writing(&dir)?;
     }
     FileSet::make_folder(&dir)?;
-    draft.files.clone().inside(&dir).write_unless_cancelled(Overwrite::Always, session.cancel)?;
-    judge_core::cancel::stop_if(session.cancel)?;
+    draft
+        .files
+        .clone()
+        .inside(&dir)
+        .write_unless_cancelled(Overwrite::Always, session.pool.cancel)?;
+    judge_core::cancel::stop_if(session.pool.cancel)?;
     let workspace = session.workspace.elsewhere(&root);
     let loaded = Catalog::open(&workspace, store, Reuse::WhatIsUnchanged)?
         .load_path(&draft.problem.name, &dir)
         .unless_all_failed()?;
-    let pool = Pool::new(session.pool.isolation, session.pool.size())?;
+    let pool = Pool::new(session.pool.isolation, session.pool.size(), session.pool.cancel)?;
     if session.pool.is_cold() {
         pool.keep_cold();
     }
@@ -86,8 +90,7 @@ fn judge_elsewhere(draft: &Draft<'_>) -> Attempt<Report> {
         hidden: vec![draft.problem.origin.dir.clone()],
         ..SessionOptions::default()
     };
-    let elsewhere =
-        Session::new(&workspace, store, pool, &loaded.problems, options, session.cancel)?;
+    let elsewhere = Session::new(&workspace, store, pool, &loaded.problems, options)?;
     let package = &loaded.problems[0];
     // A limit that is derived would differ by chance.
     let limit = Settings {

@@ -66,7 +66,6 @@ impl Rehearsal {
                         &trial.input.blob,
                         prepared.cases[*index].case.extras(),
                         worker,
-                        session.cancel,
                     )
                 });
                 rejection
@@ -100,7 +99,7 @@ impl Rehearsal {
             let (verdict, observed) = session
                 .pool
                 .first()
-                .observe(|worker| jury.verdict_on(rules, &trial, &output, worker, session.cancel));
+                .observe(|worker| jury.verdict_on(rules, &trial, &output, worker));
             // What it makes of such an output is a matter for `harden`.
             verdict.err().map(Abort::into_fault).transpose()?;
             self.read_by_jury.extend(users_files(
@@ -140,7 +139,7 @@ impl Rehearsal {
                 |index, worker| {
                     let trial = prepared.open_ready(*index)?;
                     let (execution, observed) =
-                        worker.observe(|worker| contestant.execute(&trial, worker, session.cancel));
+                        worker.observe(|worker| contestant.execute(&trial, worker));
                     let name = prepared.cases[*index].name();
                     let last = execution?.last;
                     let lacks_answer = is_model

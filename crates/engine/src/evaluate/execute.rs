@@ -1,6 +1,5 @@
 //! The first step: runs a solution on a case, and has its output looked at.
 
-use judge_core::cancel::Cancel;
 use judge_core::compare::{Compared, compare, compare_parts, mismatch};
 use judge_core::error::Result;
 use judge_core::files::Blob;
@@ -27,12 +26,7 @@ const NONSENSE: &str = "?! ?! ?!\n?! ?! ?!\n";
 
 impl Contestant<'_> {
     /// It fails only if the machine does, or the work is cancelled.
-    pub fn execute(
-        &self,
-        trial: &Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Execution> {
+    pub fn execute(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<Execution> {
         // A search often has no answer yet, and wants just the output.
         let is_searching = worker.warming.pace == Pace::Shortcuts;
         let is_accepted = |execution: &Execution| match decide(execution).verdict {
@@ -42,7 +36,7 @@ impl Contestant<'_> {
         let mut has_failed_warm = false;
         let mut execution = worker.warmly(
             |worker| {
-                let execution = self.execute_once(trial, worker, cancel)?;
+                let execution = self.execute_once(trial, worker)?;
                 let run = &execution.last.run;
                 // An inexact run is repeated whatever it printed, so that is no second chance.
                 let is_void = run.stop == Some(Stop::Inexact) && run.exit == Exit::Code(0);
@@ -60,7 +54,7 @@ impl Contestant<'_> {
             // Either it can tell a warm start, or it fails only now and then. A second chance must not hide that.
             worker.warming.forbid();
             for _ in 0..RUNS_AFTER_A_WARM_FAILURE {
-                execution = self.execute_once(trial, worker, cancel)?;
+                execution = self.execute_once(trial, worker)?;
                 if !is_accepted(&execution) {
                     return Ok(execution);
                 }
@@ -70,12 +64,7 @@ impl Contestant<'_> {
         Ok(execution)
     }
 
-    fn execute_once(
-        &self,
-        trial: &Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Execution> {
+    fn execute_once(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<Execution> {
         let limits = self.limits_for(trial);
         if self.jury.has_tools() {
             worker.tool_folder.fresh()?;
@@ -83,8 +72,8 @@ impl Contestant<'_> {
         let mut earlier = Vec::new();
         let mut input = trial.input.blob.clone();
         loop {
-            let pass = self.run_pass(trial, input, limits, worker, cancel)?;
-            let mut assessment = self.assess(&pass, trial, &limits, worker, cancel)?;
+            let pass = self.run_pass(trial, input, limits, worker)?;
+            let mut assessment = self.assess(&pass, trial, &limits, worker)?;
             let is_accepted = match &assessment {
                 Assessment::Ruled(ruling) => {
                     ruling.decision.lets_it_go_on(&self.rules.credit, trial.worth)
@@ -124,12 +113,11 @@ impl Contestant<'_> {
         trial: &Trial<'_>,
         limits: Limits,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Measurement> {
         if self.jury.interactor.is_some() {
             worker.tool_folder.fresh()?;
         }
-        Ok(self.run_pass(trial, trial.input.blob.clone(), limits, worker, cancel)?.run)
+        Ok(self.run_pass(trial, trial.input.blob.clone(), limits, worker)?.run)
     }
 
     pub(super) fn run_pass(
@@ -138,22 +126,20 @@ impl Contestant<'_> {
         input: Blob,
         limits: Limits,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Pass> {
         let mut pass = worker.confirming_signals(|worker| {
             let input = input.clone();
             match (&self.jury.interactor, self.rules.wiring()) {
                 (Some(manager), Some(wiring)) => {
-                    Managed { contestant: self, manager, wiring, trial, limits }
-                        .run(input, worker, cancel)
+                    Managed { contestant: self, manager, wiring, trial, limits }.run(input, worker)
                 }
                 (Some(interactor), None) => {
-                    interactive::run(self, interactor, trial, input, limits, worker, cancel)
+                    interactive::run(self, interactor, trial, input, limits, worker)
                 }
                 (None, _) if self.rules.has_two_steps() => {
-                    two_steps::run(self, trial, input, limits, worker, cancel)
+                    two_steps::run(self, trial, input, limits, worker)
                 }
-                (None, _) => batch::run(self, trial, input, limits, worker, cancel),
+                (None, _) => batch::run(self, trial, input, limits, worker),
             }
         })?;
         pass.output = self.rules.unlabelled(pass.output)?;
@@ -167,7 +153,6 @@ impl Contestant<'_> {
         trial: &Trial<'_>,
         limits: &Limits,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Assessment> {
         let interactors_ruling = match &pass.delivery {
             Delivery::InputUnread { may_be_right: true, .. } => return Ok(Assessment::NotNeeded),
@@ -186,11 +171,8 @@ impl Contestant<'_> {
             }
             OutputCheck::Compare { parts, .. } => Ok(self.compare(&pass.output, trial, *parts)?),
             OutputCheck::Checkers(_) => {
-                Ok(match self.ask_checkers(pass, trial, &trial.answer_or_empty(), worker, cancel) {
-                    Ok(ruling)
-                        if self
-                            .hangs_on_missing_answer(&ruling, pass, trial, worker, cancel)? =>
-                    {
+                Ok(match self.ask_checkers(pass, trial, &trial.answer_or_empty(), worker) {
+                    Ok(ruling) if self.hangs_on_missing_answer(&ruling, pass, trial, worker)? => {
                         Assessment::NoAnswer { parts: 0 }
                     }
                     Ok(ruling) => Assessment::Ruled(ruling),
@@ -212,7 +194,6 @@ impl Contestant<'_> {
         pass: &Pass,
         trial: &Trial<'_>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<bool> {
         // A checker that hands out the next pass cannot be asked twice.
         if trial.answer.is_some() || self.rules.passes > 1 {
@@ -220,7 +201,7 @@ impl Contestant<'_> {
         }
         let is_rejected = ruling.decision == Decision::Rejected;
         let other_answer = if is_rejected { pass.output.clone() } else { NONSENSE.into() };
-        match self.ask_checkers(pass, trial, &other_answer, worker, cancel) {
+        match self.ask_checkers(pass, trial, &other_answer, worker) {
             Ok(second) => Ok(second.decision != ruling.decision),
             Err(abort) => match abort.into_fault()? {
                 Fault::ToolFailed { .. } => Ok(!is_rejected),
@@ -236,11 +217,10 @@ impl Contestant<'_> {
         trial: &Trial<'_>,
         answer: &Blob,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Ruling> {
         let ask = |worker: &mut Worker| {
             let files = ToolFiles::write(worker.tool_folder.path(), &pass.input, answer)?;
-            self.jury.check(&files, &pass.output, trial.extras, worker, cancel)
+            self.jury.check(&files, &pass.output, trial.extras, worker)
         };
         // Then its folder holds what earlier runs left for it, and a second run would find that changed.
         if self.jury.interactor.is_some() || self.rules.passes > 1 {

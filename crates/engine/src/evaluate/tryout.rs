@@ -1,6 +1,5 @@
 //! The three steps together, for whatever tries a program on one input at a time.
 
-use judge_core::cancel::Cancel;
 use judge_core::model::{Attempt, CaseOutcome, Reason, Verdict};
 use judge_sandbox::Worker;
 
@@ -16,30 +15,20 @@ pub struct Tryout {
 }
 
 impl Contestant<'_> {
-    pub fn try_on(
-        &self,
-        trial: &Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Tryout> {
-        let execution = self.execute(trial, worker, cancel)?;
+    pub fn try_on(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<Tryout> {
+        let execution = self.execute(trial, worker)?;
         Ok(Tryout { outcome: decide(&execution), execution })
     }
 
     /// For a program that is to give the answer. A checker that needs one can only be asked whether
     /// the output passes as its own answer, which `trial` then has.
-    pub fn try_answering(
-        &self,
-        trial: &mut Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Tryout> {
-        let first = self.try_on(trial, worker, cancel)?;
+    pub fn try_answering(&self, trial: &mut Trial<'_>, worker: &mut Worker) -> Attempt<Tryout> {
+        let first = self.try_on(trial, worker)?;
         if !matches!(first.outcome.verdict, Verdict::Wa | Verdict::Je) || !self.jury.has_tools() {
             return Ok(first);
         }
         trial.answer = Some(first.execution.last.output.into());
-        self.try_on(trial, worker, cancel)
+        self.try_on(trial, worker)
     }
 }
 

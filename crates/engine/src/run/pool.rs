@@ -4,56 +4,57 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use judge_core::cancel::Cancel;
 use judge_core::error::Result;
 use judge_core::files::Scratch;
-use judge_sandbox::{Isolation, Shortcuts, Worker};
-use parking_lot::{Mutex, MutexGuard};
+use judge_sandbox::{Desk, Isolation, Shortcuts, Worker};
+use parking_lot::Mutex;
 
-pub struct Pool {
+pub struct Pool<'a> {
     // Fields drop in order: the supervisors must be gone before their folders are removed.
-    workers: Vec<Mutex<Worker>>,
+    desks: Vec<Mutex<Desk>>,
     /// Beside a lone worker, it gets the next run ready.
-    understudy: Option<Mutex<Worker>>,
+    understudy: Option<Mutex<Desk>>,
     scratch: Scratch,
     pub isolation: Isolation,
     is_cold: AtomicBool,
     pub shortcuts: Arc<Shortcuts>,
+    /// Calls off the whole command. Every worker starts out with it.
+    pub cancel: Cancel<'a>,
 }
 
-impl Pool {
-    pub fn new(isolation: Isolation, jobs: usize) -> Result<Self> {
-        let mut pool = Self::of(isolation, jobs, |scratch, number| {
-            Worker::new(isolation, scratch.path(), number)
+impl<'a> Pool<'a> {
+    pub fn new(isolation: Isolation, jobs: usize, cancel: Cancel<'a>) -> Result<Self> {
+        let mut pool = Self::of(isolation, jobs, cancel, |scratch, number| {
+            Desk::new(isolation, scratch.path(), number)
         })?;
-        pool.understudy =
-            (jobs == 1).then(|| Worker::new(isolation, pool.scratch.path(), 1).into());
+        pool.understudy = (jobs == 1).then(|| Desk::new(isolation, pool.scratch.path(), 1).into());
         Ok(pool)
     }
 
-    /// `make` gives each worker, by its number.
+    /// `make` gives each worker's desk, by its number.
     pub fn of(
         isolation: Isolation,
         jobs: usize,
-        make: impl Fn(&Scratch, usize) -> Worker,
+        cancel: Cancel<'a>,
+        make: impl Fn(&Scratch, usize) -> Desk,
     ) -> Result<Self> {
         let scratch = Scratch::new()?;
         let shortcuts = Arc::<Shortcuts>::default();
-        let worker = |number| {
-            let mut worker = make(&scratch, number);
-            worker.warming.shortcuts = shortcuts.clone();
-            Mutex::new(worker)
+        let desk = |number| {
+            let mut desk = make(&scratch, number);
+            desk.warming.shortcuts = shortcuts.clone();
+            Mutex::new(desk)
         };
-        let workers = (0..jobs.max(1)).map(worker).collect();
-        Ok(Self { workers, understudy: None, scratch, isolation, is_cold: false.into(), shortcuts })
+        let desks = (0..jobs.max(1)).map(desk).collect();
+        let is_cold = false.into();
+        Ok(Self { desks, understudy: None, scratch, isolation, is_cold, shortcuts, cancel })
     }
 
     /// Has every program start afresh.
     pub fn keep_cold(&self) {
         self.is_cold.store(true, Ordering::Relaxed);
-        self.workers
-            .iter()
-            .chain(&self.understudy)
-            .for_each(|worker| worker.lock().warming.forbid());
+        self.desks.iter().chain(&self.understudy).for_each(|desk| desk.lock().warming.forbid());
     }
 
     /// Has a lone worker take turns with its understudy, who is number 1. Still only one program runs
@@ -66,8 +67,8 @@ impl Pool {
         };
         let turn = self.scratch.path().join("turn");
         let is_ready = std::fs::write(&turn, "").is_ok();
-        for worker in [&self.workers[0], understudy] {
-            worker.lock().turn = is_ready.then(|| turn.clone());
+        for desk in [&self.desks[0], understudy] {
+            desk.lock().turn = is_ready.then(|| turn.clone());
         }
         is_ready
     }
@@ -77,37 +78,34 @@ impl Pool {
     }
 
     pub fn size(&self) -> usize {
-        self.workers.len()
+        self.desks.len()
     }
 
-    pub fn worker(&self, number: usize) -> MutexGuard<'_, Worker> {
-        self.understudy
-            .as_ref()
-            .filter(|_| number == 1)
-            .unwrap_or_else(|| &self.workers[number])
-            .lock()
+    pub fn worker(&self, number: usize) -> Worker<'_> {
+        let understudy = self.understudy.as_ref().filter(|_| number == 1);
+        Worker::at(understudy.unwrap_or_else(|| &self.desks[number]).lock(), self.cancel)
     }
 
     /// The worker for what is not done in parallel.
-    pub fn first(&self) -> MutexGuard<'_, Worker> {
+    pub fn first(&self) -> Worker<'_> {
         self.worker(0)
     }
 
     /// Calls `work` on up to `most` workers at once, this thread among them.
     pub fn together(&self, most: usize, work: impl Fn(&mut Worker) + Sync) {
         std::thread::scope(|scope| {
-            for worker in self.workers.iter().take(most).skip(1) {
-                scope.spawn(|| work(&mut worker.lock()));
+            for desk in self.desks.iter().take(most).skip(1) {
+                scope.spawn(|| work(&mut Worker::at(desk.lock(), self.cancel)));
             }
             work(&mut self.first());
         });
     }
 
     /// Maps `items` in parallel, keeping their order.
-    pub fn map<'a, T: Sync, R: Send>(
+    pub fn map<'t, T: Sync, R: Send>(
         &self,
-        items: &'a [T],
-        work: impl Fn(&'a T, &mut Worker) -> R + Sync,
+        items: &'t [T],
+        work: impl Fn(&'t T, &mut Worker) -> R + Sync,
     ) -> Vec<R> {
         let next = AtomicUsize::new(0);
         let done = Mutex::new(Vec::new());

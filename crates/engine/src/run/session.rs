@@ -6,7 +6,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use judge_core::cancel::Cancel;
 use judge_core::error::Result;
 use judge_core::files::{Scratch, Store};
 use judge_core::model::Attempt;
@@ -31,13 +30,12 @@ use crate::evaluate::Validators;
 
 pub struct Session<'a> {
     pub workspace: &'a Workspace,
-    pub pool: Pool,
+    pub pool: Pool<'a>,
     pub cache: Arc<Cache>,
     pub builder: Builder,
     pub profile: Profile,
     secrets: Secrets,
     debug_builder: OnceLock<Builder>,
-    pub cancel: Cancel<'a>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,10 +53,9 @@ impl<'a> Session<'a> {
     pub fn new(
         workspace: &'a Workspace,
         store: &Store,
-        pool: Pool,
+        pool: Pool<'a>,
         problems: &[Arc<Problem>],
         options: SessionOptions,
-        cancel: Cancel<'a>,
     ) -> Result<Self> {
         let mut secrets =
             Secrets { hidden: vec![store.root().into(), Scratch::base()?], open: Vec::new() };
@@ -75,24 +72,16 @@ impl<'a> Session<'a> {
         let cache = Arc::new(cache);
         let builder = Builder::new(workspace, cache.clone(), secrets.clone(), options.profile);
         let profile = options.profile;
-        Ok(Self {
-            workspace,
-            pool,
-            cache,
-            builder,
-            profile,
-            secrets,
-            debug_builder: OnceLock::new(),
-            cancel,
-        })
+        let debug_builder = OnceLock::new();
+        Ok(Self { workspace, pool, cache, builder, profile, secrets, debug_builder })
     }
 
     pub fn jury(&self, rules: &Rules) -> Attempt<Jury> {
-        Jury::build(rules, &self.builder, &mut self.pool.first(), self.cancel)
+        Jury::build(rules, &self.builder, &mut self.pool.first())
     }
 
     pub fn validators(&self, rules: &Rules) -> Attempt<Validators> {
-        Validators::build(rules, &self.builder, &mut self.pool.first(), self.cancel)
+        Validators::build(rules, &self.builder, &mut self.pool.first())
     }
 
     pub fn reference<'r>(
@@ -101,7 +90,7 @@ impl<'a> Session<'a> {
         rules: &'r Rules,
         jury: &'r Jury,
     ) -> Attempt<Reference<'r>> {
-        Reference::build(call, rules, jury, &self.builder, &mut self.pool.first(), self.cancel)
+        Reference::build(call, rules, jury, &self.builder, &mut self.pool.first())
     }
 
     /// Builds `sources` on every worker. Failures are met again later, where it is known what they mean.
@@ -122,7 +111,7 @@ impl<'a> Session<'a> {
         );
         self.pool.map(&all, |(source, is_needed), worker| {
             if unbuilt.load(Relaxed) > 0 {
-                let _ = self.builder.build_shared(source, worker, self.cancel);
+                let _ = self.builder.build_shared(source, worker);
             }
             unbuilt.fetch_sub(usize::from(*is_needed), Relaxed);
         });
@@ -130,15 +119,10 @@ impl<'a> Session<'a> {
 
     /// Builds the user's solution, whose failure to build is a failed verdict.
     pub fn program(&self, solution: &Solution) -> Attempt<Arc<Program>> {
-        self.builder.build(solution.runnable()?, &mut self.pool.first(), self.cancel).or_else(
-            |failure| {
-                Err(Fault::SolutionDoesNotBuild(
-                    solution.name.clone(),
-                    failure.into_compile_error()?,
-                )
+        self.builder.build(solution.runnable()?, &mut self.pool.first()).or_else(|failure| {
+            Err(Fault::SolutionDoesNotBuild(solution.name.clone(), failure.into_compile_error()?)
                 .into())
-            },
-        )
+        })
     }
 
     pub fn contestant<'r>(
@@ -169,9 +153,8 @@ impl<'a> Session<'a> {
         source: &Source,
         worker: &mut Worker,
     ) -> Option<Contestant<'r>> {
-        let program = source
-            .takes_flags()
-            .then(|| self.debug_builder().build(source, worker, self.cancel))?;
+        let worker = &mut worker.with_cancel(self.pool.cancel);
+        let program = source.takes_flags().then(|| self.debug_builder().build(source, worker))?;
         Some(contestant.as_debug_build(program.ok()?))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use judge_core::files::Store;
 use judge_core::model::{Abort, Aggregate, CaseOutcome, Group, Mode, Usage, Verdict};
 use judge_packages::{Case, Catalog, Problem, Selection, Solution};
-use judge_sandbox::{Finished, Isolation, Job, Worker};
+use judge_sandbox::{Desk, Finished, Isolation, Job};
 use judge_toolchain::build::{Kind, Source};
 use judge_toolchain::cache::Reuse;
 use judge_toolchain::config::{Settings, Workspace};
@@ -169,18 +169,12 @@ fn check(
     let problems = Catalog::open(&workspace, &store, Reuse::default()).unwrap().load("p").problems;
     let runner = FakeRunner::new(behaviour);
     let isolation = Isolation::off();
-    let pool = Pool::of(isolation, 3, |scratch, number| {
-        Worker::with_runner(Box::new(runner.clone()), isolation, scratch.path(), number)
+    let pool = Pool::of(isolation, 3, &|| false, |scratch, number| {
+        Desk::with_runner(Box::new(runner.clone()), isolation, scratch.path(), number)
     });
-    let session = Session::new(
-        &workspace,
-        &store,
-        pool.unwrap(),
-        &problems,
-        SessionOptions::default(),
-        &|| false,
-    )
-    .unwrap();
+    let session =
+        Session::new(&workspace, &store, pool.unwrap(), &problems, SessionOptions::default())
+            .unwrap();
     let selection =
         Selection::new(problems[0].clone(), &Settings::default(), problems[0].solutions.clone());
     let mut events = Vec::new();

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::Attempt;
 use judge_input::vary;
@@ -141,7 +140,6 @@ impl Inputs {
         index: u64,
         widest: Latitude,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Made>> {
         let seed = schedule.seed_of(index);
         let made = |text: String, size| Made {
@@ -177,14 +175,14 @@ impl Inputs {
                 let generator = Generator::printing(call.with("seed", seed).with("size", size));
                 let size = if call.has("size") { size } else { 0 };
                 Some(Made {
-                    input: built.generate(&generator, worker, cancel)?,
+                    input: built.generate(&generator, worker)?,
                     size,
                     arguments: generator.call.args,
                 })
             }
             Self::Written(format) => Some(generated(format)?),
             Self::Mixed(_, others) if index % 3 == 1 => {
-                others.make(schedule, index, widest, worker, cancel)?
+                others.make(schedule, index, widest, worker)?
             }
             Self::Mixed(format, _) => generated(format).ok(),
             Self::Inferred { steps, .. } => {

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::{Error, ErrorKind, shown};
 use judge_core::files::{Blob, Decoded};
 use judge_core::model::naming::is_private;
@@ -92,7 +91,6 @@ impl<'a> Search<'a> {
                     rules,
                     &session.builder,
                     &mut session.pool.first(),
-                    session.cancel,
                 )?;
                 built.private_inputs = PrivateInputs::of(problem);
                 Inputs::Generator(built, call.clone().into())
@@ -138,10 +136,7 @@ impl<'a> Search<'a> {
         }
         for case in &problem.unconfirmed {
             let input = Decoded::open(&case.input, rules.is_raw)?.blob;
-            if judges
-                .first_rejection(&input, case.extras(), &mut session.pool.first(), session.cancel)?
-                .is_none()
-            {
+            if judges.first_rejection(&input, case.extras(), &mut session.pool.first())?.is_none() {
                 search.leads.push((case, input));
             }
         }
@@ -189,8 +184,8 @@ impl<'a> Search<'a> {
             || matches!(&self.inputs, Inputs::Generator(built, _) if built.has_read_a_private_input())
     }
 
-    pub fn is_valid(&self, input: &Blob, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<bool> {
-        Ok(self.validators.first_rejection(input, &self.extras, worker, cancel)?.is_none())
+    pub fn is_valid(&self, input: &Blob, worker: &mut Worker) -> Attempt<bool> {
+        Ok(self.validators.first_rejection(input, &self.extras, worker)?.is_none())
     }
 
     pub fn trial(&self, input: &Blob, answer: Option<&Blob>) -> Trial<'_> {
@@ -254,7 +249,7 @@ fn build_with_hosts(session: &Session<'_>, request: &Request, sources: &[&Source
     ));
     for (kind, source) in &hosts {
         // Without one, the search is only slower.
-        let built = session.builder.build(source, &mut session.pool.first(), session.cancel);
+        let built = session.builder.build(source, &mut session.pool.first());
         if let Some(code) = built.ok().and_then(|program| host_code(*kind, &program)) {
             session.pool.shortcuts.offer(*kind, code);
         }

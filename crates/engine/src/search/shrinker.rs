@@ -26,7 +26,7 @@ pub struct Shrunk<T> {
 }
 
 /// What is made of a candidate, if it shows the same thing.
-type Keeps<'a, T> = &'a (dyn Fn(Blob, &mut Worker, Cancel<'_>) -> Attempt<Option<T>> + Sync);
+type Keeps<'a, T> = &'a (dyn Fn(Blob, &mut Worker) -> Attempt<Option<T>> + Sync);
 
 pub struct Shrinking<'a, T> {
     pub search: &'a Search<'a>,
@@ -38,29 +38,34 @@ pub struct Shrinking<'a, T> {
     pub show: &'a (dyn Fn(&T) + Sync),
 }
 
-pub enum Workers<'a> {
-    One(&'a mut Worker),
+pub enum Workers<'a, 'w> {
+    One(&'a mut Worker<'w>),
     /// They try the next few candidates at once, and the result is the same as with one.
     All,
 }
 
-impl Workers<'_> {
-    fn with_one<R>(&mut self, pool: &Pool, work: impl FnOnce(&mut Worker) -> R) -> R {
+impl Workers<'_, '_> {
+    fn with_one<R>(
+        &mut self,
+        pool: &Pool,
+        cancel: Cancel<'_>,
+        work: impl FnOnce(&mut Worker) -> R,
+    ) -> R {
         match self {
-            Self::One(worker) => work(worker),
-            Self::All => work(&mut pool.first()),
+            Self::One(worker) => work(&mut worker.with_cancel(cancel)),
+            Self::All => work(&mut pool.first().with_cancel(cancel)),
         }
     }
 }
 
 impl<T: Send> Shrinking<'_, T> {
     /// Offers ever smaller valid inputs to `keeps`.
-    pub fn run(&self, input: &Blob, mut workers: Workers<'_>) -> Shrunk<T> {
+    pub fn run(&self, input: &Blob, mut workers: Workers<'_, '_>) -> Shrunk<T> {
         let Search { session, .. } = self.search;
         let text = input.to_vec().ok().and_then(|bytes| String::from_utf8(bytes).ok());
         let readable = text.and_then(|text| {
-            let format = workers.with_one(&session.pool, |worker| {
-                self.search.format_to_shrink(&text, worker, self.cancel)
+            let format = workers.with_one(&session.pool, self.cancel, |worker| {
+                self.search.format_to_shrink(&text, worker)
             })?;
             Some((format.read(&text).ok()?, format))
         });
@@ -77,7 +82,7 @@ impl<T: Send> Shrinking<'_, T> {
         }
         // Even a shrinking that was cut short has its result proved.
         let proof = workers
-            .with_one(&session.pool, |worker| self.try_one(input, Pace::Cold, worker, &|| false));
+            .with_one(&session.pool, &|| false, |worker| self.try_one(input, Pace::Cold, worker));
         if let Some(Smaller { kept, .. }) = proof {
             return Shrunk { best: Some(kept), is_minimal };
         }
@@ -90,7 +95,7 @@ impl<T: Send> Shrinking<'_, T> {
         pace: Pace,
         format: &Format,
         document: Document,
-        workers: &mut Workers<'_>,
+        workers: &mut Workers<'_, '_>,
     ) -> Shrunk<Smaller<T>> {
         let pool = &self.search.session.pool;
         let at_once = if matches!(workers, Workers::All) { pool.size() } else { 1 };
@@ -101,9 +106,11 @@ impl<T: Send> Shrinking<'_, T> {
             }
             tries += candidates.len();
             let first = match workers {
-                Workers::One(worker) => self
-                    .try_one(candidates[0].as_str().into(), pace, worker, self.cancel)
-                    .map(|smaller| (0, smaller)),
+                Workers::One(worker) => {
+                    let worker = &mut worker.with_cancel(self.cancel);
+                    self.try_one(candidates[0].as_str().into(), pace, worker)
+                        .map(|smaller| (0, smaller))
+                }
                 Workers::All => self.first_kept(candidates, pace),
             };
             let Some((place, smaller)) = first else { return (!(self.cancel)()).then_some(None) };
@@ -119,24 +126,19 @@ impl<T: Send> Shrinking<'_, T> {
         let numbered = Vec::from_iter(candidates.iter().enumerate());
         let tried = self.search.session.pool.map(&numbered, |(place, text), worker| {
             let is_unneeded = || (self.cancel)() || first.load(Relaxed) < *place;
-            let smaller = self.try_one(text.as_str().into(), pace, worker, &is_unneeded)?;
+            let worker = &mut worker.with_cancel(&is_unneeded);
+            let smaller = self.try_one(text.as_str().into(), pace, worker)?;
             first.fetch_min(*place, Relaxed);
             Some((*place, smaller))
         });
         tried.into_iter().flatten().next()
     }
 
-    fn try_one(
-        &self,
-        input: Blob,
-        pace: Pace,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Option<Smaller<T>> {
+    fn try_one(&self, input: Blob, pace: Pace, worker: &mut Worker) -> Option<Smaller<T>> {
         let taken = worker.warming.shortcuts_taken;
         let kept = worker.at_pace(pace, |worker| {
-            let is_valid = self.search.is_valid(&input, worker, cancel).ok()?;
-            is_valid.then(|| (self.keeps)(input.clone(), worker, cancel))?.ok()?
+            let is_valid = self.search.is_valid(&input, worker).ok()?;
+            is_valid.then(|| (self.keeps)(input.clone(), worker))?.ok()?
         })?;
         Some(Smaller { input, kept, took_shortcut: worker.warming.shortcuts_taken > taken })
     }
@@ -150,12 +152,7 @@ struct Smaller<T> {
 
 impl Search<'_> {
     /// The written format if `text` keeps it, and else the narrowest that can be inferred.
-    fn format_to_shrink(
-        &self,
-        text: &str,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Option<Arc<Format>> {
+    fn format_to_shrink(&self, text: &str, worker: &mut Worker) -> Option<Arc<Format>> {
         let rules = self.solution.rules;
         if let Some(written) = rules.format.as_ref().filter(|format| format.validate(text).is_ok())
         {
@@ -168,7 +165,7 @@ impl Search<'_> {
         let indices = EXAMPLES.iter().filter(|_| matches!(self.inputs, Inputs::Generator(..)));
         let endless = Schedule::of(self.request, u64::MAX);
         let made = indices.filter_map(|index| {
-            self.inputs.make(&endless, *index, Latitude::Widest, worker, cancel).ok()?
+            self.inputs.make(&endless, *index, Latitude::Widest, worker).ok()?
         });
         let made: Vec<_> = made.filter_map(|made| made.input.to_text().ok()).collect();
         let own = made.iter().map(String::as_str).chain([text]);

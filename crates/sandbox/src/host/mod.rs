@@ -4,6 +4,7 @@ pub mod birth;
 pub mod blame;
 pub mod client;
 pub mod denials;
+pub mod desk;
 pub mod detection;
 pub mod dialogue;
 pub mod inherited;

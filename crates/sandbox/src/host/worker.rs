@@ -1,76 +1,51 @@
-//! What one thread needs to run programs: a runner and its folders.
+//! The one context in which programs are run: a thread's desk, and what calls its work off.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
 
 use judge_core::cancel::Cancel;
-use judge_core::error::{OnFile, Result};
-use judge_core::files::{Blob, Sighting, remove_tree};
+use judge_core::files::{Blob, Sighting};
 use judge_core::model::{Abort, Attempt, Fault, MachineFault};
 
 use super::blame::{rule_out_lost_files, rule_out_machine};
+use super::desk::{Desk, Observation};
 use super::observed::Observed;
-use super::processes::Processes;
-use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Player, Runner};
-use super::warm::warming::{Pace, Warming};
-use crate::isolation::Isolation;
+use super::runner::{Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Player};
+use super::warm::warming::Pace;
 use crate::protocol::{Job, Reads};
 
 /// How often work is tried under observation before it is done without.
 const OBSERVED_TRIES: usize = 2;
 
-pub struct Worker {
-    runner: Box<dyn Runner>,
-    pub isolation: Isolation,
-    pub solution_folder: Folder,
-    pub tool_folder: Folder,
-    /// For a compiler that stays from one build to the next.
-    pub build_folder: Folder,
-    observation: Option<Observation>,
-    /// A program that dies of this signal is taken to have sent it itself.
-    own_signal: Option<i32>,
-    pub warming: Warming,
-    /// Of the workers that have the same file here, only one runs a program at a time.
-    pub turn: Option<PathBuf>,
+pub struct Worker<'a> {
+    desk: Box<dyn DerefMut<Target = Desk> + 'a>,
+    /// Ends each run that is no longer wanted.
+    pub cancel: Cancel<'a>,
 }
 
-/// The state of one call of [`Worker::observe`].
-struct Observation {
-    observed: Observed,
-    /// False on the last try, which must not be disturbed.
-    is_active: bool,
-    is_disturbed: bool,
+impl Deref for Worker<'_> {
+    type Target = Desk;
+
+    fn deref(&self) -> &Desk {
+        &self.desk
+    }
 }
 
-impl Worker {
-    /// One that starts real processes. Its files are `scratch/NUMBER-…`.
-    pub fn new(isolation: Isolation, scratch: &Path, number: usize) -> Self {
-        let mut processes = Processes::new(isolation, scratch.join(format!("{number}-output")));
-        if number == 0 {
-            processes.warm_up();
-        }
-        Self::with_runner(Box::new(processes), isolation, scratch, number)
+impl DerefMut for Worker<'_> {
+    fn deref_mut(&mut self) -> &mut Desk {
+        &mut self.desk
+    }
+}
+
+impl<'a> Worker<'a> {
+    /// `desk` is borrowed or locked for as long as the worker lives.
+    pub fn at(desk: impl DerefMut<Target = Desk> + 'a, cancel: Cancel<'a>) -> Self {
+        Self { desk: Box::new(desk), cancel }
     }
 
-    pub fn with_runner(
-        runner: Box<dyn Runner>,
-        isolation: Isolation,
-        scratch: &Path,
-        number: usize,
-    ) -> Self {
-        let folder = |name: &str| Folder(scratch.join(format!("{number}-{name}")));
-        Self {
-            runner,
-            isolation,
-            solution_folder: folder("solution"),
-            tool_folder: folder("tool"),
-            build_folder: folder("build"),
-            observation: None,
-            own_signal: None,
-            turn: None,
-            warming: Warming::new(isolation.can_warm().then(|| folder("warm").0)),
-        }
+    /// The same worker, for work that `cancel` alone calls off.
+    pub fn with_cancel<'b>(&'b mut self, cancel: Cancel<'b>) -> Worker<'b> {
+        Worker::at(&mut **self, cancel)
     }
 
     /// Does `work`, and returns what the programs that it ran asked about. If observing disturbs one
@@ -184,11 +159,11 @@ impl Worker {
     }
 
     /// Runs `job` to its end.
-    pub fn run(&mut self, mut job: Job, stdin: &Blob, cancel: Cancel<'_>) -> Attempt<Finished> {
+    pub fn run(&mut self, mut job: Job, stdin: &Blob) -> Attempt<Finished> {
         job.is_observed = self.is_observing() || !job.redirects.is_empty();
         job.turn = self.turn.clone().map(Into::into);
         let program = self.warming.choose(&mut job, stdin);
-        let finished = self.runner.run(&job, stdin, cancel);
+        let finished = self.desk.runner.run(&job, stdin, self.cancel);
         if let Ok(finished) = &finished {
             self.warming.note(program, &job, finished);
         }
@@ -225,12 +200,11 @@ impl Worker {
         mut manager: Job,
         input: &Blob,
         mut players: Vec<Player>,
-        cancel: Cancel<'_>,
     ) -> Attempt<FinishedTeam> {
         for job in players.iter_mut().map(|player| &mut player.job).chain([&mut manager]) {
             job.is_observed = self.is_observing();
         }
-        let team = self.runner.run_team(&manager, input, &players, cancel)?;
+        let team = self.desk.runner.run_team(&manager, input, &players, self.cancel)?;
         let jobs = players.iter().map(|player| &player.job).chain([&manager]);
         for (job, finished) in jobs.zip(team.processes.iter().chain([&team.manager])) {
             if let Some(finished) = finished {
@@ -254,19 +228,22 @@ impl Worker {
     }
 
     fn note_reads(&mut self, job: &Job, finished: &Finished) {
-        let Some(observation) = &mut self.observation else { return };
+        let Desk { observation: Some(observation), tool_folder, isolation, .. } = &mut **self
+        else {
+            return;
+        };
         let observed = &mut observation.observed;
         match &finished.reads {
             Reads::Seen(sightings) => {
                 observed.sightings.extend(sightings.iter().cloned());
                 observed.sightings.extend(
-                    sightings.iter().filter_map(|seen| through_link(seen, &self.tool_folder.0)),
+                    sightings.iter().filter_map(|seen| through_link(seen, tool_folder.path())),
                 );
             }
             Reads::Disturbed => observation.is_disturbed = true,
             Reads::Unobserved => {
                 observed.add_unobserved(job.policy.clone());
-                observed.is_unbounded |= job.is_trusted || !self.isolation.restricts_files();
+                observed.is_unbounded |= job.is_trusted || !isolation.restricts_files();
             }
         }
     }
@@ -278,36 +255,4 @@ fn through_link(seen: &Sighting, folder: &Path) -> Option<Sighting> {
     let mut target = std::fs::read_link(folder.join(inside.next()?)).ok()?;
     target.extend(inside);
     Some(Sighting::new(target, seen.access))
-}
-
-/// A working folder. It is emptied and not replaced, because sandbox rules are tied to the folder itself.
-#[derive(Debug)]
-pub struct Folder(PathBuf);
-
-impl Folder {
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
-    /// One of several more, beside this one.
-    pub fn numbered(&self, number: usize) -> Self {
-        Self(self.0.with_extension(number.to_string()))
-    }
-
-    /// Leaves it existing and empty, whatever the last run did to it.
-    pub fn fresh(&self) -> Result<PathBuf> {
-        let path = &self.0;
-        let reset = || {
-            match path.symlink_metadata() {
-                Ok(meta) if meta.is_dir() && meta.permissions().mode() & 0o700 == 0o700 => {}
-                Ok(meta) if meta.is_dir() => {
-                    fs::set_permissions(path, Permissions::from_mode(0o700))?
-                }
-                _ => return remove_tree(path).and_then(|()| fs::create_dir(path)),
-            }
-            fs::read_dir(path)?.try_for_each(|entry| remove_tree(&entry?.path()))
-        };
-        reset().writing(path)?;
-        Ok(path.clone())
-    }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use judge_core::cancel::Cancel;
 use judge_core::error::Error;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
@@ -55,31 +54,26 @@ impl Builder {
     }
 
     /// For a program that several callers need: the first builds it, and the others wait.
-    pub fn build_shared(
-        &self,
-        source: &Source,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> BuildResult {
+    pub fn build_shared(&self, source: &Source, worker: &mut Worker) -> BuildResult {
         let slot = self.built.lock().entry(source.clone()).or_default().clone();
-        slot.get_or_init(|| self.make(source, worker, cancel)).clone()
+        slot.get_or_init(|| self.make(source, worker)).clone()
     }
 
     /// For a program that is needed once, and so need not stay in memory.
-    pub fn build(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> BuildResult {
+    pub fn build(&self, source: &Source, worker: &mut Worker) -> BuildResult {
         let shared = self.built.lock().get(source).and_then(|slot| slot.get().cloned());
-        shared.unwrap_or_else(|| self.make(source, worker, cancel))
+        shared.unwrap_or_else(|| self.make(source, worker))
     }
 
-    fn make(&self, source: &Source, worker: &mut Worker, cancel: Cancel<'_>) -> BuildResult {
+    fn make(&self, source: &Source, worker: &mut Worker) -> BuildResult {
+        let cancel = worker.cancel;
         let context = &mut BuildContext {
             workspace: &self.workspace,
             cache: &self.cache,
             environment: &self.environment,
             profile: self.profile,
             shared_jvms: &self.shared_jvms,
-            worker,
-            cancel,
+            worker: worker.with_cancel(cancel),
         };
         let program = match &source.kind {
             Kind::Code(code)

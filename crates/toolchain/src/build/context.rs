@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::{Error, OnFile};
 use judge_core::files::{Blob, entries, remove_tree};
 use judge_core::model::{Exit, Limits, MIB, breach_of};
@@ -54,8 +53,7 @@ pub struct BuildContext<'a> {
     pub environment: &'a ProgramEnvironment,
     pub profile: Profile,
     pub shared_jvms: &'a SharedJvms,
-    pub worker: &'a mut Worker,
-    pub cancel: Cancel<'a>,
+    pub worker: Worker<'a>,
 }
 
 impl BuildContext<'_> {
@@ -85,7 +83,7 @@ impl BuildContext<'_> {
         let folder = PathBuf::from(&job.folder);
         job.needs = job.needs.iter().cloned().chain([folder.clone()]).collect();
         let given = entries(&folder);
-        let cancel = self.cancel;
+
         let mut is_first_try = true;
         let (finished, observed) = self.worker.observe(|worker| {
             if !std::mem::take(&mut is_first_try) && !job.folder_is_shared {
@@ -93,7 +91,7 @@ impl BuildContext<'_> {
                     let _ = remove_tree(made);
                 }
             }
-            worker.run(job.clone(), &Blob::default(), cancel)
+            worker.run(job.clone(), &Blob::default())
         });
         let failure = match finished {
             Ok(finished) => {
@@ -115,7 +113,7 @@ impl BuildContext<'_> {
     }
 
     pub fn succeeds_unobserved(&mut self, job: Job) -> Result<bool, BuildFailure> {
-        let finished = self.worker.run(job.clone(), &Blob::default(), self.cancel)?;
+        let finished = self.worker.run(job.clone(), &Blob::default())?;
         self.keep_warnings(&finished, job.folder.as_ref())?;
         Ok(breach_of(&finished.run, &job.limits).is_none())
     }

@@ -85,7 +85,7 @@ impl<'a> Guess<'a> {
         let (jury, trial) = (session.jury(rules)?, Trial::of_case(case, rules)?);
         let tryout = session
             .contestant(solution, rules, &jury)?
-            .try_on(&trial, &mut session.pool.first(), session.cancel)?
+            .try_on(&trial, &mut session.pool.first())?
             .unless_fault()?;
         let verdict = tryout.outcome.verdict;
         if verdict != judge_core::model::Verdict::Wa

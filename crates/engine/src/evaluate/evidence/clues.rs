@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::shown;
 use judge_core::files::{Access, entries, name_of, stem_of};
 use judge_core::model::naming::{Role, role_of};
@@ -33,7 +32,7 @@ pub struct Clues<'a> {
 
 impl Clues<'_> {
     /// Runs the solution again under observation, where the sandbox makes that harmless.
-    pub fn investigate(&self, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<Vec<Hint>> {
+    pub fn investigate(&self, worker: &mut Worker) -> Attempt<Vec<Hint>> {
         let pass = &self.execution.last;
         let rules = self.contestant.rules;
         if pass.output.len() > BUSY_OUTPUT || rules.wiring().is_some() || rules.has_two_steps() {
@@ -48,7 +47,7 @@ impl Clues<'_> {
                 Limits { cpu: limits.cpu.min(LOOK), wall: LOOK, output: BUSY_OUTPUT, ..limits };
             let (ended, seen) = worker.observe(|worker| {
                 let job = self.contestant.job(self.trial, &pass.input, limits, worker)?;
-                worker.run(job, &pass.input, cancel)
+                worker.run(job, &pass.input)
             });
             if let Err(abort) = ended {
                 abort.into_fault()?;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use judge_core::cancel::Cancel;
 use judge_core::model::{
     Attempt, Breach, CaseOutcome, Crash, Limits, MIB, MemoryUse, Reason, Transcript, Verdict,
 };
@@ -46,13 +45,12 @@ impl Death {
         debug_build: Arc<Program>,
         trial: &Trial<'_>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Crash>> {
         let second = Contestant {
             stack: (self == Self::FullStack).then_some(SMALL_STACK),
             ..contestant.as_debug_build(debug_build)
         };
-        let stderr = second.execute(trial, worker, cancel)?.last.stderr;
+        let stderr = second.execute(trial, worker)?.last.stderr;
         let crash = LastWords::read(&String::from_utf8_lossy(&stderr), &second.program).crash;
         Ok(crash.map(|crash| Crash { is_from_rerun: true, ..crash }))
     }
@@ -65,9 +63,8 @@ impl Contestant<'_> {
         trial: &Trial<'_>,
         verdict: Verdict,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Transcript>> {
-        let execution = Self { relays_all: true, ..self.clone() }.execute(trial, worker, cancel)?;
+        let execution = Self { relays_all: true, ..self.clone() }.execute(trial, worker)?;
         let is_same = decide(&execution).verdict == verdict;
         Ok(match execution.last.delivery {
             Delivery::Dialogue { transcript, .. } if is_same => Some(transcript),

@@ -5,7 +5,6 @@
 
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::{Blob, visible};
 use judge_core::model::{Attempt, Breach, Explanation, MIB, Subtest, Verdict, breach_of};
 use judge_input::Tests;
@@ -19,12 +18,11 @@ const LONGEST_INPUT: u64 = 32 * MIB;
 /// The search is made only if all its runs should fit in this.
 const BUDGET: Duration = Duration::from_secs(3);
 
-struct Prober<'a> {
+struct Prober<'a, 'w> {
     contestant: &'a Contestant<'a>,
     trial: &'a Trial<'a>,
     tests: Tests<'a>,
-    worker: &'a mut Worker,
-    cancel: Cancel<'a>,
+    worker: &'a mut Worker<'w>,
 }
 
 pub fn failing_subtest(
@@ -32,7 +30,6 @@ pub fn failing_subtest(
     trial: &Trial<'_>,
     execution: &Execution,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<Option<Subtest>> {
     let rules = contestant.rules;
     let pass = &execution.last;
@@ -47,7 +44,7 @@ pub fn failing_subtest(
     };
     let text = pass.input.to_text()?;
     let Some(tests) = Tests::of(&text, rules.format.as_deref()) else { return Ok(None) };
-    let mut prober = Prober { contestant, trial, tests, worker, cancel };
+    let mut prober = Prober { contestant, trial, tests, worker };
     let count = prober.tests.count();
     let affords_search = pass.run.cpu * (count.ilog2() + 3) <= BUDGET;
     let (output, answer) = (pass.output.to_text()?, trial.answer_or_empty().to_text()?);
@@ -104,14 +101,14 @@ pub fn failing_subtest(
     }))
 }
 
-impl Prober<'_> {
+impl Prober<'_, '_> {
     fn run(&mut self, tests: std::ops::Range<usize>, answer: Option<&str>) -> Attempt<Execution> {
         let answer = answer.map(|text| Blob::from(format!("{text}\n").as_str()).into());
         let trial = Trial {
             answer,
             ..Trial::of(self.trial.extras, self.tests.input(tests).as_str().into())
         };
-        self.contestant.execute(&trial, self.worker, self.cancel)
+        self.contestant.execute(&trial, self.worker)
     }
 
     /// Whether, given the tests last first, it prints the lines of `output` last first.
@@ -119,11 +116,9 @@ impl Prober<'_> {
         let count = self.tests.count();
         let lines = (0..count).rev().map(|test| self.tests.text(test..test + 1).trim_end());
         let input = format!("{count}\n{}\n", lines.collect::<Vec<_>>().join("\n"));
-        let run = self.contestant.execute(
-            &Trial::of(self.trial.extras, input.as_str().into()),
-            self.worker,
-            self.cancel,
-        )?;
+        let run = self
+            .contestant
+            .execute(&Trial::of(self.trial.extras, input.as_str().into()), self.worker)?;
         Ok(run
             .last
             .output

@@ -5,7 +5,6 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Limits, Reason};
 use judge_sandbox::Worker;
@@ -21,7 +20,6 @@ pub fn run(
     input: Blob,
     limits: Limits,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<Pass> {
     let streams = NamedFiles::default();
     let io = contestant.rules.named_files().unwrap_or(&streams);
@@ -30,7 +28,7 @@ pub fn run(
     if io.output.is_some() {
         job.file_limit = limits.output + 1;
     }
-    let finished = worker.run(job, &stdin, cancel)?;
+    let finished = worker.run(job, &stdin)?;
     let delivery = delivery(contestant, trial, &finished, worker.solution_folder.path());
     let mut pass = Pass {
         input,

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Limits, Transcript};
 use judge_sandbox::{Finished, Link, Worker};
@@ -24,7 +23,6 @@ pub fn run(
     input: Blob,
     limits: Limits,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<Pass> {
     // The jury keeps files between passes, so a pass cannot start again.
     let mut link = if contestant.relays_all || contestant.rules.passes > 1 {
@@ -50,6 +48,7 @@ pub fn run(
             rule(finished).is_ok_and(|ruling| ruling.decision != Decision::Rejected)
         };
         let patience = interactor.limits.wall;
+        let cancel = worker.cancel;
         let (followed, finished) =
             worker.converse(solution_job, interactor_job, link, |dialogue| {
                 Conversation { dialogue, limits, patience, accepts, cancel }.follow()

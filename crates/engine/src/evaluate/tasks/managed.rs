@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::Blob;
 use judge_core::model::{
@@ -28,7 +27,7 @@ pub struct Managed<'a> {
 }
 
 impl Managed<'_> {
-    pub fn run(&self, input: Blob, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<Pass> {
+    pub fn run(&self, input: Blob, worker: &mut Worker) -> Attempt<Pass> {
         let players = (0..self.wiring.processes).map(|number| self.player(number, worker));
         let players: Vec<_> = players.collect::<Result<_>>()?;
         let files = ToolFiles::write(worker.tool_folder.path(), &input, &Blob::default())?;
@@ -42,7 +41,7 @@ impl Managed<'_> {
         job.limits.wall += self.waiting_limits().wall;
         players.iter().for_each(|player| open_fifos_to(&mut job, player));
 
-        let team = worker.run_team(job, &input, players, cancel)?;
+        let team = worker.run_team(job, &input, players)?;
         self.pass(team, input, &files)
     }
 

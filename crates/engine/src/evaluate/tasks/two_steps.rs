@@ -1,6 +1,5 @@
 //! Two runs of a solution, with nothing but one file between them.
 
-use judge_core::cancel::Cancel;
 use judge_core::error::OnFile;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Limits, breach_of};
@@ -20,7 +19,6 @@ pub fn run(
     input: Blob,
     limits: Limits,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<Pass> {
     let file = worker.solution_folder.path().join(MESSAGE_FILE);
     let mut step = |number: &str, stdin: &Blob, message: Option<Blob>| {
@@ -29,7 +27,7 @@ pub fn run(
         if let Some(message) = message {
             message.save(&file).writing(&file)?;
         }
-        worker.run(job, stdin, cancel)
+        worker.run(job, stdin)
     };
     let mut last = step("0", &input, None)?;
     if breach_of(&last.run, &limits).is_none() {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use judge_core::cancel::Cancel;
 use judge_core::model::{Attempt, Limits, ToolFailure, ToolName, ToolRole, Verdict, breach_of};
 use judge_packages::{Invocation, Rules};
 use judge_sandbox::Worker;
@@ -22,9 +21,8 @@ impl BuiltGrader {
         rules: &Rules,
         builder: &Builder,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Self> {
-        let program = build_tool(builder, ToolRole::Grader, &call.source, worker, cancel)?;
+        let program = build_tool(builder, ToolRole::Grader, &call.source, worker)?;
         Ok(Self {
             name: ToolName { role: ToolRole::Grader, name: call.source.label() },
             program,
@@ -38,7 +36,6 @@ impl BuiltGrader {
         args: &[String],
         members: &[(Verdict, f64)],
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<(Verdict, f64)> {
         let line = |(verdict, points): &(Verdict, f64)| match verdict {
             Verdict::Re | Verdict::Mle | Verdict::Ole => format!("RTE {points}\n"),
@@ -46,7 +43,7 @@ impl BuiltGrader {
         };
         let input: String = members.iter().map(line).collect();
         let job = self.program.job(args, &worker.tool_folder.fresh()?, self.limits);
-        let finished = worker.run(job, &input.as_str().into(), cancel)?;
+        let finished = worker.run(job, &input.as_str().into())?;
         let failure = breach_of(&finished.run, &self.limits).map(ToolFailure::Breach);
         let graded =
             failure.map_or_else(|| read_grade(&finished.stdout.to_text().unwrap_or_default()), Err);

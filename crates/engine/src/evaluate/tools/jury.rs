@@ -1,6 +1,5 @@
 //! A problem's checkers and interactor, built and ready.
 
-use judge_core::cancel::Cancel;
 use judge_core::error::{Error, OnFile};
 use judge_core::files::{Blob, Digest};
 use judge_core::model::{Attempt, ToolRole};
@@ -25,10 +24,9 @@ pub(crate) fn build_all<'a>(
     rules: &Rules,
     builder: &Builder,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<Vec<BuiltTool>> {
     let build = |tool: &Tool| {
-        let program = build_tool(builder, role, &tool.call.source, worker, cancel)?;
+        let program = build_tool(builder, role, &tool.call.source, worker)?;
         Ok(BuiltTool::new(role, tool, program, rules))
     };
     tools.into_iter().map(build).collect()
@@ -48,28 +46,15 @@ pub(crate) fn identity<'a>(tools: impl Iterator<Item = &'a BuiltTool>) -> String
 }
 
 impl Jury {
-    pub fn build(
-        rules: &Rules,
-        builder: &Builder,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Self> {
+    pub fn build(rules: &Rules, builder: &Builder, worker: &mut Worker) -> Attempt<Self> {
         Ok(Self {
-            checkers: build_all(
-                ToolRole::Checker,
-                rules.checkers(),
-                rules,
-                builder,
-                worker,
-                cancel,
-            )?,
+            checkers: build_all(ToolRole::Checker, rules.checkers(), rules, builder, worker)?,
             interactor: build_all(
                 if rules.wiring().is_some() { ToolRole::Manager } else { ToolRole::Interactor },
                 rules.interactor(),
                 rules,
                 builder,
                 worker,
-                cancel,
             )?
             .pop(),
         })
@@ -90,7 +75,6 @@ impl Jury {
         output: &Blob,
         case: &CaseExtras,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Ruling> {
         let mut last: Option<Ruling> = None;
         for checker in &self.checkers {
@@ -103,7 +87,7 @@ impl Jury {
                 }
             };
             let job = checker.job(call.arguments, &case.checker_args, &files.folder);
-            let ruling = checker.ruling(&worker.run(job, &stdin, cancel)?, files, case)?;
+            let ruling = checker.ruling(&worker.run(job, &stdin)?, files, case)?;
             if ruling.decision == Decision::Rejected {
                 return Ok(ruling);
             }

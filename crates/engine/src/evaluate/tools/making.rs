@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::{Blob, Digest, visible};
 use judge_core::model::{
     Abort, Attempt, Breach, Fault, Limits, Reason, ToolFailure, ToolName, ToolRole, breach_of,
@@ -47,9 +46,8 @@ impl BuiltGenerator {
         rules: &Rules,
         builder: &Builder,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Self> {
-        let program = build_tool(builder, ToolRole::Generator, source, worker, cancel)?;
+        let program = build_tool(builder, ToolRole::Generator, source, worker)?;
         Ok(Self {
             program,
             limits: rules.limits.for_maker(),
@@ -65,17 +63,11 @@ impl BuiltGenerator {
     }
 
     /// The input that it makes when it is called as `generator` says.
-    pub fn generate(
-        &self,
-        generator: &Generator,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Blob> {
+    pub fn generate(&self, generator: &Generator, worker: &mut Worker) -> Attempt<Blob> {
         if self.private_inputs.is_empty() {
-            return Ok(self.generate_case(generator, worker, cancel)?.input);
+            return Ok(self.generate_case(generator, worker)?.input);
         }
-        let (made, observed) =
-            worker.observe(|worker| self.generate_case(generator, worker, cancel));
+        let (made, observed) = worker.observe(|worker| self.generate_case(generator, worker));
         self.has_read_private
             .fetch_or(self.private_inputs.one_read_in(&observed).is_some(), Relaxed);
         Ok(made?.input)
@@ -85,14 +77,9 @@ impl BuiltGenerator {
         self.has_read_private.load(Relaxed)
     }
 
-    pub fn generate_case(
-        &self,
-        generator: &Generator,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Generated> {
+    pub fn generate_case(&self, generator: &Generator, worker: &mut Worker) -> Attempt<Generated> {
         let mut attempt = |args: &[String]| {
-            worker.warmly(|worker| self.attempt(generator, args, worker, cancel), |_| true)
+            worker.warmly(|worker| self.attempt(generator, args, worker), |_| true)
         };
         let mut made = attempt(&generator.call.args);
         for args in &generator.retries {
@@ -113,7 +100,6 @@ impl BuiltGenerator {
         generator: &Generator,
         args: &[String],
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Generated> {
         let output = if let Writes::File(name) = &generator.writes {
             std::slice::from_ref(name)
@@ -122,7 +108,7 @@ impl BuiltGenerator {
         };
         let folder = self.furnishing.folder(worker, output)?;
         let finished =
-            worker.run(self.program.job(args, &folder, self.limits), &Blob::default(), cancel)?;
+            worker.run(self.program.job(args, &folder, self.limits), &Blob::default())?;
         let fail = |failure| {
             let name = [&[generator.call.source.label()], args].concat().join(" ");
             Abort::from(failed(ToolName { role: ToolRole::Generator, name }, failure, &finished))
@@ -163,9 +149,8 @@ impl<'a> Reference<'a> {
         jury: &'a Jury,
         builder: &Builder,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Self> {
-        let program = build_tool(builder, ToolRole::Reference, &call.source, worker, cancel)?;
+        let program = build_tool(builder, ToolRole::Reference, &call.source, worker)?;
         let contestant = Contestant {
             args: &call.args,
             ..Contestant::new(rules, jury, program, rules.limits.for_maker())
@@ -177,27 +162,16 @@ impl<'a> Reference<'a> {
     }
 
     /// Its output for `trial`. Anything but a clean run is a fault.
-    pub fn answer(
-        &self,
-        trial: &Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Blob> {
-        worker.warmly(|worker| self.answer_once(trial, worker, cancel), |_| true)
+    pub fn answer(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<Blob> {
+        worker.warmly(|worker| self.answer_once(trial, worker), |_| true)
     }
 
-    fn answer_once(
-        &self,
-        trial: &Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Blob> {
+    fn answer_once(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<Blob> {
         let Contestant { jury, limits, .. } = self.contestant;
         if jury.interactor.is_some() {
             worker.tool_folder.fresh()?;
         }
-        let pass =
-            self.contestant.run_pass(trial, trial.input.blob.clone(), limits, worker, cancel)?;
+        let pass = self.contestant.run_pass(trial, trial.input.blob.clone(), limits, worker)?;
         let mut said = visible::ends(&pass.stderr, 2, 6);
         let failure = match (pass.delivery, breach_of(&pass.run, &limits)) {
             (Delivery::Dialogue { ruling: Some(Err(fault)), .. }, _) => return Err(fault.into()),

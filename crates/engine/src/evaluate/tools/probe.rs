@@ -2,7 +2,6 @@
 
 use std::io;
 
-use judge_core::cancel::Cancel;
 use judge_core::compare::compare;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Verdict};
@@ -53,7 +52,6 @@ impl Jury {
         trial: &Trial<'_>,
         output: &Blob,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Verdict> {
         let answer = trial.answer_or_empty();
         let is_accepted = match rules.comparison(trial.extras) {
@@ -61,7 +59,7 @@ impl Jury {
             None => {
                 let files =
                     ToolFiles::write(&worker.tool_folder.fresh()?, &trial.input.blob, &answer)?;
-                self.check(&files, output, trial.extras, worker, cancel)?
+                self.check(&files, output, trial.extras, worker)?
                     .decision
                     .lets_it_go_on(&rules.credit, trial.worth)
             }

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::OnFile;
 use judge_core::files::entries;
 use judge_core::files::extension_of;
@@ -38,9 +37,8 @@ pub fn build_tool(
     role: ToolRole,
     source: &Source,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<Arc<Program>> {
-    let built = builder.build_shared(source, worker, cancel);
+    let built = builder.build_shared(source, worker);
     built.map(|program| Arc::new(program.for_jury())).map_err(|failure| {
         let name = ToolName { role, name: source.label() };
         match failure.into_compile_error() {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::OnFile;
 use judge_core::files::entries;
 use judge_core::files::name_of;
@@ -31,14 +30,8 @@ pub struct Validators {
 }
 
 impl Validators {
-    pub fn build(
-        rules: &Rules,
-        builder: &Builder,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Self> {
-        let programs =
-            build_all(ToolRole::Validator, &rules.validators, rules, builder, worker, cancel)?;
+    pub fn build(rules: &Rules, builder: &Builder, worker: &mut Worker) -> Attempt<Self> {
+        let programs = build_all(ToolRole::Validator, &rules.validators, rules, builder, worker)?;
         let mut usual = rules.usual_validations.clone();
         if usual.is_empty() {
             usual.extend((0..programs.len()).map(|index| Arc::new(Validation::new(index, ""))));
@@ -63,20 +56,9 @@ impl Validators {
     }
 
     /// Those that judge an answer.
-    pub fn of_answers(
-        rules: &Rules,
-        builder: &Builder,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Self> {
-        let programs = build_all(
-            ToolRole::Validator,
-            &rules.answer_validators,
-            rules,
-            builder,
-            worker,
-            cancel,
-        )?;
+    pub fn of_answers(rules: &Rules, builder: &Builder, worker: &mut Worker) -> Attempt<Self> {
+        let programs =
+            build_all(ToolRole::Validator, &rules.answer_validators, rules, builder, worker)?;
         Ok(Self { programs, ..Self::default() })
     }
 
@@ -86,14 +68,13 @@ impl Validators {
         input: &Blob,
         answer: &Blob,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Rejection>> {
         for validator in &self.programs {
             let folder = worker.tool_folder.fresh()?;
             let copy = folder.join("testcase.in");
             input.save(&copy).writing(&copy)?;
             let args = (validator.tool.call.source.kind != Kind::Checktestdata).then_some(copy);
-            let finished = worker.run(validator.job_with(args, &folder), answer, cancel)?;
+            let finished = worker.run(validator.job_with(args, &folder), answer)?;
             if !is_valid(validator, &finished)? {
                 return Ok(Some(Rejection {
                     validator: validator.name.clone(),
@@ -125,7 +106,6 @@ impl Validators {
         input: &Blob,
         case: &CaseExtras,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Rejection>> {
         if let Some(format) = &self.format {
             let violation = format
@@ -143,10 +123,9 @@ impl Validators {
         }
         let validations = if case.validations.is_empty() { &self.usual } else { &case.validations };
         for validation in validations {
-            if let Some(rejection) = worker.warmly(
-                |worker| self.ask(validation, input, case, worker, cancel),
-                Option::is_none,
-            )? {
+            if let Some(rejection) = worker
+                .warmly(|worker| self.ask(validation, input, case, worker), Option::is_none)?
+            {
                 return Ok(Some(rejection));
             }
         }
@@ -159,7 +138,6 @@ impl Validators {
         input: &Blob,
         case: &CaseExtras,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Rejection>> {
         let validator = &self.programs[validation.validator];
         let own_files: Vec<_> =
@@ -188,7 +166,7 @@ impl Validators {
         let mut job = validator.job_with(args, &folder);
         job.env.extend(validation.env.iter().map(|(name, value)| format!("{name}={value}").into()));
 
-        let finished = worker.run(job, input, cancel)?;
+        let finished = worker.run(job, input)?;
         if is_valid(validator, &finished)? {
             return Ok(None);
         }

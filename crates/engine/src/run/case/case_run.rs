@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use judge_core::cancel::{Cancel, Cancelled, stop_if};
+use judge_core::cancel::{Cancelled, stop_if};
 use judge_core::model::{
     Attempt, Award, Breach, CaseOutcome, Crash, Hint, Limits, MachineFault, Mode, Note, Obstacle,
     Reason, Spread, Unusable, Verdict,
@@ -105,42 +105,39 @@ impl<'a> Built<'a> {
         explains: bool,
         machine: &RwLock<()>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Result<CaseOutcome, Cancelled> {
         if let Some(outcome) = self.entry.timed(slot) {
             return Ok(outcome.clone());
         }
         let mut attempt = || -> Attempt<CaseOutcome> {
-            stop_if(cancel)?;
+            stop_if(worker.cancel)?;
             let trial = self.entry.prepared.open(self.entry.cases[slot])?;
-            let Decided { execution, mut outcome } =
-                self.repeated(&trial, machine, worker, cancel)?;
+            let Decided { execution, mut outcome } = self.repeated(&trial, machine, worker)?;
             // A number that passes now may yet be read as points, and fail.
             let may_fail =
                 outcome.verdict != Verdict::Ac || matches!(outcome.award, Some(Award::Number(_)));
             if (explains && may_fail) || (!may_fail && self.entry.options.explains_accepted) {
                 let _shared = machine.read();
-                let causes = self.causes(&trial, &execution, &outcome, worker, cancel)?;
+                let causes = self.causes(&trial, &execution, &outcome, worker)?;
                 let mut explanation =
                     explain(&self.contestant, &trial, &execution, &outcome, &causes)?;
                 if explanation.crash.is_none() && causes.is_empty() {
-                    explanation.crash = self.locate_crash(&trial, &outcome, worker, cancel)?;
+                    explanation.crash = self.locate_crash(&trial, &outcome, worker)?;
                 }
                 let lacks_the_end = explanation
                     .transcript
                     .as_ref()
                     .is_some_and(|transcript| transcript.is_only_opening);
                 if lacks_the_end && self.is_worth_rerunning(&outcome) {
-                    let whole =
-                        self.contestant.whole_transcript(&trial, outcome.verdict, worker, cancel);
+                    let whole = self.contestant.whole_transcript(&trial, outcome.verdict, worker);
                     explanation.transcript = whole.ok().flatten().or(explanation.transcript);
-                    stop_if(cancel)?;
+                    stop_if(worker.cancel)?;
                 } else if causes.is_empty() && self.is_worth_rerunning(&outcome) {
                     explanation.subtest =
-                        failing_subtest(&self.contestant, &trial, &execution, worker, cancel)
+                        failing_subtest(&self.contestant, &trial, &execution, worker)
                             .ok()
                             .flatten();
-                    stop_if(cancel)?;
+                    stop_if(worker.cancel)?;
                 }
                 if outcome.verdict != Verdict::Ac && explanation.transcript.is_none() {
                     let store = &self.session.cache.store;
@@ -160,7 +157,6 @@ impl<'a> Built<'a> {
         execution: &Execution,
         outcome: &CaseOutcome,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Vec<Hint>> {
         if !outcome.verdict.is_failure() || outcome.verdict == Verdict::Je {
             return Ok(Vec::new());
@@ -183,7 +179,7 @@ impl<'a> Built<'a> {
         if self.first_had_cause.get() == Some(&false) && !clues.complains_of_a_file() {
             return Ok(Vec::new());
         }
-        let causes = clues.investigate(worker, cancel)?;
+        let causes = clues.investigate(worker)?;
         self.first_had_cause.get_or_init(|| !causes.is_empty());
         Ok(causes)
     }
@@ -203,7 +199,6 @@ impl<'a> Built<'a> {
         trial: &Trial<'_>,
         outcome: &CaseOutcome,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Result<Option<Crash>, Cancelled> {
         let (Some(death), Ok(source)) = (Death::of(outcome), &self.entry.solution.source) else {
             return Ok(None);
@@ -217,11 +212,12 @@ impl<'a> Built<'a> {
         if !is_wanted || self.reruns.fetch_add(1, Relaxed) >= MOST_RERUNS {
             return Ok(None);
         }
-        let built = self.session.debug_builder().build_shared(source, worker, self.session.cancel);
-        let located = built
-            .ok()
-            .map(|program| death.locate(&self.contestant, program, trial, worker, cancel));
-        stop_if(cancel)?;
+        // Other cases share this build, so it goes on when this one is no longer needed.
+        let builder = self.session.debug_builder();
+        let built = builder.build_shared(source, &mut worker.with_cancel(self.session.pool.cancel));
+        let located =
+            built.ok().map(|program| death.locate(&self.contestant, program, trial, worker));
+        stop_if(worker.cancel)?;
         Ok(located.and_then(Result::ok).flatten())
     }
 
@@ -231,9 +227,8 @@ impl<'a> Built<'a> {
         trial: &Trial<'_>,
         machine: &RwLock<()>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Decided> {
-        let mut worst = self.stable(trial, machine, worker, cancel)?;
+        let mut worst = self.stable(trial, machine, worker)?;
         let runs = self.entry.options.repeat;
         if runs <= 1 {
             return Ok(worst);
@@ -241,8 +236,8 @@ impl<'a> Built<'a> {
         let mut times = vec![worst.outcome.cpu()];
         let mut failures = usize::from(worst.outcome.verdict.is_failure());
         while times.len() < runs {
-            stop_if(cancel)?;
-            let next = self.stable(trial, machine, worker, cancel)?;
+            stop_if(worker.cancel)?;
+            let next = self.stable(trial, machine, worker)?;
             times.push(next.outcome.cpu());
             let is_worse =
                 next.outcome.verdict.is_failure() || next.outcome.cpu() > worst.outcome.cpu();
@@ -269,16 +264,15 @@ impl<'a> Built<'a> {
         trial: &Trial<'_>,
         machine: &RwLock<()>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Decided> {
         let shared = machine.read();
-        let first = self.once(trial, worker, cancel)?;
+        let first = self.once(trial, worker)?;
         drop(shared);
         if !first.execution.is_time_in_doubt() {
             return Ok(first);
         }
         let _alone = machine.write();
-        let mut second = self.once(trial, worker, cancel)?;
+        let mut second = self.once(trial, worker)?;
         if matches!(second.outcome.reason.as_deref(), Some(Reason::Breach(Breach::Wall { .. }))) {
             return Err(MachineFault::Overloaded.into());
         }
@@ -287,12 +281,12 @@ impl<'a> Built<'a> {
         Ok(second)
     }
 
-    fn once(&self, trial: &Trial<'_>, worker: &mut Worker, cancel: Cancel<'_>) -> Attempt<Decided> {
+    fn once(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<Decided> {
         let contestant = Contestant {
             is_proved_wrong: self.is_proved_wrong.load(Relaxed),
             ..self.contestant.clone()
         };
-        let execute = |worker: &mut Worker| contestant.execute(trial, worker, cancel);
+        let execute = |worker: &mut Worker| contestant.execute(trial, worker);
         let execution = if self.results.is_some() || self.entry.options.observes {
             let (execution, observed) = worker.observe(execute);
             self.observed.lock().add(observed);
@@ -328,7 +322,7 @@ fn contestant<'a>(
     entry: &Entry<'a>,
     worker: &mut Worker,
 ) -> Result<Result<Contestant<'a>, Obstacle>, Cancelled> {
-    stop_if(session.cancel)?;
+    stop_if(session.pool.cancel)?;
     let rules = &entry.prepared.selection.rules;
     let (source, jury) = match (rules.unsupported(), &entry.solution.source, &entry.prepared.jury) {
         (Some(why), ..) => return Ok(Err(Obstacle::Unsupported(why.clone()))),
@@ -337,7 +331,7 @@ fn contestant<'a>(
         (.., Err(fault)) => return Ok(Err(Obstacle::Fault(fault.clone()))),
         (None, Ok(source), Ok(jury)) => (source, jury),
     };
-    let program = match session.builder.build(source, worker, session.cancel) {
+    let program = match session.builder.build(source, worker) {
         Ok(program) => program,
         Err(BuildFailure::NoToolchain(name, _)) if entry.solution.is_submission => {
             return Ok(Err(Obstacle::Unusable(Unusable::NotInstalled(name))));

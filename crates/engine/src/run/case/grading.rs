@@ -19,7 +19,7 @@ pub struct Grading<'a> {
     current: Option<(&'a Entry<'a>, &'a Invocation)>,
     outcomes: Vec<CaseOutcome>,
     /// The session's own workers are busy meanwhile.
-    pool: Option<Pool>,
+    pool: Option<Pool<'a>>,
 }
 
 impl<'a> Grading<'a> {
@@ -28,15 +28,14 @@ impl<'a> Grading<'a> {
     }
 
     fn graded(&mut self, entry: &Entry<'_>, call: &Invocation) -> Attempt<Conclusion> {
-        let Session { builder, cancel, .. } = self.session;
+        let Session { builder, pool, .. } = self.session;
         let pool =
-            self.pool.take().map_or_else(|| Pool::new(self.session.pool.isolation, 1), Ok)?;
+            self.pool.take().map_or_else(|| Pool::new(pool.isolation, 1, pool.cancel), Ok)?;
         let worker = &mut self.pool.insert(pool).first();
-        let grader =
-            BuiltGrader::build(call, &entry.prepared.selection.rules, builder, worker, *cancel)?;
+        let grader = BuiltGrader::build(call, &entry.prepared.selection.rules, builder, worker)?;
         let mut failure = None;
         let mut grade = |args: &[String], members: &[_]| {
-            grader.grade(args, members, worker, *cancel).unwrap_or_else(|abort| {
+            grader.grade(args, members, worker).unwrap_or_else(|abort| {
                 failure.get_or_insert(abort);
                 Default::default()
             })

@@ -33,13 +33,7 @@ pub fn make_inputs(session: &Session<'_>, prepared: &mut Prepared<'_>) -> Result
         })
         .collect();
     let made = session.pool.map(&wanted, |(index, case, generator), worker| {
-        let built = BuiltGenerator::build(
-            &generator.call.source,
-            rules,
-            &session.builder,
-            worker,
-            session.cancel,
-        );
+        let built = BuiltGenerator::build(&generator.call.source, rules, &session.builder, worker);
         let files = built.and_then(|built| {
             let sha256 = &case.extras().input_sha256;
             let order = Order {
@@ -54,8 +48,7 @@ pub fn make_inputs(session: &Session<'_>, prepared: &mut Prepared<'_>) -> Result
                 sha256: sha256.as_deref(),
             };
             let make = |worker: &mut Worker| {
-                let Generated { input, answer } =
-                    built.generate_case(generator, worker, session.cancel)?;
+                let Generated { input, answer } = built.generate_case(generator, worker)?;
                 Ok([input].into_iter().chain(answer).collect())
             };
             shelves.get_or_make(order, worker, make, || true)
@@ -123,8 +116,7 @@ pub fn make_answers(
         .filter_map(|(index, case)| Some((index, case, case.case.extras().answer_from.as_ref()?)))
         .collect();
     let made = session.pool.map(&wanted, |(index, case, call), worker| {
-        let reference =
-            Reference::build(call, rules, jury, &session.builder, worker, session.cancel);
+        let reference = Reference::build(call, rules, jury, &session.builder, worker);
         let path = reference.and_then(|reference| {
             let program = (&reference.contestant.program.identity, reference.contestant.limits);
             let sha256 = &case.case.extras().answer_sha256;
@@ -134,9 +126,8 @@ pub fn make_answers(
                 key: Digest::hash(&(case.key(&session.cache), &call.args, sha256)),
                 sha256: sha256.as_deref(),
             };
-            let make = |worker: &mut Worker| {
-                Ok(vec![reference.answer(&prepared.open(*index)?, worker, session.cancel)?])
-            };
+            let make =
+                |worker: &mut Worker| Ok(vec![reference.answer(&prepared.open(*index)?, worker)?]);
             shelves.get_or_make(order, worker, make, || case.is_unchanged(&session.cache))
         });
         (*index, path)
@@ -202,7 +193,7 @@ impl<'a> Shelves<'a> {
         make: impl FnMut(&mut Worker) -> Attempt<Vec<Blob>>,
         inputs_unchanged: impl FnOnce() -> bool,
     ) -> Attempt<Vec<PathBuf>> {
-        stop_if(self.session.cancel)?;
+        stop_if(self.session.pool.cancel)?;
         let cache = &self.session.cache;
         let known =
             self.with_shelf(&order.maker, |shelf| shelf.table.get(order.case, order.key).cloned());

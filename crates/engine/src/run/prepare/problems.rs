@@ -47,7 +47,7 @@ pub fn prepare_filling<'a>(
 
     let mut all = Vec::new();
     for selection in selections {
-        stop_if(session.cancel)?;
+        stop_if(session.pool.cancel)?;
         if selection.rules.unsupported().is_some() {
             all.push(Prepared::new(selection, Ok(Jury::default())));
             continue;

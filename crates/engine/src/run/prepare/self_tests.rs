@@ -77,7 +77,7 @@ pub fn findings(
     let accepted = session
         .pool
         .map(&probed, |index, worker| tester.accepts_empty_output(*index, worker).unwrap_or(false));
-    stop_if(session.cancel)?;
+    stop_if(session.pool.cancel)?;
     if let Some((index, _)) = probed.iter().zip(accepted).find(|(_, is_accepted)| *is_accepted) {
         let kind = FindingKind::AcceptsEmptyOutput(prepared.cases[*index].name().into());
         let checker = &prepared.selection.rules.checkers()[0].call.source.path;
@@ -109,23 +109,19 @@ fn probed_cases(prepared: &Prepared<'_>) -> Vec<usize> {
 
 impl Tester<'_> {
     fn holds(&self, test: &SelfTest, worker: &mut Worker) -> Attempt<bool> {
-        let Session { builder, cancel, .. } = self.session;
+        let builder = &self.session.builder;
         let rules = &self.prepared.selection.rules;
         let case = &test.case;
         let trial = match &case.extras().generator {
             _ if case.is_absent() => return Ok(true),
             Some(generator) => {
-                let built =
-                    BuiltGenerator::build(&generator.call.source, rules, builder, worker, *cancel)?;
+                let built = BuiltGenerator::build(&generator.call.source, rules, builder, worker)?;
                 let answer = case
                     .answer
                     .as_ref()
                     .map(|path| Decoded::open(path, rules.is_raw))
                     .transpose()?;
-                Trial {
-                    answer,
-                    ..Trial::of(case.extras(), built.generate(generator, worker, *cancel)?)
-                }
+                Trial { answer, ..Trial::of(case.extras(), built.generate(generator, worker)?) }
             }
             None => Trial::open(case.extras(), &case.input, case.answer.as_deref(), rules)?,
         };
@@ -162,8 +158,7 @@ impl Tester<'_> {
         output: Option<Blob>,
         worker: &mut Worker,
     ) -> Attempt<bool> {
-        let (rules, cancel, extras) =
-            (&self.prepared.selection.rules, self.session.cancel, trial.extras);
+        let (rules, extras) = (&self.prepared.selection.rules, trial.extras);
         let blobs = [
             Some(&trial.input.blob),
             trial.answer.as_ref().map(|answer| &answer.blob),
@@ -182,13 +177,10 @@ impl Tester<'_> {
         }
         let (is_accepted, seen) = worker.observe(|worker| -> Attempt<bool> {
             Ok(match &output {
-                Some(output) => {
-                    self.jury.verdict_on(rules, trial, output, worker, cancel)? == Verdict::Ac
+                Some(output) => self.jury.verdict_on(rules, trial, output, worker)? == Verdict::Ac,
+                None => {
+                    self.validators.first_rejection(&trial.input.blob, extras, worker)?.is_none()
                 }
-                None => self
-                    .validators
-                    .first_rejection(&trial.input.blob, extras, worker, cancel)?
-                    .is_none(),
             })
         });
         self.observed.lock().add(seen);

@@ -26,25 +26,24 @@ pub fn validate(
     let table: Table<Option<Rejection>> = Table::open(cache, Part::Validations, &choices);
     let changes = Mutex::new(Vec::new());
     let observed = Mutex::new(Observed::default());
-    let validate_one = |case: &PreparedCase<'_>,
-                        worker: &mut Worker|
-     -> Attempt<Option<Rejection>> {
-        stop_if(session.cancel)?;
-        let extras = case.case.extras();
-        let key =
-            Digest::hash(&(case.input_key(cache), &extras.validator_args, &extras.validations));
-        if let Some(known) = table.get(case.name(), key) {
-            return Ok(known.clone());
-        }
-        let input = Decoded::open(case.input(), is_raw)?.blob;
-        let (rejection, seen) = worker
-            .observe(|worker| validators.first_rejection(&input, extras, worker, session.cancel));
-        observed.lock().add(seen);
-        let rejection = rejection?;
-        let row = case.is_unchanged(cache).then(|| Row { key, value: rejection.clone() });
-        changes.lock().push((case.name().to_owned(), row));
-        Ok(rejection)
-    };
+    let validate_one =
+        |case: &PreparedCase<'_>, worker: &mut Worker| -> Attempt<Option<Rejection>> {
+            stop_if(session.pool.cancel)?;
+            let extras = case.case.extras();
+            let key =
+                Digest::hash(&(case.input_key(cache), &extras.validator_args, &extras.validations));
+            if let Some(known) = table.get(case.name(), key) {
+                return Ok(known.clone());
+            }
+            let input = Decoded::open(case.input(), is_raw)?.blob;
+            let (rejection, seen) =
+                worker.observe(|worker| validators.first_rejection(&input, extras, worker));
+            observed.lock().add(seen);
+            let rejection = rejection?;
+            let row = case.is_unchanged(cache).then(|| Row { key, value: rejection.clone() });
+            changes.lock().push((case.name().to_owned(), row));
+            Ok(rejection)
+        };
     let is_wanted = |index: &usize| {
         let case = &prepared.cases[*index];
         case.is_ready()
@@ -88,8 +87,7 @@ pub fn answer_findings(
     if rules.answer_validators.is_empty() || rules.interactor().is_some() {
         return Ok(Vec::new());
     }
-    let validators =
-        Validators::of_answers(rules, &session.builder, &mut session.pool.first(), session.cancel);
+    let validators = Validators::of_answers(rules, &session.builder, &mut session.pool.first());
     let is_wanted = |index: &usize| {
         shard.holds(*index)
             && prepared.cases[*index].is_ready()
@@ -105,7 +103,6 @@ pub fn answer_findings(
             &trial.input.blob,
             &trial.answer_or_empty(),
             worker,
-            session.cancel,
         )
     });
     let mut findings = Vec::new();

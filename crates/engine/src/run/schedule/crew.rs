@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, mpsc};
 
-use judge_core::cancel::Cancelled;
+use judge_core::cancel::stop_if;
 use judge_core::error::Error;
 use judge_core::model::Attempt;
 use judge_sandbox::Worker;
@@ -65,12 +65,12 @@ pub fn judge_entries<'a>(
             .remedy("please report the message above")
             .into());
     }
-    if (session.cancel)() { Err(Cancelled.into()) } else { Ok(()) }
+    Ok(stop_if(session.pool.cancel)?)
 }
 
 impl<'a> Crew<'a> {
     fn is_over(&self) -> bool {
-        self.has_panicked.load(Relaxed) || (self.session.cancel)()
+        self.has_panicked.load(Relaxed) || (self.session.pool.cancel)()
     }
 
     /// With one worker, a second thread would only add waiting.
@@ -165,7 +165,8 @@ impl<'a> Crew<'a> {
             WorkItem::Judge { entry, slot, explains } => {
                 let built = self.built[entry].lock().clone()?;
                 let cancel = || self.is_over() || slot > self.last_needed[entry].load(Relaxed);
-                let outcome = built.judge(slot, explains, &self.machine, worker, &cancel).ok();
+                let worker = &mut worker.with_cancel(&cancel);
+                let outcome = built.judge(slot, explains, &self.machine, worker).ok();
                 Some(Message::Judged { entry, slot, outcome })
             }
             WorkItem::Save { entry, outcomes } => {

@@ -4,8 +4,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use judge_core::cancel::{Cancel, stop_if};
+use judge_core::cancel::stop_if;
 use judge_core::model::{Abort, Attempt};
+use judge_sandbox::Worker;
+
+use crate::run::Pool;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Stage {
@@ -40,7 +43,7 @@ impl Stage {
 pub struct Budget<'a> {
     started: Instant,
     duration: Duration,
-    cancel: Cancel<'a>,
+    pool: &'a Pool<'a>,
     /// Hears the stage, and the share of the time that is gone.
     tick: &'a (dyn Fn(Stage, f64) + Sync),
     has_run_out: AtomicBool,
@@ -50,23 +53,44 @@ impl<'a> Budget<'a> {
     pub fn new(
         started: Instant,
         duration: Duration,
-        cancel: Cancel<'a>,
+        pool: &'a Pool<'a>,
         tick: &'a (dyn Fn(Stage, f64) + Sync),
     ) -> Self {
-        Self { started, duration, cancel, tick, has_run_out: AtomicBool::new(false) }
+        Self { started, duration, pool, tick, has_run_out: AtomicBool::new(false) }
     }
 
     /// Does a piece of `stage`. `None` if the stage's time ran out first.
     pub fn within<T>(
         &self,
         stage: Stage,
-        work: impl FnOnce(Cancel<'_>) -> Attempt<T>,
+        work: impl FnOnce(&mut Worker) -> Attempt<T>,
+    ) -> Attempt<Option<T>> {
+        self.on(&mut self.pool.first(), stage, work)
+    }
+
+    /// As [`Self::within`], for each of `items`, in parallel.
+    pub fn map<'t, T: Sync, R: Send>(
+        &self,
+        stage: Stage,
+        items: &'t [T],
+        work: impl Fn(&'t T, &mut Worker) -> Attempt<R> + Sync,
+    ) -> Attempt<Vec<Option<R>>> {
+        let one = |item, worker: &mut Worker| self.on(worker, stage, |worker| work(item, worker));
+        self.pool.map(items, one).into_iter().collect()
+    }
+
+    fn on<T>(
+        &self,
+        worker: &mut Worker,
+        stage: Stage,
+        work: impl FnOnce(&mut Worker) -> Attempt<T>,
     ) -> Attempt<Option<T>> {
         let spent = || self.started.elapsed().div_duration_f64(self.duration);
         (self.tick)(stage, spent());
-        let is_over = || (self.cancel)() || spent() > stage.deadline();
-        match stop_if(&is_over).map_err(Abort::from).and_then(|()| work(&is_over)) {
-            Err(Abort::Cancelled) if !(self.cancel)() => {
+        let is_over = || (self.pool.cancel)() || spent() > stage.deadline();
+        let worker = &mut worker.with_cancel(&is_over);
+        match stop_if(&is_over).map_err(Abort::from).and_then(|()| work(worker)) {
+            Err(Abort::Cancelled) if !(self.pool.cancel)() => {
                 self.has_run_out.store(true, Relaxed);
                 Ok(None)
             }

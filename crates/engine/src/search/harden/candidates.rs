@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
 use judge_core::model::naming::is_private;
@@ -48,10 +47,10 @@ impl<'a> Hardening<'a> {
     pub(super) fn run_cases(
         &mut self,
         flaws: &mut Vec<CheckerFlaw>,
-        cancel: Cancel<'_>,
+        worker: &mut Worker,
     ) -> Attempt<(KnownCases<'a>, Traits)> {
         let main = &self.examiner.main;
-        let worker = &mut *self.session.pool.first();
+
         let mut times = Vec::new();
         let mut known = Traits::default();
         for (index, case) in
@@ -59,7 +58,7 @@ impl<'a> Hardening<'a> {
         {
             let trial = self.prepared.open_ready(index)?;
             let Tryout { execution, outcome } =
-                main.contestant.try_on(&trial, worker, cancel)?.unless_fault()?;
+                main.contestant.try_on(&trial, worker)?.unless_fault()?;
             if outcome.verdict.is_failure() {
                 let message = format!(
                     "{} gets {} on {}, so its answers cannot be trusted",
@@ -79,16 +78,15 @@ impl<'a> Hardening<'a> {
                     &execution.last.output,
                     flaws,
                     worker,
-                    cancel,
                 )?;
                 if let Some(sanitized) = &self.examiner.sanitized
-                    && sanitized.try_on(&trial, worker, cancel)?.is_wrong()
+                    && sanitized.try_on(&trial, worker)?.is_wrong()
                 {
                     self.examiner.sanitized = None;
                 }
                 for reference in std::mem::take(&mut self.examiner.references) {
                     let hurried = reference.contestant.hurried(REFERENCE_PATIENCE);
-                    if hurried.try_on(&trial, worker, cancel)?.outcome.verdict == Verdict::Wa {
+                    if hurried.try_on(&trial, worker)?.outcome.verdict == Verdict::Wa {
                         tracing::warn!(
                             "the reference {} gets WA on {}, and is left out",
                             reference.name,
@@ -146,36 +144,32 @@ impl<'a> Hardening<'a> {
             unreached.iter().map(Origin::Bound).chain(extremes.iter().map(Origin::Extreme)),
         );
         origins.extend((0..INPUTS).map(Origin::Schedule));
-        let examined = self.session.pool.map(&origins, |origin, worker| {
-            budget.within(Stage::Inputs, |cancel| {
-                let input = match *origin {
-                    Origin::Lead(input) => Some(input.clone()),
-                    Origin::Bound(bound) => format
-                        .as_ref()
-                        .and_then(|format| format.reaching(bound, schedule.seed))
-                        .map(|text| text.into_bytes().into()),
-                    Origin::Extreme(extreme) => {
-                        extreme.generate(&[], schedule.seed).map(|text| text.into_bytes().into())
-                    }
-                    Origin::Schedule(index) => search
-                        .inputs
-                        .make(&schedule, index, Latitude::Widest, worker, cancel)?
-                        .map(|made| made.input),
-                };
-                let Some(input) = input else { return Ok(None) };
-                let is_new = seen.lock().insert(hash_blob(&input)?);
-                if !is_new || !search.is_valid(&input, worker, cancel)? {
-                    return Ok(None);
+        let examined = budget.map(Stage::Inputs, &origins, |origin, worker| {
+            let input = match *origin {
+                Origin::Lead(input) => Some(input.clone()),
+                Origin::Bound(bound) => format
+                    .as_ref()
+                    .and_then(|format| format.reaching(bound, schedule.seed))
+                    .map(|text| text.into_bytes().into()),
+                Origin::Extreme(extreme) => {
+                    extreme.generate(&[], schedule.seed).map(|text| text.into_bytes().into())
                 }
-                let examine =
-                    |worker: &mut Worker| self.examiner.examine(input.clone(), worker, cancel);
-                worker.searching(examine, |examined| !examined.disputes.is_empty()).map(Some)
-            })
-        });
+                Origin::Schedule(index) => search
+                    .inputs
+                    .make(&schedule, index, Latitude::Widest, worker)?
+                    .map(|made| made.input),
+            };
+            let Some(input) = input else { return Ok(None) };
+            let is_new = seen.lock().insert(hash_blob(&input)?);
+            if !is_new || !search.is_valid(&input, worker)? {
+                return Ok(None);
+            }
+            let examine = |worker: &mut Worker| self.examiner.examine(input.clone(), worker);
+            worker.searching(examine, |examined| !examined.disputes.is_empty()).map(Some)
+        })?;
         let mut candidates = Vec::new();
         let mut all_disputes = Vec::new();
-        for examined in examined {
-            let Some(examined) = examined?.flatten() else { continue };
+        for examined in examined.into_iter().flatten().flatten() {
             candidates.extend(examined.candidate);
             all_disputes.extend(examined.disputes);
         }

@@ -1,6 +1,5 @@
 //! Tries a problem's checker on outputs, and its interactor on replies, that are plainly wrong.
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::Reason;
 use judge_core::model::{Attempt, Fault, Verdict};
@@ -36,10 +35,9 @@ pub fn probe(
     right: &Blob,
     flaws: &mut Vec<CheckerFlaw>,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<()> {
     if main.rules.interactor().is_some() {
-        return probe_interactor(session, main, (case, trial), flaws, worker, cancel);
+        return probe_interactor(session, main, (case, trial), flaws, worker);
     }
     if main.rules.checkers().is_empty() {
         return Ok(());
@@ -47,7 +45,7 @@ pub fn probe(
     for damage in Damage::ALL {
         let is_known = flaws.iter().any(|flaw| flaw.damage == damage);
         let Some(output) = damage.done_to(right)?.filter(|_| !is_known) else { continue };
-        let fault = match main.jury.verdict_on(main.rules, trial, &output, worker, cancel) {
+        let fault = match main.jury.verdict_on(main.rules, trial, &output, worker) {
             Ok(Verdict::Ac) => None,
             Ok(_) => continue,
             Err(abort) => Some(abort.into_fault()?),
@@ -63,20 +61,19 @@ fn probe_interactor(
     (case, trial): (&str, &Trial<'_>),
     flaws: &mut Vec<CheckerFlaw>,
     worker: &mut Worker,
-    cancel: Cancel<'_>,
 ) -> Attempt<()> {
     for (damage, command) in PRANKS {
         if flaws.iter().any(|flaw| flaw.damage == damage) {
             continue;
         }
         let source = Source::new(&session.workspace.here, Kind::Command(command.into()));
-        let Ok(program) = session.builder.build_shared(&source, worker, cancel) else { continue };
+        let Ok(program) = session.builder.build_shared(&source, worker) else { continue };
         let outcome = Contestant {
             program,
             args: &[],
             ..main.hurried(crate::search::inputs::PATIENCE_WITH_GUESSES)
         }
-        .try_on(trial, worker, cancel)?
+        .try_on(trial, worker)?
         .outcome;
         let fault = match outcome.reason.as_deref() {
             Some(Reason::Fault(fault @ Fault::ToolFailed { .. })) => Some(fault.clone()),

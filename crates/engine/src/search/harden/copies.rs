@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::{OnFile, Result};
 use judge_core::files::{Decoded, Digest, Part, extension_of, name_of, write_atomically};
 use judge_core::model::Attempt;
@@ -37,7 +36,6 @@ impl<'a> Original<'a> {
         text: &str,
         session: &Session<'_>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Arc<Program>>> {
         let copy = session
             .cache
@@ -62,7 +60,7 @@ impl<'a> Original<'a> {
                 Err(_) => return Ok(None),
             },
         };
-        match session.builder.build(&source, worker, cancel) {
+        match session.builder.build(&source, worker) {
             Ok(program) => Ok(Some(program)),
             Err(failure) => failure.into_compile_error().map(|_| None),
         }

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, CaseOutcome, Verdict};
 use judge_packages::Solution;
@@ -123,15 +122,10 @@ impl<'a> Examiner<'a> {
     }
 
     /// `input` has passed the validators.
-    pub fn examine(
-        &self,
-        input: Blob,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Examined> {
+    pub fn examine(&self, input: Blob, worker: &mut Worker) -> Attempt<Examined> {
         let mut examined = Examined::default();
         let mut trial = self.search.trial(&input, None);
-        let Some(tryout) = self.run(&self.main, &mut trial, worker, cancel)? else {
+        let Some(tryout) = self.run(&self.main, &mut trial, worker)? else {
             return Ok(examined);
         };
         let answer = tryout.execution.last.output.clone();
@@ -153,14 +147,14 @@ impl<'a> Examiner<'a> {
         let accepted = self.accepted.iter().map(|other| (other, true));
         for (other, must_pass) in accepted.chain(self.references.iter().map(|other| (other, false)))
         {
-            let Some(tryout) = self.run(other, &mut trial, worker, cancel)? else { continue };
+            let Some(tryout) = self.run(other, &mut trial, worker)? else { continue };
             let verdict = tryout.outcome.verdict;
             if verdict != Verdict::Wa && !must_pass {
                 continue;
             }
             is_confirmed &= !matches!(verdict, Verdict::Wa | Verdict::Re | Verdict::Je);
             let is_blamed = if self.search.is_guessing() {
-                verdict == Verdict::Wa && self.is_sound(&candidate, worker, cancel)?
+                verdict == Verdict::Wa && self.is_sound(&candidate, worker)?
             } else {
                 verdict.is_failure()
             };
@@ -178,7 +172,6 @@ impl<'a> Examiner<'a> {
         solution: &Named<'_>,
         trial: &mut Trial<'_>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<Tryout>> {
         let bytes = trial.input.blob.len();
         if self.too_heavy.lock().get(&solution.name).is_some_and(|heavy| bytes >= *heavy) {
@@ -191,9 +184,9 @@ impl<'a> Examiner<'a> {
         };
         let contestant = solution.contestant.hurried(patience);
         let tryout = if trial.answer.is_some() {
-            contestant.try_on(trial, worker, cancel)?
+            contestant.try_on(trial, worker)?
         } else {
-            contestant.try_answering(trial, worker, cancel)?
+            contestant.try_answering(trial, worker)?
         };
         if matches!(tryout.outcome.verdict, Verdict::Tle | Verdict::Mle)
             && !self.search.is_guessing()
@@ -205,17 +198,12 @@ impl<'a> Examiner<'a> {
 
     /// A solution can overflow or leave an array, and still answer. Then the input breaks a rule or the
     /// solution is wrong, and either way the answer is not to be kept.
-    pub fn is_sound(
-        &self,
-        candidate: &Candidate,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<bool> {
+    pub fn is_sound(&self, candidate: &Candidate, worker: &mut Worker) -> Attempt<bool> {
         let (Some(sanitized), None) = (&self.sanitized, candidate.is_sound.get()) else {
             return Ok(candidate.is_sound.get() != Some(&false));
         };
         let trial = self.trial(candidate);
-        let tryout = sanitized.try_on(&trial, worker, cancel)?;
+        let tryout = sanitized.try_on(&trial, worker)?;
         let is_sound = !tryout.is_wrong();
         if !is_sound && !self.search.is_guessing() {
             let mut shortest = self.unsound.lock();

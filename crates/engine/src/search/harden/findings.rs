@@ -33,20 +33,17 @@ impl Hardening<'_> {
         let mut witnesses = vec![None; suspects.len()];
         let mut open = Vec::from_iter(0..suspects.len());
         for start in (0..candidates.len()).step_by(ROUND) {
-            let fates = self.session.pool.map(&open, |suspect, worker| {
-                budget.within(Stage::Witnesses, |cancel| {
-                    for (index, candidate) in candidates.iter().enumerate().skip(start).take(ROUND)
-                    {
-                        match self.fate(&suspects[*suspect], candidate, worker, cancel)? {
-                            Fate::Passed => {}
-                            fate => return Ok((fate, index)),
-                        }
+            let fates = budget.map(Stage::Witnesses, &open, |suspect, worker| {
+                for (index, candidate) in candidates.iter().enumerate().skip(start).take(ROUND) {
+                    match self.fate(&suspects[*suspect], candidate, worker)? {
+                        Fate::Passed => {}
+                        fate => return Ok((fate, index)),
                     }
-                    Ok((Fate::Passed, start))
-                })
-            });
+                }
+                Ok((Fate::Passed, start))
+            })?;
             for (suspect, fate) in std::mem::take(&mut open).into_iter().zip(fates) {
-                match fate? {
+                match fate {
                     Some((Fate::Caught, index)) => witnesses[suspect] = Some(index),
                     Some((Fate::Passed, _)) => open.push(suspect),
                     Some((Fate::GivenUp, _)) | None => {}
@@ -83,12 +80,12 @@ impl Hardening<'_> {
         });
         let bounds = bounds.into_iter().map(|(bound, having)| (Gap::Bound(bound), having));
         let answers = answers.into_iter().map(|(kind, having)| (Gap::Answer(kind), having));
-        let worker = &mut *self.session.pool.first();
+
         for (gap, having) in bounds.chain(answers) {
             // Each may cost a run of a debug build, so only the first few are offered.
             for index in having.into_iter().take(4) {
-                let is_sound = budget.within(Stage::Choosing, |cancel| {
-                    self.examiner.is_sound(&candidates[index], worker, cancel)
+                let is_sound = budget.within(Stage::Choosing, |worker| {
+                    self.examiner.is_sound(&candidates[index], worker)
                 })?;
                 if is_sound == Some(true) {
                     findings.closes[index].insert(findings.gaps.len());
@@ -125,13 +122,11 @@ impl Hardening<'_> {
                 .filter(move |(_, witness)| index > *witness)
                 .map(move |(suspect, _)| (*suspect, index))
         }));
-        let fates = self.session.pool.map(&pairs, |(suspect, index), worker| {
-            budget.within(Stage::Choosing, |cancel| {
-                self.fate(&suspects[*suspect], &candidates[*index], worker, cancel)
-            })
-        });
+        let fates = budget.map(Stage::Choosing, &pairs, |(suspect, index), worker| {
+            self.fate(&suspects[*suspect], &candidates[*index], worker)
+        })?;
         for ((suspect, index), fate) in pairs.into_iter().zip(fates) {
-            if fate? == Some(Fate::Caught) {
+            if fate == Some(Fate::Caught) {
                 findings.closes[index].insert(suspect);
             }
         }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Verdict};
 use judge_input::{Bound, Format};
@@ -93,10 +92,9 @@ impl<'a> Hardening<'a> {
         suspect: &Suspect<'_>,
         candidate: &Candidate,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Fate> {
-        match suspect.fate(&self.examiner.trial(candidate), candidate.time, worker, cancel)? {
-            Fate::Caught if !self.examiner.is_sound(candidate, worker, cancel)? => Ok(Fate::Passed),
+        match suspect.fate(&self.examiner.trial(candidate), candidate.time, worker)? {
+            Fate::Caught if !self.examiner.is_sound(candidate, worker)? => Ok(Fate::Passed),
             fate => Ok(fate),
         }
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
 use judge_core::model::{Attempt, Verdict};
@@ -66,12 +65,9 @@ pub fn harden(
         prepare(session, std::slice::from_ref(&request.selection), None, &mut ())?.remove(0);
     prepared.jury.as_ref().map_err(Clone::clone)?;
     let (hardening, unbuilt) = Hardening::new(search, &prepared, max_cases)?;
-    let mut hardened = hardening.run(&Budget::new(
-        search.started,
-        request.duration.unwrap_or(USUAL_DURATION),
-        session.cancel,
-        tick,
-    ))?;
+    let duration = request.duration.unwrap_or(USUAL_DURATION);
+    let mut hardened =
+        hardening.run(&Budget::new(search.started, duration, &session.pool, tick))?;
     hardened.never_caught.extend(unbuilt);
     if hardened.inputs == 0 && hardened.disputes.is_empty() && hardened.checker_flaws.is_empty() {
         let remedy = if hardened.is_cut_short {
@@ -103,7 +99,7 @@ impl Hardening<'_> {
                 .remedy("raise --duration")
         };
         let (cases, known) = budget
-            .within(Stage::Cases, |cancel| self.run_cases(&mut hardened.checker_flaws, cancel))?
+            .within(Stage::Cases, |worker| self.run_cases(&mut hardened.checker_flaws, worker))?
             .ok_or_else(too_short)?;
 
         let mut suspects = cases.uncaught(&self.wrong, &mut hardened.never_caught, budget)?;
@@ -134,30 +130,24 @@ impl Hardening<'_> {
             |gap: usize| if matches!(findings.gaps[gap], Gap::WrongSolution(_)) { 100 } else { 1 };
         let mut chosen = cover::choose(&findings.closes, weight);
         hardened.left_out = chosen.drain(self.max_cases.min(chosen.len())..).count();
-        let shrunk = self.session.pool.map(&chosen, |(index, gaps), worker| {
-            let original = &candidates[*index];
-            let gaps = || gaps.iter().map(|gap| (&findings.gaps[*gap], suspects.get(*gap)));
-            let smaller = budget
-                .within(Stage::Shrinking, |cancel| {
-                    Ok(self.shrunk(original, &Vec::from_iter(gaps()), worker, cancel))
-                })?
-                .flatten();
-            let Candidate { input, answer, .. } = smaller.as_ref().unwrap_or(original);
-            Ok(NewCase {
-                input: input.clone(),
-                answer: answer.clone(),
-                gaps: gaps().map(|(gap, _)| gap.clone()).collect(),
-            })
-        });
-        hardened.cases = merged(shrunk.into_iter().collect::<Attempt<_>>()?);
+        let smaller = budget.map(Stage::Shrinking, &chosen, |(index, gaps), worker| {
+            let gaps = gaps.iter().map(|gap| (&findings.gaps[*gap], suspects.get(*gap)));
+            Ok(self.shrunk(&candidates[*index], &Vec::from_iter(gaps), worker))
+        })?;
+        hardened.cases = merged(chosen.iter().zip(smaller).map(|((index, gaps), smaller)| {
+            let smaller = smaller.flatten();
+            let Candidate { input, answer, .. } = smaller.as_ref().unwrap_or(&candidates[*index]);
+            let gaps = gaps.iter().map(|gap| findings.gaps[*gap].clone()).collect();
+            NewCase { input: input.clone(), answer: answer.clone(), gaps }
+        }));
         for dispute in &mut hardened.disputes {
-            budget.within(Stage::Shrinking, |cancel| {
-                self.shrink_dispute(dispute, cancel);
+            budget.within(Stage::Shrinking, |worker| {
+                self.shrink_dispute(dispute, worker);
                 Ok(())
             })?;
         }
-        budget.within(Stage::Variety, |cancel| {
-            self.add_variety(&mut hardened.cases, &candidates, cancel)
+        budget.within(Stage::Variety, |worker| {
+            self.add_variety(&mut hardened.cases, &candidates, worker)
         })?;
         self.drop_unproved(&mut hardened.cases)?;
         hardened.disputes.extend(self.examiner.unsound.lock().take());
@@ -172,8 +162,8 @@ impl Hardening<'_> {
         let are_proved = self.session.pool.map(cases, |case, worker| {
             let trial = self.search.trial(&case.input, Some(&case.answer));
             let main = &self.examiner.main.contestant;
-            let tryout =
-                worker.at_pace(Pace::Cold, |worker| main.try_on(&trial, worker, &|| false));
+            let worker = &mut worker.with_cancel(&|| false);
+            let tryout = worker.at_pace(Pace::Cold, |worker| main.try_on(&trial, worker));
             tryout.map(|tryout| !tryout.is_wrong())
         });
         let mut are_proved = are_proved.into_iter().collect::<Attempt<Vec<_>>>()?.into_iter();
@@ -187,7 +177,7 @@ impl Hardening<'_> {
         &self,
         cases: &mut Vec<NewCase>,
         candidates: &[Candidate],
-        cancel: Cancel<'_>,
+        worker: &mut Worker,
     ) -> Attempt<()> {
         if cases.is_empty() || self.prepared.cases.len() >= self.max_cases {
             return Ok(());
@@ -219,7 +209,7 @@ impl Hardening<'_> {
             && let Some(index) = variety.take_most_novel()
         {
             let Candidate { input, answer, .. } = small[index];
-            if self.examiner.is_sound(small[index], &mut self.session.pool.first(), cancel)? {
+            if self.examiner.is_sound(small[index], worker)? {
                 variety.have(&texts(input, answer)?);
                 cases.push(NewCase {
                     input: input.clone(),
@@ -236,16 +226,14 @@ impl Hardening<'_> {
         &self,
         input: &Blob,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
         keeps: impl Fn(Examined, &mut Worker) -> Attempt<Option<T>> + Sync,
     ) -> Option<T> {
-        let examine = |smaller, worker: &mut Worker, cancel: Cancel<'_>| {
-            keeps(self.examiner.examine(smaller, worker, cancel)?, worker)
-        };
+        let examine =
+            |smaller, worker: &mut Worker| keeps(self.examiner.examine(smaller, worker)?, worker);
         let shrinking = Shrinking {
             search: self.search,
             most_tries: SHRINKING_TRIES,
-            cancel,
+            cancel: worker.cancel,
             keeps: &examine,
             show: &|_| {},
         };
@@ -258,20 +246,17 @@ impl Hardening<'_> {
         original: &Candidate,
         gaps: &[(&Gap, Option<&Suspect<'_>>)],
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Option<Candidate> {
         let is_for_its_size = original.input.len() > SMALL_BYTES
             && gaps.iter().any(|(gap, _)| matches!(gap, Gap::Bound(_)));
         if is_for_its_size || !self.may_alter_inputs() {
             return None;
         }
-        self.shrink(&original.input, worker, cancel, |examined, worker| {
+        self.shrink(&original.input, worker, |examined, worker| {
             let Some(candidate) = examined.candidate else { return Ok(None) };
             for (gap, suspect) in gaps.iter().rev() {
                 let closes = match (gap, suspect) {
-                    (_, Some(suspect)) => {
-                        self.fate(suspect, &candidate, worker, cancel)? == Fate::Caught
-                    }
+                    (_, Some(suspect)) => self.fate(suspect, &candidate, worker)? == Fate::Caught,
                     (Gap::Bound(bound), _) => {
                         self.bounds_reached(&candidate.input)?.contains(bound)
                     }
@@ -284,11 +269,11 @@ impl Hardening<'_> {
                     return Ok(None);
                 }
             }
-            Ok(self.examiner.is_sound(&candidate, worker, cancel)?.then_some(candidate))
+            Ok(self.examiner.is_sound(&candidate, worker)?.then_some(candidate))
         })
     }
 
-    fn shrink_dispute(&self, dispute: &mut Dispute, cancel: Cancel<'_>) {
+    fn shrink_dispute(&self, dispute: &mut Dispute, worker: &mut Worker) {
         if !matches!(dispute.outcome.verdict, Verdict::Wa | Verdict::Re) || !self.may_alter_inputs()
         {
             return;
@@ -298,16 +283,14 @@ impl Hardening<'_> {
         };
         let keeps =
             |examined: Examined, _: &mut Worker| Ok(examined.disputes.into_iter().find(is_alike));
-        if let Some(smaller) =
-            self.shrink(&dispute.input, &mut self.session.pool.first(), cancel, keeps)
-        {
+        if let Some(smaller) = self.shrink(&dispute.input, worker, keeps) {
             *dispute = smaller;
         }
     }
 }
 
 /// Two inputs can shrink to the same one.
-fn merged(cases: Vec<NewCase>) -> Vec<NewCase> {
+fn merged(cases: impl Iterator<Item = NewCase>) -> Vec<NewCase> {
     let mut merged: Vec<(_, NewCase)> = Vec::new();
     for case in cases {
         let hash = hash_blob(&case.input).ok();

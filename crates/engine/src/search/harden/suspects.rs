@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use judge_core::cancel::Cancel;
 use judge_core::model::{Attempt, Verdict, Verdicts};
 use judge_sandbox::Pace;
 use judge_sandbox::Worker;
@@ -74,13 +73,7 @@ impl<'a> Suspect<'a> {
     }
 
     /// `usual` is the main solution's time on `trial`.
-    pub fn fate(
-        &self,
-        trial: &Trial<'_>,
-        usual: Duration,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Fate> {
+    pub fn fate(&self, trial: &Trial<'_>, usual: Duration, worker: &mut Worker) -> Attempt<Fate> {
         let is_hurried = matches!(self.gap, Gap::Mutant(_));
         let contestant = self.contestant.hurried(if is_hurried {
             MUTANT_PATIENCE + usual * 4
@@ -88,9 +81,8 @@ impl<'a> Suspect<'a> {
             Duration::MAX
         });
         // A run that fails by a shortcut is repeated cold in any case.
-        let outcome = worker
-            .at_pace(Pace::Shortcuts, |worker| contestant.try_on(trial, worker, cancel))?
-            .outcome;
+        let outcome =
+            worker.at_pace(Pace::Shortcuts, |worker| contestant.try_on(trial, worker))?.outcome;
         Ok(match outcome.verdict {
             Verdict::Tle if is_hurried => Fate::GivenUp,
             verdict if self.expected.contains(verdict) && !outcome.is_borderline => Fate::Caught,
@@ -107,12 +99,11 @@ impl KnownCases<'_> {
         places: impl Iterator<Item = usize>,
         most: usize,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Vec<usize>> {
         let mut found = Vec::new();
         for place in places {
             let (index, usual) = self.times[place];
-            if suspect.fate(&self.prepared.open(index)?, usual, worker, cancel)? != Fate::Passed {
+            if suspect.fate(&self.prepared.open(index)?, usual, worker)? != Fate::Passed {
                 found.push(place);
             }
             if found.len() == most {
@@ -122,13 +113,8 @@ impl KnownCases<'_> {
         Ok(found)
     }
 
-    fn let_through(
-        &self,
-        suspect: &Suspect<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<bool> {
-        Ok(self.catching(suspect, 0..self.times.len(), 1, worker, cancel)?.is_empty())
+    fn let_through(&self, suspect: &Suspect<'_>, worker: &mut Worker) -> Attempt<bool> {
+        Ok(self.catching(suspect, 0..self.times.len(), 1, worker)?.is_empty())
     }
 
     /// Those of `wrong` that pass every case. `untried` gains those that there was no time for.
@@ -138,12 +124,9 @@ impl KnownCases<'_> {
         untried: &mut Vec<String>,
         budget: &Budget<'_>,
     ) -> Attempt<Vec<Suspect<'c>>> {
-        let passed = self.session.pool.map(wrong, |wrong, worker| {
-            budget.within(Stage::WrongSolutions, |cancel| {
-                self.let_through(&Suspect::of(wrong, Verdicts::REJECTIONS), worker, cancel)
-            })
-        });
-        let passed = passed.into_iter().collect::<Attempt<Vec<_>>>()?;
+        let passed = budget.map(Stage::WrongSolutions, wrong, |wrong, worker| {
+            self.let_through(&Suspect::of(wrong, Verdicts::REJECTIONS), worker)
+        })?;
         untried.extend(
             wrong
                 .iter()
@@ -165,43 +148,29 @@ impl KnownCases<'_> {
     ) -> Attempt<Option<(Vec<Suspect<'c>>, MutantTally)>> {
         let Some(original) = Original::of(source)? else { return Ok(None) };
         let mutants = mutants(&original.text, original.syntax, seed, MOST_MUTANTS);
-        let works_as_a_copy = budget.within(Stage::Mutants, |cancel| {
-            let worker = &mut *self.session.pool.first();
-            let Some(program) = original.build(&original.text, self.session, worker, cancel)?
-            else {
-                return Ok(false);
-            };
+        let suspect_of = |text: &str, gap, worker: &mut Worker| {
+            let program = original.build(text, self.session, worker)?;
+            let contestant = program.map(|program| Contestant { program, ..main.clone() });
+            let expected = Verdicts::REJECTIONS;
+            Attempt::Ok(contestant.map(|contestant| Suspect { gap, contestant, expected }))
+        };
+        let works_as_a_copy = budget.within(Stage::Mutants, |worker| {
             let gap = Gap::WrongSolution(source.label());
-            let copy = Suspect {
-                gap,
-                contestant: Contestant { program, ..main.clone() },
-                expected: Verdicts::REJECTIONS,
-            };
-            Ok(self.catching(&copy, 0..self.times.len().min(3), 1, worker, cancel)?.is_empty())
+            let Some(copy) = suspect_of(&original.text, gap, worker)? else { return Ok(false) };
+            Ok(self.catching(&copy, 0..self.times.len().min(3), 1, worker)?.is_empty())
         })?;
         if works_as_a_copy == Some(false) {
             return Ok(None);
         }
-        let tried = self.session.pool.map(&mutants, |mutant, worker| {
-            budget.within(Stage::Mutants, |cancel| {
-                let Some(program) =
-                    original.build(&mutant.apply(&original.text), self.session, worker, cancel)?
-                else {
-                    return Ok(None);
-                };
-                let contestant = Contestant { program, ..main.clone() };
-                let suspect = Suspect {
-                    gap: Gap::Mutant(mutant.clone()),
-                    contestant,
-                    expected: Verdicts::REJECTIONS,
-                };
-                Ok(Some((self.let_through(&suspect, worker, cancel)?, suspect)))
-            })
-        });
+        let tried = budget.map(Stage::Mutants, &mutants, |mutant, worker| {
+            let (text, gap) = (mutant.apply(&original.text), Gap::Mutant(mutant.clone()));
+            let Some(suspect) = suspect_of(&text, gap, worker)? else { return Ok(None) };
+            Ok(Some((self.let_through(&suspect, worker)?, suspect)))
+        })?;
         let mut tally = MutantTally::default();
         let mut survivors = Vec::new();
         for result in tried {
-            match result? {
+            match result {
                 None => tally.untried += 1,
                 Some(None) => tally.unbuilt += 1,
                 Some(Some((false, _))) => tally.caught += 1,
@@ -220,34 +189,30 @@ impl KnownCases<'_> {
     ) -> Attempt<Option<Usefulness>> {
         let suspects: Vec<_> =
             wrong.iter().map(|wrong| Suspect::of(wrong, Verdicts::REJECTIONS)).collect();
-        let first_two = self.session.pool.map(&suspects, |suspect, worker| {
-            budget.within(Stage::Usefulness, |cancel| {
-                self.catching(suspect, 0..self.times.len(), 2, worker, cancel)
-            })
-        });
-        let first_two = first_two.into_iter().collect::<Attempt<Option<Vec<_>>>>()?;
+        let first_two = budget.map(Stage::Usefulness, &suspects, |suspect, worker| {
+            self.catching(suspect, 0..self.times.len(), 2, worker)
+        })?;
+        let first_two: Option<Vec<_>> = first_two.into_iter().collect();
         let Some(first_two) = first_two.filter(|_| !wrong.is_empty()) else { return Ok(None) };
         let mut places = Vec::from_iter(
             (0..self.times.len()).filter(|place| !first_two.iter().any(|two| two.contains(place))),
         );
         places.sort_by_key(|place| self.times[*place].0);
-        let are_idle = self.session.pool.map(&places, |place, worker| {
-            budget.within(Stage::Usefulness, |cancel| {
-                let mut untried: Vec<_> = suspects
-                    .iter()
-                    .zip(&first_two)
-                    .filter(|(_, two)| two.get(1).is_some_and(|second| second < place))
-                    .collect();
-                untried.sort_by_key(|(_, two)| two[1]);
-                for (suspect, _) in untried {
-                    if !self.catching(suspect, *place..place + 1, 1, worker, cancel)?.is_empty() {
-                        return Ok(false);
-                    }
+        let are_idle = budget.map(Stage::Usefulness, &places, |place, worker| {
+            let mut untried: Vec<_> = suspects
+                .iter()
+                .zip(&first_two)
+                .filter(|(_, two)| two.get(1).is_some_and(|second| second < place))
+                .collect();
+            untried.sort_by_key(|(_, two)| two[1]);
+            for (suspect, _) in untried {
+                if !self.catching(suspect, *place..place + 1, 1, worker)?.is_empty() {
+                    return Ok(false);
                 }
-                Ok(true)
-            })
-        });
-        let Some(are_idle) = are_idle.into_iter().collect::<Attempt<Option<Vec<_>>>>()? else {
+            }
+            Ok(true)
+        })?;
+        let Some(are_idle) = are_idle.into_iter().collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
         let name = |place: usize| self.prepared.cases[self.times[place].0].name().to_owned();

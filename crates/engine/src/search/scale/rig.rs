@@ -44,10 +44,10 @@ impl Rig<'_> {
             },
             Source::Generator(built, call, _) => {
                 let call = call.with("seed", request.seed).with("size", sizes[0]);
-                built.generate(&Generator::printing(call), worker, session.cancel)?
+                built.generate(&Generator::printing(call), worker)?
             }
         };
-        let rejection = validators.first_rejection(&input, extras, worker, session.cancel)?;
+        let rejection = validators.first_rejection(&input, extras, worker)?;
         let is_valid = rejection.is_none();
         self.rejection = rejection.or(self.rejection.take());
         Ok(is_valid.then_some(input))
@@ -59,7 +59,7 @@ impl Rig<'_> {
         let cutoff =
             Limits::new(Duration::from_secs_f64(cutoff.max(0.001)), own.memory, own.output);
         let limits = Limits { wall: cutoff.wall.max(own.wall), ..cutoff };
-        let run = solution.measure(trial, limits, &mut session.pool.first(), session.cancel)?;
+        let run = solution.measure(trial, limits, &mut session.pool.first())?;
         let ending = match breach_of(&run, &Limits { cpu: Duration::MAX, ..limits }) {
             _ if run.stop == Some(Stop::Cpu) => Ending::Stopped,
             Some(Breach::Wall { .. }) => {
@@ -124,7 +124,7 @@ impl Subject for Rig<'_> {
 
     /// Of a few short runs, the median counts.
     fn run(&mut self, shape: &Shape, sizes: &[u64], cutoff: f64) -> Attempt<Option<Point>> {
-        stop_if(self.search.session.cancel)?;
+        stop_if(self.search.session.pool.cancel)?;
         (self.tick)(shape, sizes);
         let Some(input) = self.input(shape, sizes)? else { return Ok(None) };
         let trial = self.search.trial(&input, None);

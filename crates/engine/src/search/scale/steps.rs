@@ -70,7 +70,6 @@ pub fn scale(
                 &search.trial(input, None),
                 solution.limits,
                 &mut session.pool.first(),
-                session.cancel,
             )?;
             let Some(breach) = breach_of(&run, &solution.limits) else { continue };
             let (rules, is_private) = (request.selection.input_rules(), is_private(&case.name));
@@ -102,9 +101,7 @@ fn answer(search: &Search<'_>, input: &Blob) -> Option<Blob> {
         .other_accepted()
         .filter_map(|other| session.contestant(other, solution.rules, solution.jury).ok());
     references.chain(accepted).take(MOST_ASKED).find_map(|other| {
-        let tryout = other
-            .try_on(&search.trial(input, None), &mut session.pool.first(), session.cancel)
-            .ok()?;
+        let tryout = other.try_on(&search.trial(input, None), &mut session.pool.first()).ok()?;
         matches!(tryout.outcome.verdict, Verdict::Ac | Verdict::Unchecked)
             .then_some(tryout.execution.last.output)
     })

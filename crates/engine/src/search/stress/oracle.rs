@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{
     Abort, Attempt, Breach, CaseOutcome, Fault, Reason, ToolFailure, ToolName,
@@ -98,7 +97,6 @@ impl<'a> Oracle<'a> {
         mut reference: Reference<'a>,
         cases: &[&Case],
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Attempt<Option<(String, CaseOutcome)>> {
         let started = Instant::now();
         let rules = reference.contestant.rules;
@@ -113,7 +111,7 @@ impl<'a> Oracle<'a> {
             } else {
                 reference.contestant.hurried(self.patience)
             };
-            let tryout = contestant.try_on(&trial, worker, cancel)?.unless_fault()?;
+            let tryout = contestant.try_on(&trial, worker)?.unless_fault()?;
             let outcome = &tryout.outcome;
             match outcome.reason.as_deref() {
                 Some(Reason::Breach(breach)) if is_out_of_room(*breach, &trial.input.blob) => {
@@ -155,12 +153,7 @@ impl<'a> Oracle<'a> {
         self.too_heavy.lock().iter().map(|weight| weight.bytes).min()
     }
 
-    pub fn consult(
-        &self,
-        trial: &Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Consulted> {
+    pub fn consult(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<Consulted> {
         let input = &trial.input.blob;
         let weight = self.weight(input);
         let Some((first, others)) = self.references.split_first() else {
@@ -179,9 +172,9 @@ impl<'a> Oracle<'a> {
                 name: first.name.clone(),
                 contestant: first.contestant.hurried(self.patience),
             }
-            .answer(trial, worker, cancel)
+            .answer(trial, worker)
         } else {
-            first.answer(trial, worker, cancel)
+            first.answer(trial, worker)
         };
         let answer = match answer {
             Err(Abort::Fault(fault)) if matches!(*fault, Fault::ToolFailed { failure: ToolFailure::Breach(breach), ref tool, .. } if *tool == first.name && is_out_of_room(breach, input)) =>
@@ -196,7 +189,7 @@ impl<'a> Oracle<'a> {
             Trial { answer: Some(answer.clone().into()), ..Trial::of(trial.extras, input.clone()) };
         for other in others {
             let contestant = other.contestant.hurried(self.patience);
-            let tryout = contestant.try_on(&answered, worker, cancel)?;
+            let tryout = contestant.try_on(&answered, worker)?;
             match tryout.outcome.reason.as_deref() {
                 Some(Reason::Breach(breach)) if is_out_of_room(*breach, input) => {
                     self.too_heavy.lock().push(weight)

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use judge_core::cancel::Cancel;
 use judge_core::cancel::stop_if;
 use judge_core::error::Error;
 use judge_core::files::Blob;
@@ -92,12 +91,7 @@ pub fn stress(
         let reference =
             search.session.reference(call, search.solution.rules, search.solution.jury)?;
         let name = reference.name.clone();
-        match oracle.admit(
-            reference,
-            &cases,
-            &mut search.session.pool.first(),
-            search.session.cancel,
-        )? {
+        match oracle.admit(reference, &cases, &mut search.session.pool.first())? {
             None => first_source = first_source.or(Some(&call.source)),
             Some((case, outcome)) if are_named => {
                 return Ok(Stressed {
@@ -223,7 +217,7 @@ fn find<'a>(
 fn failing_lead<'a>(tester: &Tester<'a>) -> Attempt<Option<(&'a Case, Counterexample)>> {
     let session = tester.search.session;
     for (case, input) in &tester.search.leads {
-        match tester.try_input(input, &mut session.pool.first(), session.cancel) {
+        match tester.try_input(input, &mut session.pool.first()) {
             Ok(Tried::Failed(found)) => return Ok(Some((case, *found))),
             Ok(_) => {}
             // It may be invalid, and so trip any program.
@@ -240,12 +234,12 @@ fn failure_on(case: &Case, tester: &Tester<'_>) -> Attempt<Counterexample> {
         .unwrap_or(request.selection.with_every_case())
         .only(|other| other.name == case.name)];
     let trial = prepare(session, &selection, None, &mut ())?[0].open(0)?;
-    let worker = &mut *session.pool.first();
-    if let Tried::Failed(found) = tester.try_input(&trial.input.blob, worker, session.cancel)? {
+    let worker = &mut session.pool.first();
+    if let Tried::Failed(found) = tester.try_input(&trial.input.blob, worker)? {
         return Ok(*found);
     }
     let name = &case.name;
-    let error = if solution.try_on(&trial, worker, session.cancel)?.outcome.verdict == Verdict::Wa {
+    let error = if solution.try_on(&trial, worker)?.outcome.verdict == Verdict::Wa {
         Error::usage(format!(
             "to shrink {name}, a reference has to answer it and the smaller inputs"
         ))
@@ -266,7 +260,7 @@ fn shrink_and_keep(
 ) -> Attempt<Failure> {
     let search = tester.search;
     let started = Instant::now();
-    let cancel = || (search.session.cancel)() || started.elapsed() > options.shrink_time;
+    let cancel = || (search.session.pool.cancel)() || started.elapsed() > options.shrink_time;
     let is_private =
         search.has_private_inputs() || origin.is_some_and(|case| is_private(&case.name));
     let show = |best: &Counterexample| {
@@ -278,8 +272,8 @@ fn shrink_and_keep(
         tick(Progress::Shrinking(best.outcome.verdict, best.input.len(), text))
     };
     show(&found);
-    let keeps = |input: Blob, worker: &mut Worker, cancel: Cancel<'_>| {
-        let Tried::Failed(smaller) = tester.try_input(&input, worker, cancel)? else {
+    let keeps = |input: Blob, worker: &mut Worker| {
+        let Tried::Failed(smaller) = tester.try_input(&input, worker)? else {
             return Ok(None);
         };
         // A case that only just fails would not fail every time.
@@ -338,7 +332,7 @@ fn require_comparison(search: &Search<'_>, swept: &Swept) -> Attempt<()> {
     if swept.passed > swept.uncompared {
         return Ok(());
     }
-    stop_if(search.session.cancel)?;
+    stop_if(search.session.pool.cancel)?;
     let error = if swept.set_aside > 0 {
         let inputs = words::count(swept.set_aside as usize, "input");
         Error::judge(format!(

@@ -129,11 +129,11 @@ impl Sweep<'_, '_> {
             while request.duration.is_none_or(|duration| started.elapsed() < duration) {
                 let index = next.fetch_add(1, Relaxed);
                 let is_unneeded =
-                    || index >= end.load(Relaxed) || (session.cancel)() || is_called_off();
+                    || index >= end.load(Relaxed) || (session.pool.cancel)() || is_called_off();
                 if is_unneeded() {
                     break;
                 }
-                let turn = self.turn(index, widest, &passed, worker, &is_unneeded);
+                let turn = self.turn(index, widest, &passed, &mut worker.with_cancel(&is_unneeded));
                 match &turn.tried {
                     Err(Abort::Cancelled) => break,
                     Err(_) | Ok(Tried::Failed(_)) => _ = end.fetch_min(index + 1, Relaxed),
@@ -156,12 +156,11 @@ impl Sweep<'_, '_> {
         widest: Latitude,
         passed: &Mutex<HashSet<Hash>>,
         worker: &mut Worker,
-        cancel: Cancel<'_>,
     ) -> Turn {
         let inputs = &self.tester.search.inputs;
-        match worker.at_pace(Pace::Shortcuts, |worker| {
-            inputs.make(&self.schedule, index, widest, worker, cancel)
-        }) {
+        match worker
+            .at_pace(Pace::Shortcuts, |worker| inputs.make(&self.schedule, index, widest, worker))
+        {
             Ok(Some(Made { input, size, arguments })) => {
                 let hash = hash_blob(&input).ok().filter(|_| arguments.is_empty());
                 let is_known = hash.is_some_and(|hash| passed.lock().contains(&hash));
@@ -170,8 +169,7 @@ impl Sweep<'_, '_> {
                 } else {
                     let is_a_find =
                         |tried: &Tried| matches!(tried, Tried::Failed(_) | Tried::Disputed(_));
-                    worker
-                        .searching(|worker| self.try_made(&input, index, worker, cancel), is_a_find)
+                    worker.searching(|worker| self.try_made(&input, index, worker), is_a_find)
                 };
                 passed.lock().extend(hash.filter(|_| matches!(tried, Ok(Tried::Passed))));
                 let blame = |abort: Abort| {
@@ -201,31 +199,25 @@ impl Sweep<'_, '_> {
         }
     }
 
-    fn try_made(
-        &self,
-        input: &Blob,
-        index: u64,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Tried> {
+    fn try_made(&self, input: &Blob, index: u64, worker: &mut Worker) -> Attempt<Tried> {
         let (tester, search) = (self.tester, self.tester.search);
         let is_generators = matches!(search.inputs, Inputs::Generator(..));
         // A format may allow more than the problem's validator does.
         if !is_generators
             && !search.solution.rules.validators.is_empty()
-            && !search.is_valid(input, worker, cancel)?
+            && !search.is_valid(input, worker)?
         {
             return Ok(Tried::Doubtful);
         }
-        let mut tried = tester.try_input(input, worker, cancel);
+        let mut tried = tester.try_input(input, worker);
         if matches!(&tried, Ok(Tried::Failed(found)) if found.outcome.is_borderline && found.outcome.verdict == Verdict::Tle)
         {
-            tried = tester.try_input(input, worker, cancel);
+            tried = tester.try_input(input, worker);
         }
         if is_generators
             && (index < VALIDATED_FIRST || !matches!(tried, Ok(Tried::Passed | Tried::Uncompared)))
             && let Some(rejection) =
-                search.validators.first_rejection(input, &search.extras, worker, cancel)?
+                search.validators.first_rejection(input, &search.extras, worker)?
         {
             return Err(Fault::InvalidInput { case: None, rejection }.into());
         }

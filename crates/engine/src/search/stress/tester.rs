@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{Abort, Attempt, CaseOutcome, Fault, Reason, ToolName, Verdict};
 use judge_packages::Case;
@@ -57,15 +56,10 @@ pub struct Tester<'a> {
 }
 
 impl<'a> Tester<'a> {
-    pub fn try_input(
-        &self,
-        input: &Blob,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<Tried> {
+    pub fn try_input(&self, input: &Blob, worker: &mut Worker) -> Attempt<Tried> {
         let mut trial = self.search.trial(input, None);
         let is_guessed = self.search.is_guessing() && !self.oracle.references.is_empty();
-        let answer = match self.oracle.consult(&trial, worker, cancel) {
+        let answer = match self.oracle.consult(&trial, worker) {
             Err(Abort::Fault(fault))
                 if is_guessed && matches!(&*fault, Fault::ToolFailed { .. }) =>
             {
@@ -96,7 +90,7 @@ impl<'a> Tester<'a> {
         for (contestant, is_debug_build) in
             [(&self.search.solution, false)].into_iter().chain(sanitized.map(|build| (build, true)))
         {
-            let tryout = contestant.try_on(&trial, worker, cancel)?;
+            let tryout = contestant.try_on(&trial, worker)?;
             let outcome = &tryout.outcome;
             let counts = match outcome.reason.as_deref() {
                 Some(Reason::Fault(Fault::WithoutAnswer(_))) if !trusts_checker => false,
@@ -114,7 +108,7 @@ impl<'a> Tester<'a> {
             if !counts {
                 continue;
             }
-            if is_guessed && !self.reference_is_sound_on(&trial, worker, cancel)? {
+            if is_guessed && !self.reference_is_sound_on(&trial, worker)? {
                 return Ok(Tried::Doubtful);
             }
             let outcome = tryout.explained(contestant, &trial)?;
@@ -130,29 +124,26 @@ impl<'a> Tester<'a> {
     }
 
     /// An input that breaks a rule often has the reference overflow or leave an array, and still answer.
-    fn reference_is_sound_on(
-        &self,
-        trial: &Trial<'_>,
-        worker: &mut Worker,
-        cancel: Cancel<'_>,
-    ) -> Attempt<bool> {
+    fn reference_is_sound_on(&self, trial: &Trial<'_>, worker: &mut Worker) -> Attempt<bool> {
         let Some(sanitized) =
             self.sanitized_reference.get_or_init(|| self.sanitize_reference(worker))
         else {
             return Ok(true);
         };
-        Ok(!sanitized.try_on(trial, worker, cancel)?.is_wrong())
+        Ok(!sanitized.try_on(trial, worker)?.is_wrong())
     }
 
     fn sanitize_reference(&self, worker: &mut Worker) -> Option<Contestant<'a>> {
         let session = self.search.session;
+        // The result is kept for every input, so the end of this one's turn must not cut it short.
+        let worker = &mut worker.with_cancel(session.pool.cancel);
         let (source, cases) = self.reference.as_ref()?;
         let sanitized =
             session.sanitized(&self.oracle.references.first()?.contestant, source, worker)?;
         let passes = |case: &&Case| {
             let trial = Trial::of_case(case, sanitized.rules);
             trial.is_ok_and(|trial| {
-                sanitized.try_on(&trial, worker, session.cancel).is_ok_and(|run| !run.is_wrong())
+                sanitized.try_on(&trial, worker).is_ok_and(|run| !run.is_wrong())
             })
         };
         cases.iter().take(3).all(passes).then_some(sanitized)

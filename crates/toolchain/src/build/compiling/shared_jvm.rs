@@ -45,10 +45,10 @@ pub fn compile(
     let policy = context.environment.for_project(&plan.code.main);
     let plain = plan.job(context, &plan.with_source_in(&place)?, Vec::new(), policy)?;
     let Some(job) = in_shared_jvm(context, plain, compiler) else { return Ok(None) };
-    let cancel = context.cancel;
-    let (finished, observed) = context.worker.observe(|worker| {
-        worker.coldly(|worker| worker.run(job.clone(), &Blob::default(), cancel))
-    });
+
+    let (finished, observed) = context
+        .worker
+        .observe(|worker| worker.coldly(|worker| worker.run(job.clone(), &Blob::default())));
     let finished = match finished {
         Ok(finished) => finished,
         Err(Abort::Cancelled) => return Err(Abort::Cancelled.into()),

@@ -7,7 +7,7 @@ use judge_core::model::Verdict::{self, Ac, Je, Re, Tle, Wa};
 use judge_core::model::{Limits, MIB, ToolRole};
 use judge_packages::{CaseExtras, Invocation, OutputCheck, Rules, Task, Tool};
 use judge_sandbox::Activity::{Polling, Running, Sleeping};
-use judge_sandbox::{Isolation, Worker};
+use judge_sandbox::{Desk, Isolation, Worker};
 use judge_toolchain::build::{Kind, Program, Source};
 use judge_toolchain::config::Protocol;
 
@@ -23,7 +23,7 @@ const LISTEN: Act = Hear { at_end: 1 };
 fn verdict(solution: &[Act], interactor: &[Act]) -> Verdict {
     let scratch = tempfile::tempdir().unwrap();
     let runner = FakeRunner::conversing(solution.into(), interactor.into());
-    let mut worker = Worker::with_runner(Box::new(runner), Isolation::off(), scratch.path(), 0);
+    let mut desk = Desk::with_runner(Box::new(runner), Isolation::off(), scratch.path(), 0);
     let call = Invocation::of(Source::new("interactor".as_ref(), Kind::Executable));
     let tool = Tool { call, protocol: Protocol::Testlib };
     let mut rules = Rules::default();
@@ -35,7 +35,7 @@ fn verdict(solution: &[Act], interactor: &[Act]) -> Verdict {
     let contestant =
         Contestant::new(&rules, &jury, program, Limits::new(Duration::from_secs(1), MIB, MIB));
     let trial = Trial::of(CaseExtras::none(), "".into());
-    decide(&contestant.execute(&trial, &mut worker, &|| false).unwrap()).verdict
+    decide(&contestant.execute(&trial, &mut Worker::at(&mut desk, &|| false)).unwrap()).verdict
 }
 
 /// Tries the two scripts with every pause before each side's last act.
