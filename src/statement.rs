@@ -7,8 +7,8 @@ use judge_author::cases::Page;
 use judge_core::error::Result;
 use judge_core::files::{Blob, decode, name_of, read_text};
 use judge_core::model::naming::is_source;
-use judge_engine::search::{Wishes, choose_format};
 use judge_packages::{Selection, statement_in_comment};
+use judge_search::{Wishes, choose_format};
 use judge_toolchain::config::Settings;
 
 use crate::flags::args::InputRules;

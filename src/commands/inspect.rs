@@ -3,11 +3,11 @@
 use judge_core::error::{Error, Result};
 use judge_core::files::FileSet;
 use judge_core::model::Attempt;
-use judge_engine::search::{Examples, guessed_format};
 use judge_engine::self_check::examine;
 use judge_packages::{Loaded, Rules, Selection};
 use judge_report::outcomes::{self, ShownFormat, Unused};
 use judge_report::{Outcome, Outlets, wording};
+use judge_search::{Examples, guessed_format};
 use judge_statement::Reading;
 use judge_toolchain::config::Settings;
 

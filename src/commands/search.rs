@@ -7,12 +7,12 @@ use judge_author::cases::confirm_finds;
 use judge_core::error::{Error, Result, exit};
 use judge_core::model::words::{self, shell_word};
 use judge_core::model::{Attempt, Count};
-use judge_engine::search::scale::Shape;
-use judge_engine::search::stress::{Options, Progress};
-use judge_engine::search::{Examples, Request, Search, Searched, Summary, harden, scale, stress};
 use judge_input::Format;
 use judge_packages::{Invocation, Selection};
 use judge_report::{Console, Outlets, Paint, outcomes, wording};
+use judge_search::scale::Shape;
+use judge_search::stress::{Options, Progress};
+use judge_search::{Examples, Request, Search, Searched, Summary, harden, scale, stress};
 
 use crate::context::Context;
 use crate::flags::search::{Harden, Searching, Stress};

@@ -9,12 +9,12 @@ use judge_core::model::naming::{UNCONFIRMED, is_private};
 use judge_core::model::{Abort, Attempt, Fault};
 use judge_engine::evaluate::Trial;
 use judge_engine::run::Session;
-use judge_engine::search::{Examples, guessed_format};
 use judge_input::{Aim, Recipe};
 use judge_packages::{
     CaseExtras, Invocation, Named, Problem, Rules, answer_path, check_name, free_name,
     keep_shared_cases,
 };
+use judge_search::{Examples, guessed_format};
 
 /// A random case is one to read and to reason about.
 const RANDOM_SIZE: u64 = 10;

@@ -8,8 +8,8 @@ use judge_core::model::Attempt;
 use judge_core::model::naming::{UNCONFIRMED, is_private};
 use judge_core::model::words::{self, WITHHELD};
 use judge_engine::run::Session;
-use judge_engine::search::Kept;
 use judge_packages::{Case, Problem, find_cases, free_name, keep_shared_cases};
+use judge_search::Kept;
 
 /// Confirms the cases with these `names`, or with none all of them. Returns how many, and their files.
 pub fn confirm(

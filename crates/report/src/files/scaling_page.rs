@@ -2,7 +2,7 @@
 
 use judge_core::files::visible::line;
 use judge_core::model::words;
-use judge_engine::search::scale::{Point, Scaling};
+use judge_search::scale::{Point, Scaling};
 use maud::{Markup, html};
 
 use super::html::document;

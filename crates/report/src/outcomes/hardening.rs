@@ -7,8 +7,8 @@ use judge_core::files::{Blob, visible};
 use judge_core::model::naming::is_private;
 use judge_core::model::words::{self, WITHHELD};
 use judge_engine::evaluate::Damage;
-use judge_engine::search::harden::{Gap, Hardened, MutantTally, NewCase};
-use judge_engine::search::{Kept, Searched, Summary};
+use judge_search::harden::{Gap, Hardened, MutantTally, NewCase};
+use judge_search::{Kept, Searched, Summary};
 use serde::Serialize;
 
 use super::search::{SearchFields, disputed_place, shown_case};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use judge_core::error::exit;
-use judge_engine::search::Searched;
-use judge_engine::search::scale::{Ending, Growth, Point, Scaled, Scaling};
 use judge_input::Arrangement;
+use judge_search::Searched;
+use judge_search::scale::{Ending, Growth, Point, Scaled, Scaling};
 use serde::Serialize;
 
 use super::search::{SearchFields, doubts, whereabouts};

@@ -3,9 +3,9 @@
 use judge_core::error::shown;
 use judge_core::model::CaseOutcome;
 use judge_core::model::words::shell_word;
-use judge_engine::search::{Kept, Summary};
 use judge_packages::InputRules;
 use judge_sandbox::Protection;
+use judge_search::{Kept, Summary};
 use serde::Serialize;
 
 use super::changes::{file_lines, names};

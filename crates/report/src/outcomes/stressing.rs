@@ -2,8 +2,8 @@
 
 use judge_core::error::{Error, Result, exit};
 use judge_core::model::words;
-use judge_engine::search::stress::{Disagreement, Failure, Stressed, Swept};
-use judge_engine::search::{Kept, Searched, Summary};
+use judge_search::stress::{Disagreement, Failure, Stressed, Swept};
+use judge_search::{Kept, Searched, Summary};
 use serde::Serialize;
 
 use super::changes::names;

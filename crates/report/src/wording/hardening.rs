@@ -2,7 +2,7 @@
 
 use judge_core::model::{Verdict, words};
 use judge_engine::evaluate::Damage;
-use judge_engine::search::harden::{
+use judge_search::harden::{
     AnswerKind, CheckerFlaw, Dispute, Gap, Hardened, MutantTally, Stage, Usefulness,
 };
 

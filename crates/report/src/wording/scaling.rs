@@ -1,8 +1,8 @@
 //! How a solution's time grows.
 
 use judge_core::model::words;
-use judge_engine::search::scale::{Ending, Growth, Point, Scaling, Shape};
 use judge_input::Arrangement;
+use judge_search::scale::{Ending, Growth, Point, Scaling, Shape};
 
 use super::run::breach;
 

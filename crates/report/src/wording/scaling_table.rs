@@ -1,7 +1,7 @@
 //! The table of `scale`'s runs, which the terminal and the page both show.
 
 use judge_core::model::words;
-use judge_engine::search::scale::{Ending, Point, Scaling};
+use judge_search::scale::{Ending, Point, Scaling};
 
 use super::scaling::run_time;
 

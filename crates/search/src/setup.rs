@@ -7,6 +7,8 @@ use judge_core::files::{Blob, Decoded};
 use judge_core::model::naming::is_private;
 use judge_core::model::words::{WITHHELD, shell_word};
 use judge_core::model::{Abort, Attempt, Fault, FindingKind};
+use judge_engine::evaluate::{BuiltGenerator, Contestant, Jury, PrivateInputs, Trial, Validators};
+use judge_engine::run::{Prepared, Session, Shard, validate};
 use judge_packages::{Case, CaseExtras, InputRules, Problem, Rules};
 use judge_sandbox::{HostKind, Worker};
 use judge_toolchain::build::{Source, host_code, host_source};
@@ -17,8 +19,6 @@ use super::inputs::Inputs;
 use super::names::is_find;
 use super::request::Request;
 use super::summary::{Kept, Summary};
-use crate::evaluate::{BuiltGenerator, Contestant, Jury, PrivateInputs, Trial, Validators};
-use crate::run::{Prepared, Session, Shard, validate};
 
 pub struct Search<'a> {
     pub session: &'a Session<'a>,

@@ -7,6 +7,7 @@ use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
 use judge_core::model::naming::is_private;
 use judge_core::model::{Attempt, Verdict};
+use judge_engine::evaluate::Tryout;
 use judge_input::{Arrangement, Extreme};
 use judge_input::{Bound, Latitude};
 use judge_packages::Case;
@@ -18,7 +19,6 @@ use super::examiner::{Candidate, Dispute};
 use super::gap::AnswerKind;
 use super::hardening::{Hardening, INPUTS, SMALL_BYTES};
 use super::suspects::KnownCases;
-use crate::evaluate::Tryout;
 
 /// The checker, the references and the debug build are tried on this many cases.
 const PROBED_CASES: usize = 5;

@@ -7,12 +7,11 @@ use judge_core::files::Blob;
 use judge_core::model::{
     Abort, Attempt, Breach, CaseOutcome, Fault, Reason, ToolFailure, ToolName,
 };
+use judge_engine::evaluate::{Reference, Trial};
 use judge_input::{Format, Tests};
 use judge_packages::Case;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
-
-use crate::evaluate::{Reference, Trial};
 
 /// A reference may die on an input longer than this, as one that has room only for small ones does.
 const SMALL_BYTES: u64 = 1024;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
 use judge_core::model::{Attempt, Verdict};
+use judge_engine::run::prepare;
 use judge_sandbox::Pace;
 use judge_sandbox::Worker;
 
@@ -19,11 +20,10 @@ use super::gap::{AnswerKind, Gap};
 use super::hardening::{Hardening, SMALL_BYTES};
 use super::suspects::{Fate, MutantTally, Suspect, Usefulness};
 use super::variety::Variety;
-use crate::run::prepare;
-use crate::search::names::HARDEN_PREFIX;
-use crate::search::saver::{Find, Naming};
-use crate::search::shrinker::{Shrinking, Workers};
-use crate::search::{Kept, Search};
+use crate::names::HARDEN_PREFIX;
+use crate::saver::{Find, Naming};
+use crate::shrinker::{Shrinking, Workers};
+use crate::{Kept, Search};
 
 const USUAL_DURATION: Duration = Duration::from_secs(60);
 /// Candidates are counted, and not timed, so that a seed gives the same cases on any machine.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Verdict};
+use judge_engine::run::{Prepared, Session};
 use judge_input::{Bound, Format};
 use judge_packages::Solution;
 use judge_sandbox::Worker;
@@ -12,9 +13,8 @@ use judge_sandbox::Worker;
 use super::examiner::Named;
 use super::examiner::{Candidate, Examiner};
 use super::suspects::{Fate, Suspect, WrongSolution};
-use crate::run::{Prepared, Session};
-use crate::search::Search;
-use crate::search::schedule::Schedule;
+use crate::Search;
+use crate::schedule::Schedule;
 
 /// How many inputs are made, besides those for the bounds.
 pub const INPUTS: u64 = 500;

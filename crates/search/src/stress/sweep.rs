@@ -15,9 +15,9 @@ use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
 use super::tester::{Counterexample, Disagreement, Tester, Tried};
-use crate::search::Search;
-use crate::search::inputs::{Inputs, Made};
-use crate::search::schedule::Schedule;
+use crate::Search;
+use crate::inputs::{Inputs, Made};
+use crate::schedule::Schedule;
 
 /// Validating every input of a generator would cost a fourth run each time, so only these first
 /// ones, and those that fail, are validated.

@@ -4,13 +4,13 @@ use std::sync::OnceLock;
 
 use judge_core::files::Blob;
 use judge_core::model::{Abort, Attempt, CaseOutcome, Fault, Reason, ToolName, Verdict};
+use judge_engine::evaluate::{Contestant, Trial};
 use judge_packages::Case;
 use judge_sandbox::Worker;
 use judge_toolchain::build::Source;
 
 use super::oracle::{Consulted, Oracle};
-use crate::evaluate::{Contestant, Trial};
-use crate::search::Search;
+use crate::Search;
 
 /// Sanitizers are too slow for longer inputs.
 const LONGEST_SANITIZED: u64 = 64 * 1024;

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, CaseOutcome, Verdict};
+use judge_engine::evaluate::{Contestant, Trial};
+use judge_engine::evaluate::{Reference, Tryout};
 use judge_packages::Solution;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;
 
-use crate::evaluate::{Contestant, Trial};
-use crate::evaluate::{Reference, Tryout};
-use crate::search::Search;
-use crate::search::inputs::PATIENCE_WITH_GUESSES;
+use crate::Search;
+use crate::inputs::PATIENCE_WITH_GUESSES;
 
 pub struct Named<'a> {
     pub name: String,

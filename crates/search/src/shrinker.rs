@@ -7,13 +7,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::Attempt;
+use judge_engine::run::Pool;
 use judge_input::{Document, Format, Guess, Latitude};
 use judge_sandbox::{Pace, Worker};
 
 use super::inputs::Inputs;
 use super::schedule::Schedule;
 use super::setup::Search;
-use crate::run::Pool;
 
 /// The inputs of a generator that its format is inferred from, besides the one to shrink.
 const EXAMPLES: [u64; 8] = [0, 1, 4, 5, 9, 14, 22, 34];

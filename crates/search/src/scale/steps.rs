@@ -9,11 +9,11 @@ use judge_input::Format;
 use super::rig::{Rig, Source};
 use super::subject::Shape;
 use super::survey::{Scaling, survey};
-use crate::search::examples::guessed_format;
-use crate::search::inputs::Inputs;
-use crate::search::names::SCALE_PREFIX;
-use crate::search::saver::{Find, Naming};
-use crate::search::{Kept, Search};
+use crate::examples::guessed_format;
+use crate::inputs::Inputs;
+use crate::names::SCALE_PREFIX;
+use crate::saver::{Find, Naming};
+use crate::{Kept, Search};
 
 /// So many programs are asked for the answer to an input that is saved.
 const MOST_ASKED: usize = 2;

@@ -17,10 +17,10 @@ mod schedule;
 mod setup;
 mod shrinker;
 pub mod stress;
+mod summary;
 
 pub use examples::{Examples, guessed_format};
 pub use request::Request;
 pub use rules::{Wishes, choose_format};
 pub use setup::{Search, Searched};
 pub use summary::{Kept, Summary};
-mod summary;

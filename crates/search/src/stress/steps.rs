@@ -8,6 +8,7 @@ use judge_core::error::Error;
 use judge_core::files::Blob;
 use judge_core::model::naming::{is_private, is_unconfirmed};
 use judge_core::model::{Attempt, Breach, CaseOutcome, Reason, ToolName, Verdict, words};
+use judge_engine::run::prepare;
 use judge_packages::{Case, InputRules, Invocation};
 use judge_sandbox::Worker;
 use judge_toolchain::build::Profile;
@@ -15,13 +16,12 @@ use judge_toolchain::build::Profile;
 use super::oracle::Oracle;
 use super::sweep::{Sweep, Swept};
 use super::tester::{Counterexample, Tester, Tried};
-use crate::run::prepare;
-use crate::search::inputs::{Inputs, PATIENCE_WITH_GUESSES};
-use crate::search::names::STRESS_PREFIX;
-use crate::search::saver::{Find, Naming};
-use crate::search::schedule::{Schedule, USUAL_ITERATIONS};
-use crate::search::shrinker::{Shrinking, Workers};
-use crate::search::{Kept, Search};
+use crate::inputs::{Inputs, PATIENCE_WITH_GUESSES};
+use crate::names::STRESS_PREFIX;
+use crate::saver::{Find, Naming};
+use crate::schedule::{Schedule, USUAL_ITERATIONS};
+use crate::shrinker::{Shrinking, Workers};
+use crate::{Kept, Search};
 
 /// Of the problem's other accepted solutions, this many are references.
 const MOST_REFERENCES: usize = 3;

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use judge_core::model::{Attempt, Verdict, Verdicts};
+use judge_engine::evaluate::{Contestant, Trial};
+use judge_engine::run::{Prepared, Session};
 use judge_sandbox::Pace;
 use judge_sandbox::Worker;
 use judge_toolchain::build::Source;
@@ -13,8 +15,6 @@ use super::copies::Original;
 use super::examiner::Named;
 use super::gap::Gap;
 use super::mutate::mutants;
-use crate::evaluate::{Contestant, Trial};
-use crate::run::{Prepared, Session};
 
 const MOST_MUTANTS: usize = 200;
 /// A mutant gets this, and four times what the main solution took. Many never end.

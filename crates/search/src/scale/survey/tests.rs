@@ -3,7 +3,7 @@ use judge_input::{Arrangement, Dimension};
 use proptest::prelude::*;
 
 use super::*;
-use crate::search::scale::Growth;
+use crate::scale::Growth;
 
 const LIMIT: f64 = 2.0;
 const SHAPES: [Arrangement; 3] = [Arrangement::Random, Arrangement::Sorted, Arrangement::Highest];

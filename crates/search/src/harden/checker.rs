@@ -3,11 +3,10 @@
 use judge_core::files::Blob;
 use judge_core::model::Reason;
 use judge_core::model::{Attempt, Fault, Verdict};
+use judge_engine::evaluate::{Contestant, Damage, Trial};
+use judge_engine::run::Session;
 use judge_sandbox::Worker;
 use judge_toolchain::build::{Kind, Source};
-
-use crate::evaluate::{Contestant, Damage, Trial};
-use crate::run::Session;
 
 /// Solutions that say nothing, and that answer each line with nonsense.
 const PRANKS: [(Damage, &str); 2] = [
@@ -68,13 +67,10 @@ fn probe_interactor(
         }
         let source = Source::new(&session.workspace.here, Kind::Command(command.into()));
         let Ok(program) = session.builder.build_shared(&source, worker) else { continue };
-        let outcome = Contestant {
-            program,
-            args: &[],
-            ..main.hurried(crate::search::inputs::PATIENCE_WITH_GUESSES)
-        }
-        .try_on(trial, worker)?
-        .outcome;
+        let outcome =
+            Contestant { program, args: &[], ..main.hurried(crate::inputs::PATIENCE_WITH_GUESSES) }
+                .try_on(trial, worker)?
+                .outcome;
         let fault = match outcome.reason.as_deref() {
             Some(Reason::Fault(fault @ Fault::ToolFailed { .. })) => Some(fault.clone()),
             _ if outcome.verdict == Verdict::Ac => None,

@@ -5,13 +5,13 @@ use std::time::Duration;
 use judge_core::cancel::stop_if;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Breach, Limits, Rejection, Stop, breach_of};
+use judge_engine::evaluate::{BuiltGenerator, Trial};
 use judge_input::{Arrangement, Dimension, Extreme};
 use judge_packages::{Generator, Invocation};
 
 use super::subject::{Ending, Point, Shape, Subject};
-use crate::evaluate::{BuiltGenerator, Trial};
-use crate::search::Search;
-use crate::search::inputs::Inputs;
+use crate::Search;
+use crate::inputs::Inputs;
 
 /// A short run is made up to this many times, while they take less than `REPEATING` seconds together.
 const MOST_RUNS: usize = 3;

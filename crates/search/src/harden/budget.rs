@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use judge_core::cancel::stop_if;
 use judge_core::model::{Abort, Attempt};
+use judge_engine::run::Pool;
 use judge_sandbox::Worker;
-
-use crate::run::Pool;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Stage {

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use judge_core::error::{OnFile, Result};
 use judge_core::files::{Decoded, Digest, Part, extension_of, name_of, write_atomically};
 use judge_core::model::Attempt;
+use judge_engine::run::Session;
 use judge_sandbox::Worker;
 use judge_toolchain::build::tokens::Syntax;
 use judge_toolchain::build::{Kind, Program, Source};
-
-use crate::run::Session;
 
 pub struct Original<'a> {
     source: &'a Source,
