@@ -1,6 +1,5 @@
-//! From a source to a program: settings and languages, builds, the cache with its read sets, and bundles.
+//! From a source to a program: settings and languages, builds, and the cache with its read sets.
 
 pub mod build;
-pub mod bundle;
 pub mod cache;
 pub mod config;

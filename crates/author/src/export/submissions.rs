@@ -14,7 +14,7 @@ use super::draft::{Draft, plain_name};
 use super::expectations::{self, among, domjudge_comment, lost_in_export};
 use super::programs::Sources;
 use super::reading_back::LeftOut;
-use crate::bundling::Combined;
+use crate::bundle::Combined;
 
 pub const LEFT_OUT: &str = "is left out";
 const LEGACY_FOLDERS: [&str; 5] =

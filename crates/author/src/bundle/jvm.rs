@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use judge_core::error::Result;
 use judge_core::files::{extension_of, read_text};
+use judge_toolchain::build::project::package_of;
+use judge_toolchain::build::tokens::Syntax;
 
 use super::limits::check_size;
-use crate::build::project::package_of;
-use crate::build::tokens::Syntax;
 
 pub fn bundle_jvm(main: &Path, others: &[PathBuf]) -> Result<String> {
     let files = || [main].into_iter().chain(others.iter().map(PathBuf::as_path));

@@ -15,7 +15,12 @@ use judge_packages::{Selection, Solution};
 use judge_report::wording;
 use judge_toolchain::build::tokens::Syntax;
 use judge_toolchain::build::{Code, Kind, Source, project};
-use judge_toolchain::bundle::{Package, bundle_c, bundle_jvm, bundle_python, bundle_rust};
+
+use super::c::bundle_c;
+use super::cargo::Package;
+use super::jvm::bundle_jvm;
+use super::python::bundle_python;
+use super::rust::bundle_rust;
 
 pub struct Bundle {
     pub text: String,

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use judge_core::error::Result;
 use judge_core::files::read_text;
+use judge_toolchain::build::outline::imported_modules;
 
 use super::limits::check_size;
-use crate::build::outline::imported_modules;
 
 const IMPORTER: &str = r#"
 
