@@ -10,7 +10,7 @@ use syn::{ItemMod, ItemUse, UseTree};
 use crate::support::{Workspace, repository};
 
 /// Lowest first. A module may use those before it, and none beside it unless it is listed later.
-const LAYERS: &str = "error cancel model files compare config cache build evaluate run";
+const LAYERS: &str = "error cancel model files pairing compare config cache build evaluate run";
 
 /// A module or an item, by its names from the crate's root.
 type Name = Vec<String>;

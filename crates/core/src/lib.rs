@@ -5,5 +5,6 @@ pub mod compare;
 pub mod error;
 pub mod files;
 pub mod model;
+pub mod pairing;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;

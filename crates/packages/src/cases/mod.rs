@@ -1,6 +1,4 @@
-//! Finds the cases in a folder. Start at `pairing`.
+//! Finds the cases in a folder, and names new ones.
 
-pub mod listing;
-pub mod matching;
 pub mod new_cases;
 pub mod pairing;

@@ -7,9 +7,8 @@ use judge_core::compare::{Comparison, Spacing, compare};
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::{Decoded, extension_of, is_clutter, is_program, read_text, relative};
 use judge_core::model::naming::{UNCONFIRMED, is_private, is_private_file, order_key};
+use judge_core::pairing::{Listing, MAX_CASES, Matching, Pair, pair_up};
 
-use super::listing::{Listing, MAX_CASES};
-use super::matching::{Matching, Pair, pair_up};
 use crate::problem::case::{Availability, Case};
 
 #[derive(Debug, Default)]

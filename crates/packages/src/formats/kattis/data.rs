@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::extension_of;
 use judge_core::model::FindingKind;
+use judge_core::pairing::Listing;
 
 use super::generators::{Plan, report_unmade};
 use super::package::{Package, is_skipped};
 use super::settings::GroupYaml;
 use super::{flags, self_tests};
-use crate::cases::listing::Listing;
 use crate::formats::yaml;
 use crate::problem::case::{Availability, Case, CaseExtras};
 use crate::problem::rules::OutputCheck;

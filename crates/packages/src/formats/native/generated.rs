@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use judge_core::error::{Error, Result};
 use judge_core::files::{Digest, entries, name_of, read_text, span_in, stem_of};
 use judge_core::model::naming;
+use judge_core::pairing::MAX_CASES;
 use judge_toolchain::config::{GenerateTable, NamedFiles};
 
 use super::keys::Keys;
-use crate::cases::listing::MAX_CASES;
 use crate::problem::case::{Case, Generator};
 use crate::problem::invocation::Invocation;
 use crate::problem::specification::Problem;

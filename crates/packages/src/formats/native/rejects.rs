@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use judge_core::error::{Error, Result, did_you_mean};
 use judge_core::files::{is_clutter, relative};
 use judge_core::model::{Claim, Pattern};
+use judge_core::pairing::Listing;
 use judge_toolchain::config::GroupTable;
 use toml::Spanned;
 
 use super::groups;
 use super::keys::Keys;
-use crate::cases::listing::Listing;
 use crate::problem::case::Case;
 use crate::problem::specification::{Problem, SelfTest};
 

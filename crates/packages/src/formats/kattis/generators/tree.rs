@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use judge_core::pairing::MAX_CASES;
 use judge_toolchain::config::NamedFiles;
 use serde_json::{Map, Value};
 
-use crate::cases::listing::MAX_CASES;
 use crate::formats::yaml::{Text, Words};
 
 /// The folders at the top, in the order in which their cases are numbered.

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use judge_core::error::{Error, OnFile, Result};
 use walkdir::WalkDir;
+
+use crate::error::{Error, OnFile, Result};
 
 const MAX_DEPTH: usize = 32;
 pub const MAX_CASES: usize = 250_000;

@@ -66,7 +66,7 @@ fn lone_data_is_named() {
 }
 
 proptest! {
-    #![proptest_config(judge_core::testing::seeded(512))]
+    #![proptest_config(crate::testing::seeded(512))]
 
     #[test]
     fn any_two_words_pair_in_any_place(

@@ -6,8 +6,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use judge_core::model::naming::{Role, Scheme, classify, folder_role, is_source};
-use judge_core::model::role_words::{RoleWord, role_words, without_word};
+use crate::model::naming::{Role, Scheme, classify, folder_role, is_source};
+use crate::model::role_words::{RoleWord, role_words, without_word};
 
 /// Files with these extensions are for people or for tools, and are no case data.
 const NOT_DATA: &str = "args bak bat class cmd css exe format gif html ini interaction jar jpeg jpg lock log md orig pdf png pyc \
