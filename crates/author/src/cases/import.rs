@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use judge_core::cancel::{Cancel, stop_if};
 use judge_core::error::{Error, OnFile, Result};
-use judge_core::files::{FileSet, Overwrite, Scratch, archive, is_clutter, relative};
+use judge_core::files::{FileSet, Glance, Overwrite, Scratch, archive, is_clutter, relative};
 use judge_core::model::{Attempt, words};
 use judge_packages::{PackageKind, find_cases, package_format};
 
@@ -32,7 +32,7 @@ pub fn import(
     let dir = archive::unwrapped(top);
     let mut file_set = FileSet::default();
     let mut warnings = Vec::new();
-    let what = if let Some(format) = package_format(&dir) {
+    let what = if let Some(format) = package_format(&Glance::at(&dir)) {
         for (file, inside) in
             files.iter().filter_map(|file| Some((file, file.strip_prefix(&dir).ok()?)))
         {

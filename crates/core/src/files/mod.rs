@@ -7,6 +7,7 @@ mod companions;
 mod decode;
 mod digest;
 mod file_set;
+mod glance;
 mod own_work;
 mod paths;
 mod scratch;
@@ -20,6 +21,7 @@ pub use blob::Blob;
 pub use decode::{Decoded, decode};
 pub use digest::{Digest, FileKind, Hash, Stamp, digest_file, hash_blob, hash_file};
 pub use file_set::{FileSet, Overwrite};
+pub use glance::Glance;
 pub use own_work::state_folder;
 pub use paths::{
     entries, extension_of, home, is_clutter, is_executable, is_program, is_writable, name_of,

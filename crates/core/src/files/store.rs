@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
 use parking_lot::Mutex;
+use rustix::fs::{Access, access};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -262,7 +263,8 @@ fn prune(folder: &Path, budget: &Budget) {
 
 /// Whether `dir` and the parts in it can be written, or it can be made.
 pub(super) fn is_usable(dir: &Path) -> bool {
-    is_writable(dir) && entries(dir).iter().all(|part| !part.is_dir() || is_writable(part))
+    is_writable(dir)
+        && entries(dir).iter().all(|part| access(part, Access::WRITE_OK).is_ok() || !part.is_dir())
 }
 
 #[cfg(test)]

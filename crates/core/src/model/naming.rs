@@ -60,12 +60,16 @@ pub fn role_of(file: &str) -> Option<Role> {
 }
 
 /// The extensions of sources in the languages that contests offer, declared or not.
-const SOURCE_EXTENSIONS: &str = "ada adb bash c c++ cc cjs clj cob cpp cr cs cxx d dart dpr erl ex exs f90 fs go h hh hpp \
-    hs java jl js kt lisp lua mjs ml nim pas php pl pp py py2 py3 pypy r rb rkt rs scala scm sh swift ts v vb zig";
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "ada", "adb", "bash", "c", "c++", "cc", "cjs", "clj", "cob", "cpp", "cr", "cs", "cxx", "d",
+    "dart", "dpr", "erl", "ex", "exs", "f90", "fs", "go", "h", "hh", "hpp", "hs", "java", "jl",
+    "js", "kt", "lisp", "lua", "mjs", "ml", "nim", "pas", "php", "pl", "pp", "py", "py2", "py3",
+    "pypy", "r", "rb", "rkt", "rs", "scala", "scm", "sh", "swift", "ts", "v", "vb", "zig",
+];
 
 pub fn is_source(file: &str) -> bool {
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
-    SOURCE_EXTENSIONS.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(extension))
+    SOURCE_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 /// What to call a case beside the source with this `stem`. After a digit, its number needs a separator.

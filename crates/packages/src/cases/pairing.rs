@@ -63,9 +63,11 @@ fn cases_in(dir: &Path, listing: Listing) -> Result<Found> {
         pairs.iter().flat_map(|pair| pair.inputs.iter().chain(&pair.answers)).chain(&unpaired);
     let members = members.map(|index| &listing.files[*index]);
     let links: HashSet<_> = listing.links.iter().map(|(link, _)| link.as_path()).collect();
-    let linked_members: HashSet<_> =
-        members.clone().filter(|file| links.contains(file.as_path())).collect();
-    let with_cases: HashSet<_> = members.filter_map(|file| file.iter().next()).collect();
+    let (mut linked_members, mut with_cases) = (HashSet::new(), HashSet::new());
+    if !links.is_empty() || !listing.top_folders.is_empty() {
+        linked_members.extend(members.clone().filter(|file| links.contains(file.as_path())));
+        with_cases.extend(members.filter_map(|file| file.iter().next()));
+    }
     let caseless =
         listing.top_folders.iter().filter(|folder| !with_cases.contains(folder.as_os_str()));
     let linked = listing
@@ -102,7 +104,7 @@ fn cases_in(dir: &Path, listing: Listing) -> Result<Found> {
                 continue;
             }
         };
-        if !is_private && leads_to_private(&case.input) {
+        if !is_private && !links.is_empty() && leads_to_private(&case.input) {
             case.name.insert_str(0, "private/");
         }
         if !with_args.is_empty() {

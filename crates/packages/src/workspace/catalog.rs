@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use judge_core::error::{Error, OnFile, Result, did_you_mean, shown};
 use judge_core::files::{
-    Digest, Part, Store, archive, entries, is_clutter, name_of, relative, resolve, stem_of,
+    Digest, Glance, Part, Store, archive, entries, is_clutter, name_of, relative, resolve, stem_of,
 };
 use judge_core::model::{Finding, FindingKind, Unusable, naming, words};
 use judge_toolchain::build::{Source, cargo_source};
@@ -116,9 +116,10 @@ impl<'a> Catalog<'a> {
 
     /// The problem that has just this name, or this folder.
     fn exactly(&self, typed: &str) -> Option<&String> {
-        let path = resolve(&self.workspace.here.join(typed));
-        let by_folder =
-            || self.names.iter().find(|name| self.workspace.problems().join(name) == path);
+        let by_folder = || {
+            let path = resolve(&self.workspace.here.join(typed));
+            self.names.iter().find(|name| self.workspace.problems().join(name) == path)
+        };
         self.names.iter().find(|name| *name == typed.trim_end_matches('/')).or_else(by_folder)
     }
 
@@ -173,7 +174,7 @@ impl<'a> Catalog<'a> {
         let own = (path.is_file() && self.exactly(typed).is_none() && is_program())
             .then_some(path.clone());
         // Beside `a.cpp`, the executable `a` may be stale, and is still what was named.
-        own.or_else(|| only_source_named(&path).filter(|_| self.find(typed).is_err()))
+        own.or_else(|| self.find(typed).err().and_then(|_| only_source_named(&path)))
     }
 
     /// The source at `path`. If it is a binary of a Cargo package, that package builds it.
@@ -233,10 +234,10 @@ impl<'a> Catalog<'a> {
 
     /// The problems in any folder or zip.
     pub fn load_path(&self, name: &str, path: &Path) -> Loaded {
-        if path.is_dir()
-            && package_format(path).is_none()
-            && packages_in(path).is_empty()
-            && let Err(error) = refuse_several_problems(path)
+        let folder = Glance::at(path);
+        if package_format(&folder).is_none()
+            && packages_in(&folder).is_empty()
+            && let Err(error) = refuse_several_problems(&folder)
         {
             return Loaded::failed(name, error);
         }
@@ -283,7 +284,7 @@ impl<'a> Catalog<'a> {
             Ok(place) => place,
             Err(error) => return failed(error),
         };
-        let packages = packages_in(&place.dir);
+        let packages = packages_in(&place.folder);
         if packages.is_empty() {
             return match self.load_one(name, &place) {
                 Ok(mut problem) => {
@@ -298,7 +299,7 @@ impl<'a> Catalog<'a> {
             archive::is_archive(file)
                 && packages.iter().all(|package| name_of(package) != stem_of(file))
         };
-        for zip in entries(&place.dir).into_iter().filter(is_other_zip) {
+        for zip in entries(&place.folder.dir).into_iter().filter(is_other_zip) {
             tracing::warn!(
                 "{} is not opened; if it is a package too, name it with -d",
                 shown(&zip)
@@ -306,38 +307,38 @@ impl<'a> Catalog<'a> {
         }
         let mut loaded = Loaded::default();
         for package in &packages {
-            loaded
-                .add(self.load_path(&format!("{name}/{}", relative(package, &place.dir)), package));
+            let name = format!("{name}/{}", relative(package, &place.folder.dir));
+            loaded.add(self.load_path(&name, package));
         }
         loaded
     }
 
     fn place(&self, path: &Path) -> Result<Place> {
-        let real = path.canonicalize().reading(path)?;
+        let (real, name) = (path.canonicalize().reading(path)?, self.workspace.name(path));
         if archive::is_archive(&real) {
             let dir =
                 archive::unpack_into_store(&real, self.store, self.reuse == Reuse::ToolchainOnly)?;
-            return Ok(Place { dir, archive: Some(real), name: self.workspace.name(path) });
+            return Ok(Place { folder: Glance::at(&dir), archive: Some(real), name });
         }
         if !real.is_dir() {
             return Err(Error::in_file(path, "it is not a folder or a zip")
                 .remedy("name the folder that holds the cases"));
         }
-        Ok(Place { dir: real, archive: None, name: self.workspace.name(path) })
+        Ok(Place { folder: Glance::at(&real), archive: None, name })
     }
 
     fn load_one(&self, name: &str, place: &Place) -> Result<Problem> {
-        let dir = &place.dir;
+        let dir = &place.folder.dir;
         let file = dir.join("problem.toml");
         let own = native::settings_in(dir)?;
         let everybodys = self.workspace.impersonal();
-        let mut problem = match package_format(dir).unwrap_or_default() {
+        let mut problem = match package_format(&place.folder).unwrap_or_default() {
             PackageKind::Cms | PackageKind::Tps if own.says_how_to_judge() => {
                 native::load(name, dir, &own, self.workspace)?
             }
             PackageKind::Cms => adapt(cms::load(name, dir, everybodys)?, &own),
             PackageKind::Tps => adapt(tps::load(name, dir, everybodys, self.store)?, &own),
-            PackageKind::Native => refuse_half_known(dir)
+            PackageKind::Native => refuse_half_known(&place.folder)
                 .and_then(|()| native::load(name, dir, &own, self.workspace))?,
             PackageKind::Kattis => adapt(kattis::load(name, dir, everybodys, self.store)?, &own),
             PackageKind::Polygon => adapt(polygon::load(name, dir, everybodys)?, &own),
@@ -363,7 +364,7 @@ impl<'a> Catalog<'a> {
 
 /// A folder to load from.
 struct Place {
-    dir: PathBuf,
+    folder: Glance,
     /// The zip that it was unpacked from.
     archive: Option<PathBuf>,
     /// What the user named, as reports name it.

@@ -1,18 +1,17 @@
 //! Which folders are packages, and of what format.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use judge_core::error::{Error, Result, shown};
-use judge_core::files::{is_clutter, name_of};
+use judge_core::files::Glance;
 use judge_core::model::words;
 
 use crate::formats::olympiad::{cms, tps};
 use crate::problem::specification::PackageKind;
 
 const DEEPEST: usize = 8;
-/// A folder whose listing starts with this many files is taken for one of cases, and is not read twice.
-const FILES_GLANCED_AT: usize = 2000;
+
 /// The files that show a format which judge does not read, or a package that has lost its settings.
 const SIGNS: [(&[&str], &str); 14] = [
     (&["data/secret", "output_validator"], "a Kattis package, but no problem.yaml"),
@@ -34,9 +33,9 @@ const SIGNS: [(&[&str], &str); 14] = [
     (&["statements", "files/testlib.h"], "a Polygon package, but no problem.xml"),
 ];
 
-/// The format of the package in `dir`, if it is one.
-pub fn package_format(dir: &Path) -> Option<PackageKind> {
-    let has = |name: &str| dir.join(name).exists();
+/// The format of the package in `folder`, if it is one.
+pub fn package_format(folder: &Glance) -> Option<PackageKind> {
+    let has = |name: &str| folder.has(name);
     // Only a problem.yaml could say whether these are used, and how.
     let has_checker =
         || ["output_validators", "output_validator", "executables"].into_iter().any(has);
@@ -49,20 +48,19 @@ pub fn package_format(dir: &Path) -> Option<PackageKind> {
         Some(PackageKind::Polygon)
     } else if has("info.toml") && has("sol") {
         Some(PackageKind::LibraryChecker)
-    } else if cms::is_task(dir) {
+    } else if cms::is_task(folder) {
         Some(PackageKind::Cms)
     } else {
-        tps::is_task(dir).then_some(PackageKind::Tps)
+        tps::is_task(folder).then_some(PackageKind::Tps)
     }
 }
 
 /// Fails for a folder that is no package and looks like one. As plain cases, it would lose its checker and its limits.
-pub fn refuse_half_known(dir: &Path) -> Result<()> {
-    let mut found =
-        SIGNS.into_iter().filter(|(files, _)| files.iter().all(|file| dir.join(file).exists()));
-    match found.next().filter(|_| !dir.join("problem.toml").exists()) {
+pub fn refuse_half_known(folder: &Glance) -> Result<()> {
+    let found = SIGNS.iter().find(|(files, _)| files.iter().all(|file| folder.has(file)));
+    match found.filter(|_| !folder.has("problem.toml")) {
         Some((files, what)) => Err(Error::in_file(
-            dir,
+            &folder.dir,
             format!(
                 "it has {}, like {what}, so judge cannot tell how it is to be judged",
                 files.join(" and ")
@@ -76,58 +74,45 @@ pub fn refuse_half_known(dir: &Path) -> Result<()> {
 }
 
 /// Fails for a contest in a layout of its own, whose cases would be taken for those of one problem.
-pub fn refuse_several_problems(dir: &Path) -> Result<()> {
+pub fn refuse_several_problems(top: &Glance) -> Result<()> {
     const OF_A_PROBLEM: [&str; 5] =
         ["problem.toml", "solution", "solutions", "statement", "submissions"];
-    let mut folders = subfolders(dir);
+    let mut folders = top.folders.clone();
     folders.retain(|folder| OF_A_PROBLEM.iter().any(|name| folder.join(name).exists()));
     folders.sort();
     let names: Vec<_> = folders.iter().map(|folder| shown(folder)).collect();
-    if names.len() < 2 || dir.join("problem.toml").exists() {
+    if names.len() < 2 || top.has("problem.toml") {
         return Ok(());
     }
-    Err(Error::in_file(dir, format!("it seems to hold several problems: {}", words::some_of(&names)))
+    Err(Error::in_file(&top.dir, format!("it seems to hold several problems: {}", words::some_of(&names)))
         .remedy("name one of them with -d; if they are groups of one problem, put a problem.toml beside them"))
 }
 
-/// The packages at any depth below `dir`, unless it is one itself.
-pub fn packages_in(dir: &Path) -> Vec<PathBuf> {
+/// The packages at any depth below `top`, unless it is one itself.
+pub fn packages_in(top: &Glance) -> Vec<PathBuf> {
     let is_package =
-        |folder: &Path| package_format(folder).is_some() || refuse_half_known(folder).is_err();
-    if is_package(dir) {
+        |folder: &Glance| package_format(folder).is_some() || refuse_half_known(folder).is_err();
+    if top.folders.is_empty() || is_package(top) {
         return Vec::new();
     }
     // Library Checker's repository keeps the tests of its own scripts there.
-    let own_tests = Some(dir.join("test")).filter(|_| dir.join("common/random.h").exists());
-    let (mut packages, mut level, mut seen) = (Vec::new(), vec![dir.to_owned()], HashSet::new());
-    for _ in 0..if dir.join("problem.toml").exists() { 1 } else { DEEPEST } {
-        level = level.iter().flat_map(|folder| subfolders(folder)).collect();
+    let own_tests = top.has("common/random.h").then(|| top.dir.join("test"));
+    let (mut packages, mut level, mut seen) = (Vec::new(), top.folders.clone(), HashSet::new());
+    for _ in 0..if top.has("problem.toml") { 1 } else { DEEPEST } {
         // A task that a link leads to as well is loaded once, under its own name.
         level.sort_by_cached_key(|folder| folder.is_symlink());
         level.retain(|folder| {
             Some(folder) != own_tests.as_ref()
                 && folder.canonicalize().is_ok_and(|real| seen.insert(real))
         });
-        packages.extend(level.extract_if(.., |folder| is_package(folder)));
-        level.retain(|folder| !folder.is_symlink());
+        for folder in std::mem::take(&mut level).iter().map(|folder| Glance::at(folder)) {
+            if is_package(&folder) {
+                packages.push(folder.dir);
+            } else if !folder.dir.is_symlink() {
+                level.extend(folder.folders);
+            }
+        }
     }
     packages.sort();
     packages
-}
-
-fn subfolders(dir: &Path) -> Vec<PathBuf> {
-    let mut folders = Vec::new();
-    for (seen, entry) in std::fs::read_dir(dir).into_iter().flatten().flatten().enumerate() {
-        if seen >= FILES_GLANCED_AT && folders.is_empty() {
-            break;
-        }
-        let is_made = |name: &str| is_clutter(name) || ["node_modules", "target"].contains(&name);
-        if entry.file_type().is_ok_and(|kind| !kind.is_file())
-            && !is_made(&name_of(&entry.path()))
-            && entry.path().is_dir()
-        {
-            folders.push(entry.path());
-        }
-    }
-    folders
 }

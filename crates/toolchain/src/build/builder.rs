@@ -13,6 +13,7 @@ use super::cargo::targets::cargo_source;
 use super::checktestdata;
 use super::commands::command;
 use super::commands::environment::{ProgramEnvironment, Secrets};
+use super::commands::toolchain::Toolchain;
 use super::compiling::diagnose::BuildFailure;
 use super::compiling::{compile, staging};
 use super::context::{BuildContext, SharedJvms};
@@ -33,6 +34,7 @@ pub struct Builder {
     environment: ProgramEnvironment,
     profile: Profile,
     shared_jvms: SharedJvms,
+    toolchains: Mutex<HashMap<String, Toolchain>>,
     built: Mutex<HashMap<Source, Arc<OnceLock<BuildResult>>>>,
 }
 
@@ -49,6 +51,7 @@ impl Builder {
             cache,
             profile,
             shared_jvms: SharedJvms::default(),
+            toolchains: Mutex::default(),
             built: Mutex::default(),
         }
     }
@@ -73,6 +76,7 @@ impl Builder {
             environment: &self.environment,
             profile: self.profile,
             shared_jvms: &self.shared_jvms,
+            toolchains: &self.toolchains,
             worker: worker.with_cancel(cancel),
         };
         let program = match &source.kind {

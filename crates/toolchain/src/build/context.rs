@@ -53,13 +53,20 @@ pub struct BuildContext<'a> {
     pub environment: &'a ProgramEnvironment,
     pub profile: Profile,
     pub shared_jvms: &'a SharedJvms,
+    /// Those that this command has found so far, by name.
+    pub toolchains: &'a Mutex<HashMap<String, Toolchain>>,
     pub worker: Worker<'a>,
 }
 
 impl BuildContext<'_> {
     pub fn toolchain(&self, name: &str) -> Result<Toolchain, BuildFailure> {
-        Toolchain::resolve(name, self.workspace, &self.cache.store)
-            .map_err(|error| BuildFailure::NoToolchain(name.into(), error))
+        if let Some(known) = self.toolchains.lock().get(name) {
+            return Ok(known.clone());
+        }
+        let found = Toolchain::resolve(name, self.workspace, &self.cache.store)
+            .map_err(|error| BuildFailure::NoToolchain(name.into(), error))?;
+        self.toolchains.lock().insert(name.into(), found.clone());
+        Ok(found)
     }
 
     /// A key for a build that is made from `choices`, in this environment.

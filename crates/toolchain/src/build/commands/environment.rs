@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use judge_core::files::{Digest, Store, entries, extension_of, home, name_of, resolve};
 use judge_core::model::naming;
@@ -34,6 +35,7 @@ pub struct ProgramEnvironment {
     pub variables: Vec<OsString>,
     /// For every program.
     pub policy: Policy,
+    with_search_path: OnceLock<Policy>,
     /// A digest of the variables, and of the paths that the user opened.
     pub identity: String,
     /// The workspace's folder, unless the command was given outside any workspace.
@@ -83,6 +85,7 @@ impl ProgramEnvironment {
                 .read(&libraries)
                 .list(libraries.iter().filter(|path| path.is_dir()))
                 .etc(&runtime.etc),
+            with_search_path: OnceLock::new(),
             identity: Digest::of(&described),
             root: workspace.exists().then(|| workspace.root.clone()),
             here: workspace.here.clone(),
@@ -92,12 +95,17 @@ impl ProgramEnvironment {
 
     /// For programs that start others: everything on the PATH, with what it needs.
     pub fn with_search_path(&self) -> Policy {
-        let folders = search_path();
-        let prefixes =
-            folders.iter().filter(|dir| !dir.starts_with("/usr")).filter_map(|dir| dir.parent());
-        let installed: Vec<_> =
-            prefixes.flat_map(|prefix| INSTALLED.map(|part| prefix.join(part))).collect();
-        self.policy.clone().installed(installed).installed(folders)
+        let policy = self.with_search_path.get_or_init(|| {
+            let folders = search_path();
+            let prefixes = folders
+                .iter()
+                .filter(|dir| !dir.starts_with("/usr"))
+                .filter_map(|dir| dir.parent());
+            let installed: Vec<_> =
+                prefixes.flat_map(|prefix| INSTALLED.map(|part| prefix.join(part))).collect();
+            self.policy.clone().installed(installed).installed(folders)
+        });
+        policy.clone()
     }
 
     /// For running the script `main`: the programs on the PATH, and the user's code.
@@ -112,9 +120,9 @@ impl ProgramEnvironment {
             folder.parent().is_some() && !home().is_some_and(|home| home.starts_with(folder))
         };
         let folders = || main.ancestors().skip(1).filter(is_project);
-        let repository = folders().find(|folder| folder.join(".git").exists());
-        let here = folders().find(|folder| *folder == self.here);
-        let code = self.root.as_deref().or(repository).or(here);
+        let repository = || folders().find(|folder| folder.join(".git").exists());
+        let here = || folders().find(|folder| *folder == self.here);
+        let code = self.root.as_deref().or_else(repository).or_else(here);
         self.with_search_path().read(code).list(code)
     }
 
@@ -128,7 +136,11 @@ impl ProgramEnvironment {
     pub fn around(&self, file: &Path) -> Policy {
         let real = file.canonicalize().unwrap_or_else(|_| file.into());
         let mut policy = Policy::default();
-        for folder in [file, &real].into_iter().filter_map(Path::parent) {
+        for folder in [file, &real]
+            .into_iter()
+            .take(if real == file { 1 } else { 2 })
+            .filter_map(Path::parent)
+        {
             policy = if self.policy.hides(folder) {
                 let harmless =
                     |path: &PathBuf| !is_case_like(path) && !path.is_symlink() && path.is_file();

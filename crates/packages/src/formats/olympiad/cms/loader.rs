@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_core::error::{Error, Result};
-use judge_core::files::{entries, name_of, read_text};
+use judge_core::files::{Glance, entries, name_of, read_text};
 use judge_core::model::{Aggregate, Bytes, FindingKind, MIB, Seconds, ToolRole, Unsupported};
 use judge_toolchain::config::{NamedFiles, Workspace};
 use serde::Deserialize;
@@ -51,8 +51,8 @@ struct TaskYaml {
     user_io: Option<String>,
 }
 
-pub fn is_task(dir: &Path) -> bool {
-    FILES.iter().any(|name| dir.join(name).is_file())
+pub fn is_task(folder: &Glance) -> bool {
+    FILES.iter().any(|name| folder.has_file(name))
 }
 
 pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {

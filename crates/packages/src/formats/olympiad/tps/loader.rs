@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_core::error::Result;
-use judge_core::files::{Store, entries};
+use judge_core::files::{Glance, Store, entries};
 use judge_core::model::{Aggregate, Unsupported};
 use judge_toolchain::config::Workspace;
 
@@ -18,8 +18,9 @@ use crate::problem::limit_rules::TimeLimit;
 use crate::problem::rules::{Task, Wiring};
 use crate::problem::specification::{PackageKind, Problem};
 
-pub fn is_task(dir: &Path) -> bool {
-    dir.join("problem.json").is_file() && (has_sources(dir) || exported::is_export(dir))
+pub fn is_task(folder: &Glance) -> bool {
+    folder.has_file("problem.json")
+        && (has_sources(&folder.dir) || exported::is_export(&folder.dir))
 }
 
 fn has_sources(dir: &Path) -> bool {
