@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use clap::FromArgMatches;
-use judge_core::error::{Error, OnFile, exit};
+use judge_core::error::{Error, OnFile, end_on_panic, exit};
 use judge_core::files::Overwrite;
 use judge_core::model::naming::is_source;
 use judge_core::model::{Attempt, Severity};
@@ -22,6 +22,7 @@ use crate::flags::commands::{Cli, Command};
 use crate::logging;
 
 pub fn main() -> ExitCode {
+    end_on_panic();
     Languages::read_ahead();
     logging::start();
     if std::env::var_os("TMPDIR").is_some_and(|folder| folder.is_empty()) {

@@ -1,6 +1,7 @@
 //! The failures that end a command, and the exit codes.
 
 use std::fmt::{self, Display};
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,6 +17,19 @@ pub mod exit {
     pub const INTERRUPTED: u8 = 130;
     /// What a shell reports for a program that SIGPIPE ended.
     pub const READER_GONE: u8 = 141;
+}
+
+/// Has a panic on any thread end the process at once, as an error of judge's. A release build does
+/// not unwind, which makes it an eighth quicker to compile. The supervisors still end their runs.
+pub fn end_on_panic() {
+    let print_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        print_panic(panic);
+        let error =
+            Error::judge("a bug in judge ended the run").remedy("please report the message above");
+        let _ = writeln!(std::io::stderr(), "error: {error}");
+        std::process::exit(exit::JUDGE_ERROR.into());
+    }));
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

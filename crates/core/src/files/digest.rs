@@ -39,9 +39,8 @@ impl Digest {
     }
 
     fn to_hash(&self) -> Hash {
-        let mut hash = Hash::default();
-        self.0.finalize_xof().fill(&mut hash);
-        hash
+        let whole = self.0.finalize();
+        std::array::from_fn(|index| whole.as_bytes()[index])
     }
 }
 

@@ -218,9 +218,20 @@ fn without_it_one_large_number_makes_all_of_them_points() {
 
 #[test]
 fn a_workers_panic_ends_the_run() {
-    let ended = check("", &["1", "2", "3", "4"], |_, input| {
-        assert_ne!(input, "2", "this panic is the test's own");
-        exited(0, input)
-    });
-    assert!(matches!(ended, Err(Abort::Fault(_))));
+    // The process ends, so this test starts itself again to watch that.
+    if std::env::var_os("JUDGE_TEST_PANICS").is_some() {
+        judge_core::error::end_on_panic();
+        let _ = check("", &["1", "2", "3", "4"], |_, input| {
+            assert_ne!(input, "2", "this panic is the test's own");
+            exited(0, input)
+        });
+        return;
+    }
+    let temporary = tempfile::tempdir().unwrap();
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    again.args(["a_workers_panic", "--nocapture"]).env("TMPDIR", temporary.path());
+    let ended = again.env("JUDGE_TEST_PANICS", "1").output().unwrap();
+    let said = String::from_utf8_lossy(&ended.stderr);
+    assert_eq!(ended.status.code(), Some(3), "{said}");
+    assert!(said.contains("the test's own") && said.contains("a bug in judge ended the run"));
 }

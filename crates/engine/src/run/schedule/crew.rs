@@ -1,12 +1,10 @@
 //! Has workers do what the dispatcher says, and brings it what they report.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, mpsc};
 
 use judge_core::cancel::stop_if;
-use judge_core::error::Error;
 use judge_core::model::Attempt;
 use judge_sandbox::Worker;
 use parking_lot::{Mutex, RwLock};
@@ -31,7 +29,6 @@ struct Crew<'a> {
     last_needed: Vec<AtomicUsize>,
     /// Shared by all ordinary work, and held exclusively to run a case alone.
     machine: RwLock<()>,
-    has_panicked: AtomicBool,
 }
 
 /// Judges `entries`, and tells `sink` about each in their order.
@@ -46,7 +43,6 @@ pub fn judge_entries<'a>(
         built: entries.iter().map(|_| Mutex::default()).collect(),
         last_needed: entries.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
         machine: RwLock::new(()),
-        has_panicked: AtomicBool::new(false),
     };
     let tasks = entries.iter().map(|entry| entry.cases.len().max(1)).sum::<usize>();
     // The programs of an interaction run together, so they cannot take turns.
@@ -60,17 +56,13 @@ pub fn judge_entries<'a>(
     } else {
         crew.work_in_threads(&mut dispatcher, workers, sink);
     }
-    if crew.has_panicked.load(Relaxed) {
-        return Err(Error::judge("a bug in judge ended the run")
-            .remedy("please report the message above")
-            .into());
-    }
+
     Ok(stop_if(session.pool.cancel)?)
 }
 
 impl<'a> Crew<'a> {
     fn is_over(&self) -> bool {
-        self.has_panicked.load(Relaxed) || (self.session.pool.cancel)()
+        (self.session.pool.cancel)()
     }
 
     /// With one worker, a second thread would only add waiting.
@@ -92,7 +84,7 @@ impl<'a> Crew<'a> {
         let tasks = Mutex::new(tasks);
         let (report, messages) = mpsc::channel();
         std::thread::scope(|scope| {
-            // Moved in here, so that the workers end when this thread does, even by a panic.
+            // Moved in here, so that the workers end when this thread does.
             let assign = assign;
             for number in 0..workers {
                 let tasks = &tasks;
@@ -142,16 +134,8 @@ impl<'a> Crew<'a> {
         }
     }
 
-    /// `None` if the whole run is over. A panic ends it, since that task's entry could never finish.
+    /// `None` if the whole run is over.
     fn perform(&self, task: WorkItem, worker: &mut Worker) -> Option<Message> {
-        let performed = catch_unwind(AssertUnwindSafe(|| self.try_to_perform(task, worker)));
-        performed.unwrap_or_else(|_| {
-            self.has_panicked.store(true, Relaxed);
-            None
-        })
-    }
-
-    fn try_to_perform(&self, task: WorkItem, worker: &mut Worker) -> Option<Message> {
         match task {
             WorkItem::Build { entry } => {
                 let _shared = self.machine.read();
