@@ -13,5 +13,5 @@ pub struct Crash {
     pub source: String,
     pub cause: String,
     /// It was found by running a debug build, after the run that has the verdict.
-    pub is_from_rerun: bool,
+    pub from_rerun: bool,
 }

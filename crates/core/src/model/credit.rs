@@ -18,9 +18,10 @@ pub enum Award {
 
 /// What a case earned.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Credit {
     /// This share of what the case is worth.
-    Share(f64),
+    Fraction(f64),
     Points(f64),
 }
 
@@ -61,11 +62,11 @@ impl PointsAre {
 impl CreditRules {
     pub fn credit(&self, award: Award) -> Credit {
         match award {
-            Award::Share(share) => Credit::Share(share),
+            Award::Share(share) => Credit::Fraction(share),
             Award::Points(points) => Credit::Points(points),
             Award::Number(number) => match self.points_are.unwrap_or(PointsAre::guess(number)) {
-                PointsAre::Share => Credit::Share(number),
-                PointsAre::Percent => Credit::Share(number / 100.0),
+                PointsAre::Share => Credit::Fraction(number),
+                PointsAre::Percent => Credit::Fraction(number / 100.0),
                 PointsAre::Points => Credit::Points(number),
             },
         }
@@ -74,7 +75,7 @@ impl CreditRules {
     /// Less than full credit is WA. Where a case's `worth` is unknown, any points are full credit.
     pub fn verdict(&self, credit: Credit, worth: Option<f64>) -> Verdict {
         let is_full = match credit {
-            Credit::Share(share) => share >= 1.0 - SLACK,
+            Credit::Fraction(share) => share >= 1.0 - SLACK,
             Credit::Points(points) => {
                 points > 0.0 && worth.is_none_or(|worth| points >= worth * (1.0 - 1e-4))
             }

@@ -48,6 +48,7 @@ pub struct DiffLine {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Change {
     Same,
     /// Only in the answer.
@@ -58,10 +59,21 @@ pub enum Change {
     Gap,
 }
 
+impl Change {
+    pub fn sign(self) -> char {
+        match self {
+            Self::Same => ' ',
+            Self::Answer => '-',
+            Self::Output => '+',
+            Self::Gap => '…',
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DiffSpan {
     pub text: String,
-    pub is_changed: bool,
+    pub changed: bool,
 }
 
 /// A likely cause of a failure. Each is something that was seen or tried, and never a guess.

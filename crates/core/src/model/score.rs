@@ -335,7 +335,7 @@ fn case_standing(group: &Group, outcome: Option<&&CaseOutcome>, worth: f64) -> S
     let verdict = outcome.map_or(Verdict::Skipped, |outcome| outcome.verdict);
     let credit = outcome.and_then(|outcome| outcome.credit);
     let points = match credit {
-        Some(Credit::Share(share)) => share * worth,
+        Some(Credit::Fraction(share)) => share * worth,
         Some(Credit::Points(points)) if group.capped => points.min(worth),
         Some(Credit::Points(points)) => points,
         None if verdict == Verdict::Ac => worth,
@@ -343,7 +343,7 @@ fn case_standing(group: &Group, outcome: Option<&&CaseOutcome>, worth: f64) -> S
     };
     let share = match credit {
         _ if verdict == Verdict::Ac => 1.0,
-        Some(Credit::Share(share)) => share,
+        Some(Credit::Fraction(share)) => share,
         Some(Credit::Points(points)) if worth > 0.0 => points / worth,
         _ => 0.0,
     };

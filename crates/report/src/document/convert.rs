@@ -9,10 +9,7 @@ use judge_core::model::{
 };
 use judge_engine::run::{Conclusion, Header};
 
-use super::results::{
-    CaseResult, Change, Crash, Credit, Detail, DiffLine, Finding, GroupResult, SolutionResult,
-    Span, Subtest,
-};
+use super::results::{CaseResult, Detail, Finding, GroupResult, SolutionResult, Subtest};
 use crate::wording;
 
 fn milliseconds(time: Duration) -> f64 {
@@ -110,10 +107,7 @@ impl CaseResult {
             stopped: matches!(outcome.reason.as_deref(), Some(Reason::Breach(breach)) if breach.cut_its_time_short()),
             unexpected: false,
             notes: outcome.notes.iter().map(wording::note).collect(),
-            credit: outcome.credit.map(|credit| match credit {
-                model::Credit::Share(share) => Credit::Fraction(share),
-                model::Credit::Points(points) => Credit::Points(points),
-            }),
+            credit: outcome.credit,
             parts: outcome.parts,
             detail: outcome.explanation.map(|explanation| Box::new(detail(*explanation))),
         }
@@ -137,33 +131,14 @@ fn detail(explanation: Explanation) -> Detail {
         }),
         input: explanation.input,
         output: explanation.output,
-        diff: explanation.diff.into_iter().map(diff_line).collect(),
+        diff: explanation.diff,
         transcript: explanation.transcript.as_ref().map(wording::transcript),
         stderr: explanation.stderr,
-        crash: explanation.crash.map(|crash| Crash {
-            file: crash.file,
-            line: crash.line,
-            column: crash.column,
-            source: crash.source,
-            cause: crash.cause,
-            from_rerun: crash.is_from_rerun,
-        }),
+        crash: explanation.crash,
         hints: explanation.hints.iter().chain(&carried_over).map(wording::hint).collect(),
         rerun: None,
         output_file: explanation.output_file,
     }
-}
-
-fn diff_line(line: model::DiffLine) -> DiffLine {
-    let change = match line.change {
-        model::Change::Same => Change::Same,
-        model::Change::Answer => Change::Answer,
-        model::Change::Output => Change::Output,
-        model::Change::Gap => Change::Gap,
-    };
-    let spans =
-        line.spans.into_iter().map(|span| Span { text: span.text, changed: span.is_changed });
-    DiffLine { change, line: line.line, spans: spans.collect() }
 }
 
 impl Finding {

@@ -1,8 +1,8 @@
 //! Keeps private inputs, and all that is made from them, out of what gets uploaded.
 
-use judge_core::model::Verdict;
 use judge_core::model::naming::is_private;
 use judge_core::model::words::WITHHELD;
+use judge_core::model::{Crash, Verdict};
 
 use super::results::{CaseResult, Finding, Report};
 
@@ -24,8 +24,7 @@ impl CaseResult {
         if let Some(detail) = &mut self.detail {
             let whole = std::mem::take(&mut **detail);
             (detail.rerun, detail.output_file) = (whole.rerun, whole.output_file);
-            detail.crash =
-                whole.crash.map(|crash| super::results::Crash { cause: WITHHELD.into(), ..crash });
+            detail.crash = whole.crash.map(|crash| Crash { cause: WITHHELD.into(), ..crash });
         }
     }
 }

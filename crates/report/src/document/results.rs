@@ -1,10 +1,10 @@
 //! Results, as `--json` prints them and `judge report` reads them back.
 //!
 //! Stored documents must keep loading: a new field needs `#[serde(default)]`, and a place in
-//! docs/result.schema.json.
+//! docs/result.schema.json. That holds for the model's types that are named here, too.
 
 use judge_core::error::exit;
-use judge_core::model::{Abort, Fault, Mode, Severity, Verdict, words};
+use judge_core::model::{Abort, Crash, Credit, DiffLine, Fault, Mode, Severity, Verdict, words};
 use judge_sandbox::Protection;
 use serde::{Deserialize, Serialize};
 
@@ -172,51 +172,6 @@ pub struct Subtest {
     pub output: Option<String>,
 }
 
-/// The line of the user's code that a program died on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Crash {
-    pub file: String,
-    pub line: usize,
-    pub column: usize,
-    pub source: String,
-    pub cause: String,
-    /// It was found by a second run, of a debug build.
-    pub from_rerun: bool,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Credit {
-    /// This share of what the case is worth.
-    Fraction(f64),
-    Points(f64),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct DiffLine {
-    pub change: Change,
-    pub line: u64,
-    pub spans: Vec<Span>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Change {
-    Same,
-    /// Only in the answer.
-    Answer,
-    /// Only in the output.
-    Output,
-    /// Lines were left out here.
-    Gap,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Span {
-    pub text: String,
-    pub changed: bool,
-}
-
 /// Something about a problem itself, and not about one solution's run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Finding {
@@ -233,17 +188,6 @@ pub struct Finding {
 
 fn is_false(flag: &bool) -> bool {
     !flag
-}
-
-impl Change {
-    pub fn sign(self) -> char {
-        match self {
-            Self::Same => ' ',
-            Self::Answer => '-',
-            Self::Output => '+',
-            Self::Gap => '…',
-        }
-    }
 }
 
 impl SolutionResult {

@@ -1,8 +1,10 @@
 //! The text that explains one case.
 
+use judge_core::model::{Change, Crash, DiffLine};
+
 use super::console::{Console, Paint, pad};
 use super::wrap;
-use crate::document::results::{CaseResult, Change, Crash, Detail, DiffLine};
+use crate::document::results::{CaseResult, Detail};
 use crate::wording::summary;
 
 const LABEL: usize = 8;

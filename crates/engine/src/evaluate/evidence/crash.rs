@@ -50,7 +50,7 @@ impl<'a> LastWords<'a> {
                 column: number("column").unwrap_or(indent + 1),
                 source: visible::clip(&visible::line(source.trim()), 160),
                 cause: visible::clip(&visible::line(&cause), 200),
-                is_from_rerun: false,
+                from_rerun: false,
             })
         });
         match crash {

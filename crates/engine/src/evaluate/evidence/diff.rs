@@ -85,7 +85,7 @@ impl Window {
 }
 
 fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> {
-    let plain = |text| vec![DiffSpan { text, is_changed: false }];
+    let plain = |text| vec![DiffSpan { text, changed: false }];
     let context = |index| output.row(Change::Same, index, plain(output.shown(index, rules, false)));
     let gap = || DiffLine { change: Change::Gap, line: 0, spans: Vec::new() };
     let wanted = &answer.lines[answer.focus..];
@@ -140,7 +140,7 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
                 let changes = words.iter_all_changes().filter(|change| change.tag() != without);
                 merge(changes.map(|change| DiffSpan {
                     text: change.value().into(),
-                    is_changed: change.tag() != ChangeTag::Equal,
+                    changed: change.tag() != ChangeTag::Equal,
                 }))
             };
             rows.extend(
@@ -168,7 +168,7 @@ fn merge(spans: impl Iterator<Item = DiffSpan>) -> Vec<DiffSpan> {
     let mut merged: Vec<DiffSpan> = Vec::new();
     for span in spans {
         match merged.last_mut() {
-            Some(last) if last.is_changed == span.is_changed => last.text += &span.text,
+            Some(last) if last.changed == span.changed => last.text += &span.text,
             _ => merged.push(span),
         }
     }

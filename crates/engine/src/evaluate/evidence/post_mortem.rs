@@ -52,7 +52,7 @@ impl Death {
         };
         let stderr = second.execute(trial, worker)?.last.stderr;
         let crash = LastWords::read(&String::from_utf8_lossy(&stderr), &second.program).crash;
-        Ok(crash.map(|crash| Crash { is_from_rerun: true, ..crash }))
+        Ok(crash.map(|crash| Crash { from_rerun: true, ..crash }))
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> LostGroups<'a> {
 
     pub fn note(&mut self, slot: usize, outcome: &CaseOutcome) {
         let name = self.entry.case(slot).name();
-        let has_credit = matches!(outcome.credit, Some(Credit::Share(credit) | Credit::Points(credit)) if credit > 0.0);
+        let has_credit = matches!(outcome.credit, Some(Credit::Fraction(credit) | Credit::Points(credit)) if credit > 0.0);
         if outcome.verdict.is_failure() && outcome.verdict != Verdict::Je && !has_credit {
             for group in self.groups.get(name).into_iter().flatten() {
                 self.lost_at[*group] = self.lost_at[*group].min(slot);

@@ -4,10 +4,10 @@
 //! share, are there once.
 
 use judge_core::files::visible::{block, line};
-use judge_core::model::Verdict;
+use judge_core::model::{Change, DiffLine, Verdict};
 use maud::{Markup, html};
 
-use crate::document::results::{CaseResult, Change, DiffLine, SolutionResult};
+use crate::document::results::{CaseResult, SolutionResult};
 use crate::terminal::explain;
 use crate::terminal::grid::{self, Row};
 use crate::terminal::tone::Tone;
