@@ -8,7 +8,8 @@ use crate::document::failures::{self, Failure};
 use crate::document::results::{Report, SolutionResult};
 use crate::terminal::console::label;
 use crate::terminal::matrix::Matrix;
-use crate::wording::{summary, totals};
+use crate::terminal::totals;
+use crate::wording::summary;
 
 /// The most failures that are shown with their evidence.
 const SHOWN: usize = 50;

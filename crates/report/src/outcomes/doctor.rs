@@ -6,7 +6,8 @@ use judge_sandbox::Protection;
 use serde::Serialize;
 
 use crate::publish::Outcome;
-use crate::terminal::console::{Paint, Verbosity, pad};
+use crate::terminal::console::{Paint, Verbosity};
+use crate::terminal::table::Table;
 use crate::wording;
 
 #[derive(Serialize)]
@@ -43,16 +44,21 @@ pub fn examined(examination: Examination) -> Outcome<'static, Health> {
     for (heading, rows) in
         [("toolchains", &toolchains), ("warm starts", &warm_starts), (&sandbox, &protections)]
     {
-        let Some(width) = rows.iter().map(|row| row.name.len()).max() else { continue };
-        lines.push(Paint::BOLD.on(heading));
-        for Row { name, ok, message } in rows {
+        let label = |Row { name, ok, .. }: &Row| {
             let mark = if *ok { Paint::GOOD.on("ok     ") } else { Paint::WARY.on("missing") };
-            lines.push(format!(
-                "  {mark} {}  {}",
-                Paint::PLAIN.on(pad(name, width)),
-                Paint::DIM.lines(message, &" ".repeat(width + 12))
-            ));
+            format!("{mark} {}", Paint::PLAIN.on(name))
+        };
+        let mut cells = Vec::new();
+        for row in rows {
+            for (number, line) in row.message.trim_end().split('\n').enumerate() {
+                cells.push(vec![
+                    if number == 0 { label(row) } else { String::new() },
+                    Paint::DIM.on(line),
+                ]);
+            }
         }
+        lines.extend((!cells.is_empty()).then(|| Paint::BOLD.on(heading)));
+        lines.extend(Table::draw(&cells));
     }
     lines.push(format!("{} {}", Paint::BOLD.on("cache:"), Paint::PLAIN.on(shown(&cache))));
     Outcome::new(Health { sandbox: available.protection(), toolchains, warm_starts, protections })

@@ -13,6 +13,7 @@ use serde::Serialize;
 use crate::document::results::Finding;
 use crate::publish::Outcome;
 use crate::terminal::console::{Paint, Verbosity, label, pad};
+use crate::terminal::table::Table;
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
@@ -195,8 +196,7 @@ fn show(
         let names: Vec<_> = problem.unconfirmed.iter().map(|case| &case.name).collect();
         lines.push(format!("  not counted: {}", Paint::PLAIN.on(words::some_of(&names))));
     }
-    let width = problem.solutions.iter().map(|solution| solution.name.len()).max().unwrap_or(0);
-    for solution in &problem.solutions {
+    let row = |solution: &Solution| {
         let role = if solution.is_main { "main, " } else { "" };
         let about = match &solution.source {
             Ok(source) => {
@@ -204,18 +204,15 @@ fn show(
             }
             Err(why) => format!("skipped: {why}"),
         };
-        lines.push(format!(
-            "  {}  {}",
-            Paint::PLAIN.on(pad(&solution.name, width)),
-            Paint::DIM.on(about)
-        ));
+        vec![Paint::PLAIN.on(&solution.name), Paint::DIM.on(about)]
+    };
+    let rows = Vec::from_iter(problem.solutions.iter().map(row));
+    for (solution, line) in problem.solutions.iter().zip(Table::draw(&rows)) {
+        lines.push(line);
         if let (Ok(source), Verbosity::Verbose) = (&solution.source, verbosity) {
             for (step, command) in commands(source) {
-                lines.push(format!(
-                    "    {}{}",
-                    Paint::DIM.on(pad(step, 8)),
-                    Paint::PLAIN.on(command)
-                ));
+                let step = Paint::DIM.on(pad(step, 8));
+                lines.push(format!("    {step}{}", Paint::PLAIN.on(command)));
             }
         }
     }

@@ -13,6 +13,7 @@ use crate::files::scaling_page;
 use crate::publish::Outcome;
 use crate::terminal::console::Verbosity;
 use crate::terminal::console::{Paint, pad};
+use crate::terminal::table::Table;
 use crate::wording;
 use crate::wording::scaling_table::{cells, headings, rows};
 
@@ -22,20 +23,15 @@ const BAR: f64 = 24.0;
 /// The painted lines for a terminal.
 fn draw(scaling: &Scaling) -> Vec<String> {
     let rows = rows(scaling);
-    let table: Vec<_> =
-        [headings(scaling)].into_iter().chain(rows.iter().map(|point| cells(point))).collect();
-    let width =
-        |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &[String]| -> String {
-        row.iter()
-            .enumerate()
-            .map(|(column, cell)| format!("  {cell:>0$}", width(column)))
-            .collect()
-    };
+    let painted =
+        |paint: Paint, cells: Vec<String>| cells.iter().map(|cell| paint.on(cell)).collect();
+    let mut texts = vec![painted(Paint::DIM, headings(scaling))];
+    texts.extend(rows.iter().map(|point| painted(Paint::PLAIN, cells(point))));
+    let table = Table { aligned_right: 0..usize::MAX, ..Table::around(&texts) };
     let limit = scaling.baseline.limit;
-    let mut lines =
-        vec![Paint::DIM.on(format!("{}  {}limit", line(&table[0]), pad("", BAR as usize - 2)))];
-    for (point, row) in rows.iter().zip(&table[1..]) {
+    let over_bars = pad("", BAR as usize) + &Paint::DIM.on("limit");
+    let mut lines = vec![table.line(&texts[0]) + &over_bars];
+    for (point, row) in rows.iter().zip(&texts[1..]) {
         let length = ((point.seconds / limit * BAR).ceil() as usize).clamp(1, BAR as usize);
         let (paint, end) = match point.ending {
             Ending::Failed(_) => (Paint::BAD, "✗"),
@@ -44,7 +40,7 @@ fn draw(scaling: &Scaling) -> Vec<String> {
         };
         let bar = paint.on(pad(&"━".repeat(length), BAR as usize));
         let end = if point.breaks(limit) { paint } else { Paint::DIM }.on(end);
-        lines.push(format!("{}  {bar}{end}", Paint::PLAIN.on(line(row))));
+        lines.push(format!("{}  {bar}{end}", table.line(row)));
     }
     lines.extend(wording::scaling_notes(scaling).iter().map(|note| Paint::DIM.on(note)));
     lines

@@ -1,18 +1,16 @@
 //! The solutions × cases table of one problem.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use judge_core::files::name_of;
 use judge_core::model::{Verdict, words};
 use unicode_width::UnicodeWidthStr;
 
-use super::console::{Console, Paint, pad};
+use super::console::Paint;
+use super::table::Table;
 use super::tone::Tone;
 use crate::document::results::{CaseResult, SolutionResult};
 
-/// A table is cut into several that each fit the terminal, and are this wide at most.
-const WIDTH: usize = 110;
 /// With more cases than this, rows that repeat the one above are folded.
 const UNFOLDED: usize = 30;
 
@@ -44,57 +42,41 @@ pub fn headings(results: &[SolutionResult]) -> Vec<String> {
     results.iter().zip(&short).map(heading).collect()
 }
 
-/// The columns of each table, given their `widths` and that of the names before them.
-pub fn side_by_side(widths: &[usize], name_width: usize) -> Vec<Range<usize>> {
-    let room = Console::size().map_or(WIDTH, |(columns, _)| WIDTH.min(columns - 4));
-    let mut tables = Vec::new();
-    let mut start = 0;
-    while start < widths.len() {
-        let fits = |end: &usize| name_width + widths[start..*end].iter().sum::<usize>() <= room;
-        let end = (start + 1..=widths.len()).take_while(fits).last().unwrap_or(start + 1);
-        tables.push(start..end);
-        start = end;
-    }
-    tables
-}
-
 pub fn draw(results: &[SolutionResult], unfold: bool) -> Vec<String> {
     let rows = rows(results);
     let headings = headings(results);
     let name_width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(40);
-    let widths: Vec<_> = headings.iter().map(|heading| heading.width().max(10) + 2).collect();
+    let widths = headings.iter().map(|heading| heading.width().max(10));
+    let table =
+        Table { widths: [name_width].into_iter().chain(widths).collect(), aligned_right: 0..0 };
+    let head =
+        Vec::from_iter([String::new()].iter().chain(&headings).map(|text| Paint::BOLD.on(text)));
     let mut lines = Vec::new();
-    for Range { start, end } in
-        side_by_side(&widths, name_width).into_iter().filter(|_| !rows.is_empty())
-    {
-        let head: String =
-            (start..end).map(|at| Paint::BOLD.on(pad(&headings[at], widths[at]))).collect();
-        lines.push(format!("  {}  {head}", pad("", name_width)));
+    for part in table.parts().into_iter().filter(|_| !rows.is_empty()) {
+        lines.push(table.part_of_line(&head, &part));
         let verdicts = |row: &Row<'_>| -> Vec<_> {
-            row.1[start..end].iter().map(|cell| cell.map(|case| case.verdict)).collect()
+            part.clone().map(|column| row.1[column - 1].map(|case| case.verdict)).collect()
         };
         for run in
             rows.chunk_by(|a, b| !unfold && rows.len() > UNFOLDED && verdicts(a) == verdicts(b))
         {
             let shown = if run.len() > 2 { 1 } else { run.len() };
-            for (name, cells) in &run[..shown] {
-                let cells: String =
-                    (start..end).map(|at| cell(cells[at], &results[at], widths[at])).collect();
-                lines.push(format!("  {}  {cells}", Paint::PLAIN.on(pad(name, name_width))));
+            for (name, cases) in &run[..shown] {
+                let cells = cases.iter().zip(results).map(|(case, result)| cell(*case, result));
+                let row = Vec::from_iter([Paint::PLAIN.on(name)].into_iter().chain(cells));
+                lines.push(table.part_of_line(&row, &part));
             }
-            lines.extend((shown < run.len()).then(|| {
-                Paint::DIM.on(format!(
-                    "  … {} with the same verdicts",
-                    words::count(run.len() - 1, "more case")
-                ))
-            }));
+            if shown < run.len() {
+                let more = words::count(run.len() - 1, "more case");
+                lines.push(Paint::DIM.on(format!("  … {more} with the same verdicts")));
+            }
         }
         lines.push(String::new());
     }
     lines
 }
 
-fn cell(case: Option<&CaseResult>, result: &SolutionResult, width: usize) -> String {
+fn cell(case: Option<&CaseResult>, result: &SolutionResult) -> String {
     let verdict = case
         .map_or(if result.cases.is_empty() { result.verdict } else { Verdict::Skipped }, |case| {
             case.verdict
@@ -107,5 +89,5 @@ fn cell(case: Option<&CaseResult>, result: &SolutionResult, width: usize) -> Str
         verdict,
         case.map_or(!result.ok && result.cases.is_empty(), |case| case.unexpected),
     );
-    tone.paint().on(verdict) + &Paint::DIM.on(pad(&time, width - verdict.name().len()))
+    tone.paint().on(verdict) + &Paint::DIM.on(time)
 }

@@ -4,9 +4,10 @@ use judge_core::files::visible;
 use judge_core::model::{Verdict, words};
 
 use super::console::{Paint, pad};
+use super::table::Table;
 use super::tone::Tone;
 use crate::document::failures;
-use crate::document::results::{Report, SolutionResult};
+use crate::document::results::{GroupResult, Report, SolutionResult};
 use crate::wording::summary;
 
 /// The list at the end has at most this many failures, so that it fits a screen.
@@ -42,17 +43,13 @@ pub fn standing_line(result: &SolutionResult) -> String {
     )
 }
 
-pub fn groups(result: &SolutionResult) -> impl Iterator<Item = String> {
-    let width = result.groups.iter().map(|group| group.name.len()).max().unwrap_or(0);
-    result.groups.iter().map(move |group| {
+pub fn groups(result: &SolutionResult) -> Vec<String> {
+    let row = |group: &GroupResult| {
         let verdict = Paint::verdict(group.verdict).on(pad(group.verdict.name(), 3));
-        format!(
-            "  {} {}  {verdict} {}",
-            Paint::DIM.on("group"),
-            Paint::PLAIN.on(pad(&group.name, width)),
-            group.score_text()
-        )
-    })
+        let name = format!("{} {}", Paint::DIM.on("group"), Paint::PLAIN.on(&group.name));
+        vec![name, format!("{verdict} {}", group.score_text())]
+    };
+    Table::draw(&Vec::from_iter(result.groups.iter().map(row)))
 }
 
 pub fn failure_list(report: &Report) -> Vec<String> {

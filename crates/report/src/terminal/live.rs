@@ -11,11 +11,11 @@ use judge_core::model::{Mode, Severity, Verdict, words};
 use super::console::Verbosity;
 use super::console::{Console, Paint, label, pad};
 use super::explain::{self, Evidence, explain, row};
-use super::grid;
 use super::lines::{failure_list, groups, standing_line};
 use super::matrix::Matrix;
+use super::{grid, totals};
 use crate::document::results::{CaseResult, Finding, Report, SolutionResult};
-use crate::wording::{summary, totals};
+use crate::wording::summary;
 
 /// Rows in a run of passing cases before the rest are folded.
 const ACCEPTED_SHOWN: usize = 16;

@@ -1,10 +1,10 @@
 //! The solutions × groups table of a scored problem.
 
 use judge_core::model::{Verdict, words};
-use unicode_width::UnicodeWidthStr;
 
-use super::console::{Paint, pad};
+use super::console::Paint;
 use super::grid;
+use super::table::Table;
 use super::tone::Tone;
 use crate::document::results::{GroupResult, SolutionResult};
 
@@ -64,25 +64,18 @@ impl Matrix {
     }
 
     pub fn draw(&self) -> Vec<String> {
-        let name_width = self.rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0);
-        let width_of = |at: usize| {
-            let cells = self.rows.iter().filter_map(|(_, cells)| cells.get(at));
-            cells.map(|cell| cell.text.width()).fold(self.columns[at].width(), usize::max) + 2
-        };
-        let widths: Vec<_> = (0..self.columns.len()).map(width_of).collect();
-
+        let head =
+            [String::new()].into_iter().chain(self.columns.iter().map(|text| Paint::BOLD.on(text)));
+        let mut rows = vec![head.collect()];
+        for (name, cells) in &self.rows {
+            let cells = cells.iter().map(|cell| cell.tone.paint().on(&cell.text));
+            rows.push([Paint::PLAIN.on(name)].into_iter().chain(cells).collect());
+        }
+        let table = Table::around(&rows);
         let mut lines = Vec::new();
-        for part in grid::side_by_side(&widths, name_width) {
-            let head: String =
-                part.clone().map(|at| Paint::BOLD.on(pad(&self.columns[at], widths[at]))).collect();
-            lines.extend([String::new(), format!("  {}  {head}", pad("", name_width))]);
-            for (name, cells) in &self.rows {
-                let cells = part.clone().filter_map(|at| Some((cells.get(at)?, widths[at])));
-                let cells: String = cells
-                    .map(|(cell, width)| cell.tone.paint().on(pad(&cell.text, width)))
-                    .collect();
-                lines.push(format!("  {}  {cells}", Paint::PLAIN.on(pad(name, name_width))));
-            }
+        for part in table.parts() {
+            lines.push(String::new());
+            lines.extend(rows.iter().map(|row| table.part_of_line(row, &part)));
         }
         lines.push(String::new());
         lines

@@ -7,5 +7,7 @@ pub mod lines;
 pub mod live;
 pub mod matrix;
 pub mod screen;
+pub mod table;
 pub mod tone;
+pub mod totals;
 pub mod wrap;

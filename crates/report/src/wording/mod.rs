@@ -9,7 +9,6 @@ mod run;
 mod scaling;
 pub mod scaling_table;
 pub mod summary;
-pub mod totals;
 mod withheld;
 
 pub use fault::{compile_error, fault};

@@ -1,10 +1,10 @@
 //! The table that ends a run of several problems: each one's time, and the total.
 
 use judge_core::model::{Mode, words};
-use unicode_width::UnicodeWidthStr;
 
+use super::table::Table;
 use crate::document::results::{Report, SolutionResult};
-use crate::terminal::console::{Paint, pad};
+use crate::terminal::console::Paint;
 
 /// The sum of each problem's slowest case, if the report is of one solution to each of several problems.
 pub fn total_ms(report: &Report) -> Option<f64> {
@@ -15,22 +15,22 @@ pub fn total_ms(report: &Report) -> Option<f64> {
 
 pub fn draw(report: &Report) -> Vec<String> {
     let Some(total) = total_ms(report) else { return Vec::new() };
-    let width =
-        report.results.iter().map(|result| result.problem.width()).fold("total".len(), usize::max);
-    let verdict_width =
-        report.results.iter().map(|result| result.verdict.name().len()).max().unwrap_or(0);
-    let mut lines = vec![String::new()];
-    for result in &report.results {
+    let row = |result: &SolutionResult| {
         let slowest = result.slowest();
-        lines.push(format!(
-            "{}  {}  {:>8}  {}",
-            Paint::PLAIN.on(pad(&result.problem, width)),
-            Paint::verdict(result.verdict).on(pad(result.verdict.name(), verdict_width)),
+        vec![
+            Paint::PLAIN.on(&result.problem),
+            Paint::verdict(result.verdict).on(result.verdict),
             slowest.map(|case| words::time(case.cpu_ms)).unwrap_or_default(),
             Paint::DIM.on(slowest.map_or("", |case| &case.name)),
-        ));
-    }
-    let label = pad("total", width + 2 + verdict_width);
-    lines.push(Paint::BOLD.on(format!("{label}  {:>8}", words::time(total))));
-    lines
+        ]
+    };
+    let mut rows = Vec::from_iter(report.results.iter().map(row));
+    rows.push(
+        ["total", "", &format!("{:>8}", words::time(total))]
+            .map(|text| Paint::BOLD.on(text))
+            .into(),
+    );
+    let table = Table { aligned_right: 2..3, ..Table::around(&rows) };
+    let lines = rows.iter().map(|row| table.line(row).trim_start().into());
+    [String::new()].into_iter().chain(lines).collect()
 }
