@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Once};
 
 use judge_core::cancel::Cancel;
-use judge_core::error::shown;
-use judge_core::error::{OnFile, Result};
+use judge_core::error::{OnFile, Result, shown};
 use judge_core::files::{Overwrite, Store};
 use judge_core::model::Severity;
 use judge_engine::run::{Pool, Session, SessionOptions};
@@ -18,8 +17,7 @@ use judge_toolchain::build::Profile;
 use judge_toolchain::cache::Reuse;
 use judge_toolchain::config::{Personal, Workspace};
 
-use crate::flags::args::Global;
-use crate::flags::args::Overrides;
+use crate::flags::args::{Global, Overrides};
 use crate::signals::{SecondSignal, catch_signals, interrupted};
 
 pub struct Context<'a> {

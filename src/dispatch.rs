@@ -4,14 +4,12 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::CommandFactory;
-use clap::FromArgMatches;
+use clap::{CommandFactory, FromArgMatches};
 use judge_core::error::{Error, OnFile, end_on_panic, exit};
 use judge_core::files::Overwrite;
 use judge_core::model::naming::is_source;
 use judge_core::model::{Attempt, Severity};
-use judge_report::{Console, Report};
-use judge_report::{Outlets, Stdout, Verbosity};
+use judge_report::{Console, Outlets, Report, Stdout, Verbosity};
 use judge_toolchain::config::{Languages, Personal};
 
 use crate::commands::{

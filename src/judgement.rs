@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use judge_core::cancel::Cancel;
 use judge_core::error::{Error, Result, shown};
-use judge_core::files::stem_of;
-use judge_core::files::{Access, Sighting};
-use judge_core::model::Verdict;
-use judge_core::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity, naming};
+use judge_core::files::{Access, Sighting, stem_of};
+use judge_core::model::{Attempt, Bytes, FindingKind, MIB, Mode, Severity, Verdict, naming};
 use judge_engine::run::{self, Event, Options, Session, SessionOptions, Sink};
 use judge_packages::{Catalog, Loaded, Problem, Selection};
-use judge_report::{Console, Recorder, Report, Rerun, SolutionResult, wording};
-use judge_report::{Outlets, Stdout, Terminal};
+use judge_report::{
+    Console, Outlets, Recorder, Report, Rerun, SolutionResult, Stdout, Terminal, wording,
+};
 use judge_toolchain::config::Personal;
 
 use crate::context::Context;

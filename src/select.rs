@@ -1,20 +1,15 @@
 //! Which problems, solutions and cases the command line means.
 
 use std::collections::HashSet;
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_core::error::exit;
-use judge_core::error::{Error, Result, did_you_mean, shown};
+use judge_core::error::{Error, Result, did_you_mean, exit, shown};
 use judge_core::files::{name_of, resolve, stem_of};
-use judge_core::model::Severity;
-use judge_core::model::naming::is_source;
-use judge_core::model::naming::{self, order_key};
-use judge_core::model::{Pattern, words};
+use judge_core::model::naming::{self, is_source, order_key};
+use judge_core::model::{Pattern, Severity, words};
 use judge_packages::{Case, Catalog, Loaded, Problem, Selection, Solution};
-use judge_report::Console;
-use judge_report::wording;
+use judge_report::{Console, wording};
 use judge_toolchain::build::{Kind, Source};
 use judge_toolchain::config::Workspace;
 

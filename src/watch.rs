@@ -6,17 +6,14 @@ use std::time::Duration;
 use judge_core::error::exit;
 use judge_core::files::{Access, Sighting, resolve};
 use judge_core::model::Attempt;
-use judge_report::Paint;
-use judge_report::screen;
-use judge_report::{Console, Report};
+use judge_report::{Console, Paint, Report, screen};
 use judge_toolchain::config::Workspace;
 
 use crate::changes::Changes;
 use crate::context::current_folder;
 use crate::judgement::Request;
 use crate::keys::Keys;
-use crate::signals::forget_signal;
-use crate::signals::{SecondSignal, catch_signals, interrupted};
+use crate::signals::{SecondSignal, catch_signals, forget_signal, interrupted};
 
 /// An editor's save is several events; judging starts when they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(40);

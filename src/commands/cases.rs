@@ -4,20 +4,17 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 
-use judge_author::cases::Page;
-use judge_author::cases::{self, NewAnswers, NewCase};
+use judge_author::cases::{self, NewAnswers, NewCase, Page};
 use judge_core::cancel::stop_if;
 use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::{Blob, FileSet, Overwrite, decode, visible};
 use judge_core::model::naming::{is_private, is_private_file};
 use judge_core::model::{Attempt, words};
-use judge_packages::Selection;
-use judge_packages::{Invocation, Problem, free_name};
+use judge_packages::{Invocation, Problem, Selection, free_name};
 use judge_report::outcomes::{self, Removed, Written};
 use judge_report::wording::is_log_public;
 use judge_report::{Outcome, Paint, with_row};
-use judge_toolchain::config::Personal;
-use judge_toolchain::config::Settings;
+use judge_toolchain::config::{Personal, Settings};
 
 use crate::context::Context;
 use crate::flags::args::{Accept, Add, Cases, Generate, Global, Problems, Solutions};

@@ -1,8 +1,7 @@
 //! `init`, `new`, `import`, `listen` and `clean`.
 
 use std::collections::HashMap;
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_author::Scaffold;
@@ -12,18 +11,13 @@ use judge_core::files::{FileSet, Store, entries, name_of, resolve, stem_of};
 use judge_core::model::naming::is_source;
 use judge_core::model::words::{self, shell_word};
 use judge_core::model::{Attempt, Severity};
-use judge_packages::Named;
-use judge_packages::{Catalog, add_setting, check_name};
-use judge_report::Outcome;
+use judge_packages::{Catalog, Named, add_setting, check_name};
 use judge_report::outcomes::{self, Listened, Removed, Written};
-use judge_report::{Console, Paint};
-use judge_toolchain::config::Language;
-use judge_toolchain::config::Settings;
+use judge_report::{Console, Outcome, Paint};
+use judge_toolchain::config::{Language, Settings};
 
 use crate::context::{Context, current_folder};
-use crate::flags::args::Problems;
-use crate::flags::args::Solutions;
-use crate::flags::args::{Global, Import, Init, Listen, New};
+use crate::flags::args::{Global, Import, Init, Listen, New, Problems, Solutions};
 use crate::select;
 use crate::signals::{SecondSignal, catch_signals, interrupted};
 

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::CommandFactory;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use judge_report::Report;
 
 use super::args::{
-    Accept, Add, Bundle, Cases, Check, Exec, FormatArgs, Generate, Global, Import, Init, List,
-    Listen, Merge, New, Run,
+    Accept, Add, Bundle, Cases, Check, Exec, Export, FormatArgs, Generate, Global, Grade, Import,
+    Init, List, Listen, Merge, New, Run,
 };
-use super::args::{Export, Grade};
-use super::search::Searching;
-use super::search::{Harden, Stress};
+use super::search::{Harden, Searching, Stress};
 use super::sites::{Fetch, Submit};
 
 const OVERVIEW: &str = "\

@@ -10,8 +10,7 @@ use judge_core::files::{
 };
 use judge_core::model::words;
 use judge_toolchain::build::which;
-use judge_toolchain::config::Settings;
-use judge_toolchain::config::{Language, Workspace};
+use judge_toolchain::config::{Language, Settings, Workspace};
 
 macro_rules! templates {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("templates/", $name)))),*] };

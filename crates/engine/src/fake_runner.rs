@@ -6,11 +6,10 @@ use std::time::Duration;
 use judge_core::cancel::Cancel;
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, Exit, Measurement, Side, Stop, Transcript};
-use judge_sandbox::Activity;
 use judge_sandbox::{
-    Dialogue, Finished, FinishedDialogue, FinishedTeam, Link, Moment, Player, Runner,
+    Activity, Dialogue, Finished, FinishedDialogue, FinishedTeam, Job, Link, Moment, Player, Reads,
+    Runner,
 };
-use judge_sandbox::{Job, Reads};
 
 /// A dialogue's clock moves by this much at each wait.
 pub const TICK: Duration = Duration::from_millis(5);

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use crate::{Aim, Format, Guess, Latitude, Recipe};
-use crate::{shrink, vary};
+use crate::{Aim, Format, Guess, Latitude, Recipe, shrink, vary};
 
 const EVERYTHING: &str = "\
 t: 1..10000

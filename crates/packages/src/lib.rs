@@ -15,8 +15,7 @@ pub use problem::case::{Availability, Case, CaseExtras, Generator, Validation, W
 pub use problem::invocation::{Invocation, Tool};
 pub use problem::limit_rules::{Derivation, TimeLimit};
 pub use problem::puzzle_files::PuzzleFiles;
-pub use problem::rules::Task;
-pub use problem::rules::{InputRules, OutputCheck, Rules, Wiring};
+pub use problem::rules::{InputRules, OutputCheck, Rules, Task, Wiring};
 pub use problem::selection::Selection;
 pub use problem::solution::Solution;
 pub use problem::specification::{PackageKind, Problem, SelfTest};

@@ -6,8 +6,7 @@ use std::time::Duration;
 use judge_core::files::Blob;
 use judge_core::model::Attempt;
 use judge_engine::evaluate::BuiltGenerator;
-use judge_input::vary;
-use judge_input::{Aim, Document, Format, Guess, Latitude, Recipe, vary_text};
+use judge_input::{Aim, Document, Format, Guess, Latitude, Recipe, vary, vary_text};
 use judge_packages::{Generator, Invocation};
 use judge_sandbox::Worker;
 

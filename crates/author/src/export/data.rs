@@ -1,13 +1,11 @@
 //! `data/`: the cases, in a folder for each group, with the arguments that go with them.
 
-use std::collections::BTreeSet;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_core::error::Result;
 use judge_core::files::{Decoded, name_of, source_text};
-use judge_core::model::{Attempt, Claim, naming};
-use judge_core::model::{Group, Member};
+use judge_core::model::{Attempt, Claim, Group, Member, naming};
 use judge_engine::run::PreparedCase;
 use judge_packages::CaseExtras;
 use serde_json::{Value, json};

@@ -1,16 +1,13 @@
 //! A package while its parts are being added.
 
-use std::collections::BTreeMap;
-use std::collections::HashSet;
-use std::path::Path;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use judge_core::error::{Error, Result, shown};
 use judge_core::files::{FileSet, entries, is_clutter, is_executable, name_of};
 use judge_core::model::naming::is_private_file;
 use judge_engine::run::{Prepared, Session};
-use judge_packages::PackageKind;
-use judge_packages::{Problem, Rules};
+use judge_packages::{PackageKind, Problem, Rules};
 use serde_json::Value;
 
 use super::rehearsal::Rehearsal;

@@ -1,7 +1,6 @@
 //! The validators, the checker and the interactor. One that speaks another protocol is run by `wrapper.py`.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use judge_core::compare::{Comparison, Spacing};

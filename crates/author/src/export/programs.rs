@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use judge_core::files::{entries, extension_of, relative, stem_of};
-use judge_core::files::{resolve, source_text};
+use judge_core::files::{entries, extension_of, relative, resolve, source_text, stem_of};
 use judge_core::model::{Attempt, words};
-use judge_toolchain::build::outline::defines_main;
-use judge_toolchain::build::outline::{imported_names, with_tokens};
+use judge_toolchain::build::outline::{defines_main, imported_names, with_tokens};
 use judge_toolchain::build::{Classes, Code, Source, project};
 
 use super::draft::Draft;

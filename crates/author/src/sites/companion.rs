@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use judge_core::error::Result;
-use judge_core::error::shown;
-use judge_core::files::extension_of;
-use judge_core::files::{Blob, FileSet, Overwrite, entries, is_clutter, stem_of, visible};
+use judge_core::error::{Result, shown};
+use judge_core::files::{
+    Blob, FileSet, Overwrite, entries, extension_of, is_clutter, stem_of, visible,
+};
 use judge_toolchain::config::{Language, NamedFiles, Settings, read_toml};
 use serde::Deserialize;
 

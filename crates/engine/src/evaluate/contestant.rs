@@ -7,8 +7,7 @@ use std::time::Duration;
 use judge_core::error::{OnFile, Result};
 use judge_core::files::{Blob, Decoded, copy_tree};
 use judge_core::model::Limits;
-use judge_packages::Case;
-use judge_packages::{CaseExtras, Rules};
+use judge_packages::{Case, CaseExtras, Rules};
 use judge_sandbox::{Job, Worker};
 use judge_toolchain::build::Program;
 

@@ -8,8 +8,7 @@ use judge_core::model::{
     Attempt, Exit, Fault, Limits, Measurement, Mismatch, Note, Stop, Verdict, breach_of,
 };
 use judge_packages::OutputCheck;
-use judge_sandbox::Pace;
-use judge_sandbox::{Worker, rule_out_lost_files};
+use judge_sandbox::{Pace, Worker, rule_out_lost_files};
 
 use super::contestant::{Contestant, Trial};
 use super::decide::decide;

@@ -1,8 +1,7 @@
 //! The workers of one command.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use judge_core::cancel::Cancel;
 use judge_core::error::Result;

@@ -8,25 +8,15 @@ use std::sync::{Arc, OnceLock};
 
 use judge_core::error::Result;
 use judge_core::files::{Scratch, Store};
-use judge_core::model::Attempt;
-use judge_core::model::Fault;
-use judge_packages::Invocation;
-use judge_packages::Problem;
-use judge_packages::Rules;
-use judge_packages::Solution;
-use judge_packages::TimeLimit;
+use judge_core::model::{Attempt, Fault};
+use judge_packages::{Invocation, Problem, Rules, Solution, TimeLimit};
 use judge_sandbox::Worker;
-use judge_toolchain::build::Program;
-use judge_toolchain::build::Source;
-use judge_toolchain::build::{Builder, Profile, Secrets};
+use judge_toolchain::build::{Builder, Profile, Program, Secrets, Source};
 use judge_toolchain::cache::{Cache, Reuse};
 use judge_toolchain::config::Workspace;
 
 use super::pool::Pool;
-use crate::evaluate::Contestant;
-use crate::evaluate::Jury;
-use crate::evaluate::Reference;
-use crate::evaluate::Validators;
+use crate::evaluate::{Contestant, Jury, Reference, Validators};
 
 pub struct Session<'a> {
     pub workspace: &'a Workspace,

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::arrangement::Arrangement;
-use crate::language::format::Field;
-use crate::language::format::{Bounds, Expr, FieldId, Format, Kind, LoopId, Shape, Step};
+use crate::language::format::{Bounds, Expr, Field, FieldId, Format, Kind, LoopId, Shape, Step};
 use crate::language::interval::Operator;
 use crate::language::scope::Scope;
 use crate::read::reach::Seen;

@@ -5,8 +5,7 @@ use super::latitude::Latitude;
 use super::layout::Slot;
 use super::relations::Order;
 use crate::language::interval::Interval;
-use crate::language::tree::Span;
-use crate::language::tree::Term;
+use crate::language::tree::{Span, Term};
 
 /// An integer field.
 pub struct Known<'a> {

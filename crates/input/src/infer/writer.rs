@@ -6,8 +6,7 @@ use super::latitude::Latitude;
 use super::layout::{Length, Part, Slot};
 use super::relations::{Order, distinct_pairs, graph_rules, parity, shapes_of, single_letters};
 use super::values::{Piece, alphabet, are_bits, describe, letter_counts, numbers, word};
-use crate::language::interval::Interval;
-use crate::language::interval::Operator;
+use crate::language::interval::{Interval, Operator};
 use crate::language::tree::{Declaration, Item, Line, LineKind, Sign, Span, Term, Tree, Values};
 
 pub fn write(layout: &[Part], evidence: &Evidence<'_>, latitude: Latitude) -> Tree {

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::names::mistake;
 use super::syntax::{Mistake, Parsed, parse_line};
-use super::tree::Declaration;
-use super::tree::{Item, Line, LineKind, Tree};
+use super::tree::{Declaration, Item, Line, LineKind, Tree};
 
 const LONGEST_LINE: usize = 2000;
 /// For blocks, and for brackets.

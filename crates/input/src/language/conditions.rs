@@ -1,7 +1,6 @@
 //! Works out what a format implies, so that a generator can see a dead end before it walks into one.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::format::{
     Comparison, Condition, Demand, Expr, FieldId, Format, GraphRule, Kind, Place, Requirement,

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use judge_core::error::did_you_mean;
 
-use super::format::DECIMAL_UNIT;
-use super::format::{Bounds, Demand, Expr, FieldId, Format, GraphRule, Kind, Place, Shape, Sum};
-use super::interval::Operator;
-use super::interval::Relation;
+use super::format::{
+    Bounds, DECIMAL_UNIT, Demand, Expr, FieldId, Format, GraphRule, Kind, Place, Shape, Sum,
+};
+use super::interval::{Operator, Relation};
 use super::syntax::Mistake;
-use super::tree::EACH;
-use super::tree::Sign;
-use super::tree::{Name, Span, Term};
+use super::tree::{EACH, Name, Sign, Span, Term};
 use crate::language::format::Comparison;
 
 const SHAPES: [&str; 11] = [

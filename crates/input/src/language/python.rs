@@ -1,8 +1,7 @@
 //! Writes a format as a validator in Python, for judges that know no formats.
 
-use super::format::Sum;
 use super::format::{
-    Bounds, Comparison, Demand, Expr, FieldId, Format, GraphRule, Kind, Shape, Step,
+    Bounds, Comparison, Demand, Expr, FieldId, Format, GraphRule, Kind, Shape, Step, Sum,
 };
 use super::interval::{Operator, Relation};
 use crate::language::format::LoopId;

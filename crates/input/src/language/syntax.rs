@@ -13,8 +13,7 @@ use winnow::{LocatingSlice, ModalResult, Parser};
 
 use super::format::DECIMAL_PLACES;
 use super::interval::Operator;
-use super::tree::Alphabet;
-use super::tree::{Claim, Declaration, Item, LineKind, Name, Sign, Span, Term, Values};
+use super::tree::{Alphabet, Claim, Declaration, Item, LineKind, Name, Sign, Span, Term, Values};
 
 type Input<'a> = LocatingSlice<&'a str>;
 type Failure = ErrMode<ContextError>;

@@ -3,16 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_core::error::Error;
-use judge_core::error::{Result, shown};
+use judge_core::error::{Error, Result, shown};
 use judge_core::files::{Digest, is_writable, state_folder};
 use judge_core::model::naming::UNCONFIRMED;
 use judge_core::model::words::shell_word;
 use judge_core::model::{Claim, Finding, FindingKind, Group};
 use judge_toolchain::build::outline::defines_main;
 use judge_toolchain::build::{Overlay, Source};
-use judge_toolchain::config::Settings;
-use judge_toolchain::config::Workspace;
+use judge_toolchain::config::{Settings, Workspace};
 use serde::Serialize;
 
 use super::case::{Case, CaseExtras};

@@ -6,8 +6,7 @@ use judge_core::error::Result;
 use judge_core::files::{name_of, read_text, source_text};
 use judge_statement::Statement;
 use judge_toolchain::build::outline;
-use judge_toolchain::config::NonNegative;
-use judge_toolchain::config::Settings;
+use judge_toolchain::config::{NonNegative, Settings};
 
 use super::specification::Problem;
 use crate::Selection;

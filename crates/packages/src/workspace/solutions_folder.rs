@@ -7,9 +7,8 @@ use judge_core::error::{Result, closest};
 use judge_core::files::{Store, entries, extension_of, is_clutter, name_of, source_text, stem_of};
 use judge_core::model::naming::is_source;
 use judge_core::model::{Expectation, Stray, Unusable};
-use judge_toolchain::build::cargo_targets;
 use judge_toolchain::build::outline::{self, defines_main};
-use judge_toolchain::build::{Kind, Source};
+use judge_toolchain::build::{Kind, Source, cargo_targets};
 use judge_toolchain::config::{Languages, Workspace};
 
 use crate::problem::solution::Solution;

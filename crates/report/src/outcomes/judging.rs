@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use judge_core::error::OnFile;
-use judge_core::error::{Error, Result};
+use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::Decoded;
 use serde::Deserialize;
 

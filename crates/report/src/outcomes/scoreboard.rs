@@ -2,20 +2,17 @@
 
 use std::collections::HashMap;
 
-use judge_core::error::exit;
-use judge_core::error::{Error, Result};
+use judge_core::error::{Error, Result, exit};
 use judge_core::files::visible::{block, line};
 use judge_core::model::{Verdict, words};
 use judge_packages::HandedIn;
 use maud::html;
 use serde::Serialize;
 
-use crate::document::results::Finding;
-use crate::document::results::{Report, SolutionResult};
+use crate::document::results::{Finding, Report, SolutionResult};
 use crate::files::html::{document, table_of};
 use crate::publish::Outcome;
-use crate::terminal::console::Paint;
-use crate::terminal::console::Verbosity;
+use crate::terminal::console::{Paint, Verbosity};
 use crate::terminal::explain;
 use crate::terminal::matrix::{Cell, Matrix};
 use crate::terminal::tone::Tone;

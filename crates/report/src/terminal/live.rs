@@ -8,8 +8,7 @@ use std::collections::HashSet;
 use judge_core::model::naming::is_private;
 use judge_core::model::{Mode, Severity, Verdict, words};
 
-use super::console::Verbosity;
-use super::console::{Console, Paint, label, pad};
+use super::console::{Console, Paint, Verbosity, label, pad};
 use super::explain::{self, Evidence, explain, row};
 use super::lines::{failure_list, groups, standing_line};
 use super::matrix::Matrix;

@@ -1,7 +1,6 @@
 //! What `--watch` leaves on the screen while it waits.
 
-use super::console::Verbosity;
-use super::console::{Console, Paint};
+use super::console::{Console, Paint, Verbosity};
 use super::live::Terminal;
 use crate::document::results::Report;
 use crate::wording::summary;

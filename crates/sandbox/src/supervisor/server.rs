@@ -22,8 +22,7 @@ use super::program_host::Host;
 use super::spawn::{Launch, SetupFailure, Step, lower_limit, raise_soft_limit};
 use crate::isolation::Backend;
 use crate::os;
-use crate::protocol::Hosting;
-use crate::protocol::{Job, Reply, Request, Setup, receive, send};
+use crate::protocol::{Hosting, Job, Reply, Request, Setup, receive, send};
 
 pub const MARKER: &str = "--be-supervisor";
 

@@ -8,8 +8,7 @@ use judge_core::files::{Blob, hash_blob};
 use judge_core::model::naming::is_private;
 use judge_core::model::{Attempt, Verdict};
 use judge_engine::evaluate::Tryout;
-use judge_input::{Arrangement, Extreme};
-use judge_input::{Bound, Latitude};
+use judge_input::{Arrangement, Bound, Extreme, Latitude};
 use judge_packages::Case;
 use judge_sandbox::Worker;
 

@@ -1,8 +1,7 @@
 //! Tries a problem's checker on outputs, and its interactor on replies, that are plainly wrong.
 
 use judge_core::files::Blob;
-use judge_core::model::Reason;
-use judge_core::model::{Attempt, Fault, Verdict};
+use judge_core::model::{Attempt, Fault, Reason, Verdict};
 use judge_engine::evaluate::{Contestant, Damage, Trial};
 use judge_engine::run::Session;
 use judge_sandbox::Worker;

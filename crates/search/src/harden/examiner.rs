@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use judge_core::files::Blob;
 use judge_core::model::{Attempt, CaseOutcome, Verdict};
-use judge_engine::evaluate::{Contestant, Trial};
-use judge_engine::evaluate::{Reference, Tryout};
+use judge_engine::evaluate::{Contestant, Reference, Trial, Tryout};
 use judge_packages::Solution;
 use judge_sandbox::Worker;
 use parking_lot::Mutex;

@@ -10,8 +10,7 @@ use judge_input::{Bound, Format};
 use judge_packages::Solution;
 use judge_sandbox::Worker;
 
-use super::examiner::Named;
-use super::examiner::{Candidate, Examiner};
+use super::examiner::{Candidate, Examiner, Named};
 use super::suspects::{Fate, Suspect, WrongSolution};
 use crate::Search;
 use crate::schedule::Schedule;

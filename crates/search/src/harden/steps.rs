@@ -7,14 +7,12 @@ use judge_core::error::Error;
 use judge_core::files::{Blob, hash_blob};
 use judge_core::model::{Attempt, Verdict};
 use judge_engine::run::prepare;
-use judge_sandbox::Pace;
-use judge_sandbox::Worker;
+use judge_sandbox::{Pace, Worker};
 
 use super::budget::{Budget, Stage};
 use super::checker::CheckerFlaw;
 use super::cover;
-use super::examiner::Examined;
-use super::examiner::{Candidate, Dispute};
+use super::examiner::{Candidate, Dispute, Examined};
 use super::findings::Findings;
 use super::gap::{AnswerKind, Gap};
 use super::hardening::{Hardening, SMALL_BYTES};

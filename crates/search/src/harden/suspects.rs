@@ -6,8 +6,7 @@ use std::time::Duration;
 use judge_core::model::{Attempt, Verdict, Verdicts};
 use judge_engine::evaluate::{Contestant, Trial};
 use judge_engine::run::{Prepared, Session};
-use judge_sandbox::Pace;
-use judge_sandbox::Worker;
+use judge_sandbox::{Pace, Worker};
 use judge_toolchain::build::Source;
 
 use super::budget::{Budget, Stage};

@@ -10,8 +10,7 @@ use judge_core::cancel::Cancel;
 use judge_core::files::{Blob, Hash, hash_blob};
 use judge_core::model::{Abort, Attempt, Fault, Verdict};
 use judge_input::Latitude;
-use judge_sandbox::Pace;
-use judge_sandbox::Worker;
+use judge_sandbox::{Pace, Worker};
 use parking_lot::Mutex;
 
 use super::tester::{Counterexample, Disagreement, Tester, Tried};

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use judge_input::tree::Term;
 
-use super::group::Values;
-use super::group::fields;
+use super::group::{Values, fields};
 use super::{Field, Noun, Plan};
 use crate::layout::group::MOST_UNNAMED;
 use crate::lists::is_listed;

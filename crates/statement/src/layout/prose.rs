@@ -8,8 +8,7 @@ use judge_input::tree::Term;
 use super::items::Scanner;
 use super::{Extent, Field, Noun, Plan, Step};
 use crate::lists::is_listed;
-use crate::phrases::has_phrase;
-use crate::phrases::{Found, find};
+use crate::phrases::{Found, find, has_phrase};
 use crate::text::terms::{base, is_index};
 use crate::text::{Token, tokens_of};
 

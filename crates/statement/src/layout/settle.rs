@@ -7,8 +7,7 @@ use judge_input::tree::{Item, Line, LineKind, Span, Term, Tree, Values};
 use judge_input::{Format, Operator};
 
 use super::{Extent, FieldId, Noun, Plan, Step};
-use crate::text::terms::is_ambiguous;
-use crate::text::terms::readings;
+use crate::text::terms::{is_ambiguous, readings};
 
 const MOST_DEPARTURES: usize = 2;
 const MOST_LAYOUTS: usize = 300;

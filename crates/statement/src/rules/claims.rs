@@ -5,11 +5,9 @@ use judge_input::tree::{Sign, Term};
 
 use super::{Draft, Kind, Rule};
 use crate::facts::{Fact, Weight};
-use crate::layout::FieldId;
-use crate::layout::Step;
+use crate::layout::{FieldId, Step};
 use crate::phrases::IT;
-use crate::text::terms::{arguments, base};
-use crate::text::terms::{is_ambiguous, readings};
+use crate::text::terms::{arguments, base, is_ambiguous, readings};
 
 /// Why a fact cannot be used.
 pub type Obstacle = &'static str;

@@ -10,9 +10,7 @@ use crate::layout::{Extent, Field, FieldId, Noun};
 use crate::markup::Markup;
 use crate::page::Section;
 use crate::text::Token;
-use crate::text::terms::leaves;
-use crate::text::terms::readings;
-use crate::text::terms::{AMBIGUOUS, arguments, base, flat, is_index, members};
+use crate::text::terms::{AMBIGUOUS, arguments, base, flat, is_index, leaves, members, readings};
 
 /// What became of the raised parts of the page's formulas.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,8 +11,7 @@ use crate::facts::{Fact, Weight};
 use crate::layout::{Extent, FieldId, Noun};
 use crate::page::Section;
 use crate::text::Token;
-use crate::text::terms::readings;
-use crate::text::terms::{arguments, base};
+use crate::text::terms::{arguments, base, readings};
 
 const BROKEN: Obstacle = "a sample breaks it, as it was read";
 

@@ -19,10 +19,8 @@ use super::compiling::{compile, staging};
 use super::context::{BuildContext, SharedJvms};
 use super::profile::Profile;
 use super::program::Program;
-use super::sources::graders;
-use super::sources::project;
-use super::sources::source::Code;
-use super::sources::source::{Kind, Source};
+use super::sources::source::{Code, Kind, Source};
+use super::sources::{graders, project};
 use crate::cache::Cache;
 use crate::config::Workspace;
 

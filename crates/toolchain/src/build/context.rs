@@ -9,8 +9,7 @@ use std::time::Duration;
 use judge_core::error::{Error, OnFile};
 use judge_core::files::{Blob, entries, remove_tree};
 use judge_core::model::{Exit, Limits, MIB, breach_of};
-use judge_sandbox::denials;
-use judge_sandbox::{Finished, Job, Observed, Policy, Worker};
+use judge_sandbox::{Finished, Job, Observed, Policy, Worker, denials};
 use parking_lot::Mutex;
 
 use super::artifact::{Artifact, WARNINGS};

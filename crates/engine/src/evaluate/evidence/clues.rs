@@ -8,8 +8,7 @@ use judge_core::error::shown;
 use judge_core::files::{Access, entries, name_of, stem_of};
 use judge_core::model::naming::{Role, role_of};
 use judge_core::model::{Attempt, Hint, Limits};
-use judge_sandbox::denials;
-use judge_sandbox::{Observed, Worker};
+use judge_sandbox::{Observed, Worker, denials};
 
 use crate::evaluate::contestant::{Contestant, Trial};
 use crate::evaluate::execution::Execution;

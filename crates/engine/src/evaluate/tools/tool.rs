@@ -5,11 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_core::error::OnFile;
-use judge_core::files::entries;
-use judge_core::files::extension_of;
-use judge_core::files::is_clutter;
-use judge_core::files::name_of;
-use judge_core::files::visible;
+use judge_core::files::{entries, extension_of, is_clutter, name_of, visible};
 use judge_core::model::{
     Attempt, Award, Breach, Exit, Fault, Limits, PointsAre, ToolFailure, ToolName, ToolRole,
     breach_of,

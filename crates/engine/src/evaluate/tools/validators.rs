@@ -3,16 +3,12 @@
 use std::sync::Arc;
 
 use judge_core::error::OnFile;
-use judge_core::files::entries;
-use judge_core::files::name_of;
-use judge_core::files::{Blob, Digest, copy_tree, stem_of, visible};
+use judge_core::files::{Blob, Digest, copy_tree, entries, name_of, stem_of, visible};
 use judge_core::model::{Attempt, Exit, Rejection, ToolFailure, ToolName, ToolRole};
 use judge_input::Format;
-use judge_packages::Tool;
-use judge_packages::{CaseExtras, Rules, Validation};
+use judge_packages::{CaseExtras, Rules, Tool, Validation};
 use judge_sandbox::{Finished, Worker};
-use judge_toolchain::build::Builder;
-use judge_toolchain::build::Kind;
+use judge_toolchain::build::{Builder, Kind};
 use judge_toolchain::config::Protocol;
 
 use super::jury::{build_all, identity};

@@ -15,8 +15,9 @@ use parking_lot::{Mutex, RwLock};
 
 use super::kept_output;
 use super::result_cache::ResultCache;
-use crate::evaluate::explain;
-use crate::evaluate::{Clues, Contestant, Death, Execution, Trial, decide, failing_subtest};
+use crate::evaluate::{
+    Clues, Contestant, Death, Execution, Trial, decide, explain, failing_subtest,
+};
 use crate::run::schedule::entry::Entry;
 use crate::run::schedule::progress::Readiness;
 use crate::run::schedule::times::Times;

@@ -1,9 +1,8 @@
 //! A solution's verdict and score, and whether they are what was expected.
 
-use judge_core::model::Reason;
 use judge_core::model::{
     Aggregate, CaseOutcome, Grader, Group, Judged, JudgedCase, Mode, Objection, Obstacle,
-    PointsAre, Score, Scoring, Verdict,
+    PointsAre, Reason, Score, Scoring, Verdict,
 };
 
 use crate::run::schedule::entry::Entry;

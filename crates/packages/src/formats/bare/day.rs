@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_core::error::OnFile;
-use judge_core::error::Result;
-use judge_core::files::Part;
-use judge_core::files::Store;
-use judge_core::files::write_atomically;
+use judge_core::error::{OnFile, Result};
 use judge_core::files::{
-    entries, extension_of, is_clutter, is_executable, name_of, project_folders, stem_of,
+    Part, Store, entries, extension_of, is_clutter, is_executable, name_of, project_folders,
+    stem_of, write_atomically,
 };
 use judge_core::model::naming::is_source;
 use judge_toolchain::build::outline;

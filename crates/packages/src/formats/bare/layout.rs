@@ -7,8 +7,7 @@ use judge_core::files::{entries, extension_of, is_clutter, name_of, stem_of};
 use judge_core::model::naming::{Role, classify, folder_role, is_source};
 use judge_toolchain::config::Languages;
 
-use super::names::Names;
-use super::names::REFERENCES;
+use super::names::{Names, REFERENCES};
 use crate::cases::pairing::{Found, find_cases, find_cases_among};
 use crate::problem::case::Case;
 use crate::problem::invocation::Invocation;

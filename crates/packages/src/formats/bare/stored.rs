@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use judge_core::compare::Spacing;
-use judge_core::compare::Tolerance;
+use judge_core::compare::{Spacing, Tolerance};
 use judge_core::error::{Error, OnFile, Result};
 use judge_core::files::{Decoded, Digest, Part, Store, entries, name_of, write_atomically};
 use judge_core::model::{MIB, Seconds};

@@ -20,8 +20,7 @@ use super::broker::Broker;
 use super::filter::ARCHITECTURE;
 use super::redirects::{Redirects, Wish};
 use super::request::{Answer, Request, answer_on_the_callers_cpu};
-use crate::protocol::Job;
-use crate::protocol::Reads;
+use crate::protocol::{Job, Reads};
 
 /// A run that names more paths than this is not followed to its end.
 const MAX_PATHS: usize = 100_000;
