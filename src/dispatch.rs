@@ -76,11 +76,8 @@ fn refuse(error: &clap::Error) -> u8 {
     let mut report = Report::default();
     report.fail(&Error::usage(error.to_string()).into());
     let matches = Cli::definition().ignore_errors(true).try_get_matches().unwrap_or_default();
-    publish_failure(
-        report,
-        matches.subcommand_name().unwrap_or("run").into(),
-        std::env::args_os().any(|word| word == "--json"),
-    )
+    let wants_json = std::env::args_os().any(|word| word == "--json");
+    publish_failure(report, matches.subcommand_name().unwrap_or("run").into(), wants_json)
 }
 
 fn publish_failure(mut report: Report, command: String, wants_json: bool) -> u8 {
@@ -168,11 +165,8 @@ fn man_page(page: &mut Vec<u8>) -> std::io::Result<()> {
     man.render_name_section(page)?;
     man.render_synopsis_section(page)?;
     man.render_options_section(page)?;
-    verbatim(
-        "OVERVIEW",
-        command.get_after_help().map(ToString::to_string).unwrap_or_default(),
-        page,
-    )?;
+    let overview = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    verbatim("OVERVIEW", overview, page)?;
     for sub in command.get_subcommands() {
         let help = sub
             .clone()

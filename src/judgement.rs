@@ -136,12 +136,8 @@ impl<'a> Request<'a> {
         let mut ended = run::judge(&session, &selections, &self.options, recorder);
         if ended.is_ok() && !unconfirmed.is_empty() {
             let mut apart = Recorder::new(Mode::Run, None, self.rerun());
-            ended = run::judge(
-                &session,
-                &unconfirmed,
-                &Options { fail_fast: false, ..self.options.clone() },
-                &mut apart,
-            );
+            let options = Options { fail_fast: false, ..self.options.clone() };
+            ended = run::judge(&session, &unconfirmed, &options, &mut apart);
             let is_judged =
                 |result: &SolutionResult| !result.cases.is_empty() || selections.is_empty();
             recorder.report.unconfirmed =
@@ -249,12 +245,10 @@ pub fn require_cases(problem: &Problem) -> Result<()> {
         let name = naming::first_case_of(
             &problem.named.as_ref().map_or(String::new(), |named| stem_of(&named.path)),
         );
-        (
-            format!("there are no cases for {file}"),
-            format!(
-                "paste one with `judge add {file}`, or save {name}.in and {name}.out beside it"
-            ),
-        )
+        let remedy = format!(
+            "paste one with `judge add {file}`, or save {name}.in and {name}.out beside it"
+        );
+        (format!("there are no cases for {file}"), remedy)
     } else {
         (
             format!("there are no cases in {}", shown(&problem.origin.dir)),

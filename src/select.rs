@@ -289,11 +289,7 @@ pub fn one_solution(
     typed: Option<&String>,
     asked: &Solutions,
 ) -> Result<(Arc<Problem>, Solution)> {
-    let problem = one_problem(
-        catalog,
-        &Problems { names: typed.into_iter().cloned().collect(), dir: None },
-        asked,
-    )?;
+    let problem = one_problem(catalog, &Problems::named(typed), asked)?;
     match solutions(catalog, &problem, asked, Variants::OnlyIfNoMain)?.as_slice() {
         [] => Err(no_solution(catalog, &problem)),
         [only] => Ok((problem, only.clone())),

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, Once};
 use judge_core::error::exit;
 use judge_report::Console;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::flag;
 
 static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -35,15 +36,11 @@ pub fn catch_signals(second: SecondSignal) {
         for signal in [SIGINT, SIGTERM, SIGHUP] {
             if second == SecondSignal::EndsAtOnce {
                 let code = exit::INTERRUPTED.into();
-                let _ = signal_hook::flag::register_conditional_shutdown(
-                    signal,
-                    code,
-                    SIGNALLED.clone(),
-                );
+                let _ = flag::register_conditional_shutdown(signal, code, SIGNALLED.clone());
             }
-            let _ = signal_hook::flag::register(signal, SIGNALLED.clone());
+            let _ = flag::register(signal, SIGNALLED.clone());
         }
         // A file size limit must be an error to report, and not the end of judge.
-        let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+        let _ = flag::register(SIGXFSZ, Arc::default());
     });
 }

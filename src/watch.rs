@@ -127,11 +127,6 @@ fn run_command(name: &str, request: &Request<'_>) -> Attempt<()> {
 fn failed_cases(report: &Report) -> Option<Vec<String>> {
     let mut cases = report.results.iter().flat_map(|result| &result.cases).peekable();
     cases.peek()?;
-    Some(
-        cases
-            .filter(|case| case.verdict.is_failure())
-            .map(|case| case.name.clone())
-            .take(REMEMBERED)
-            .collect(),
-    )
+    let failed = cases.filter(|case| case.verdict.is_failure());
+    Some(failed.map(|case| case.name.clone()).take(REMEMBERED).collect())
 }

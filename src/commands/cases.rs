@@ -22,6 +22,7 @@ use crate::prompt::agrees;
 use crate::select::{self, Variants};
 use crate::signals::interrupted;
 
+const INPUT_PROMPT: &str = "Paste the input, then press Ctrl-D on an empty line:";
 const ANSWER_PROMPT: &str = "Paste the answer, or nothing if it is not known, then press Ctrl-D:";
 const OWN_PROBLEM: &str = "keep your own cases in a problem made by `judge new`";
 
@@ -54,12 +55,9 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<Outcome<'static, Writte
                 "name the case: {} for the input that must stay out of git, or anything else for an example",
                 awaited.name
             );
-            return Err(Error::usage(format!(
-                "{} is waiting for a private input, and this may be it",
-                problem.name
-            ))
-            .remedy(remedy)
-            .into());
+            let message =
+                format!("{} is waiting for a private input, and this may be it", problem.name);
+            return Err(Error::usage(message).remedy(remedy).into());
         }
         ([], _) => None,
         ([name], _) => Some(cases::case_name(&problem, name, overwrite)?),
@@ -97,17 +95,11 @@ pub fn add(context: &Context<'_>, args: &Add) -> Attempt<Outcome<'static, Writte
     }
     let rules = selection.rules;
     new.input = match args.generate {
-        Some(aim) => cases::generated_input(
-            &problem,
-            &rules,
-            aim,
-            args.seed.unwrap_or_else(|| fastrand::u64(..)),
-        )?,
-        None => take(
-            args.input.as_deref(),
-            "Paste the input, then press Ctrl-D on an empty line:",
-            &problem,
-        )?,
+        Some(aim) => {
+            let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
+            cases::generated_input(&problem, &rules, aim, seed)?
+        }
+        None => take(args.input.as_deref(), INPUT_PROMPT, &problem)?,
     };
     let is_from_stdin = args.input.is_none() && args.generate.is_none();
     if is_from_stdin && new.input.is_empty() {
@@ -164,11 +156,8 @@ fn take(file: Option<&Path>, prompt: &str, problem: &Problem) -> Result<Blob> {
 }
 
 fn quoted(label: &str, text: &Blob) -> Result<String> {
-    Ok(format!(
-        "{}\n  │ {}",
-        Paint::BOLD.on(label),
-        Paint::PLAIN.lines(visible::head(text, 20)?, "  │ ")
-    ))
+    let lines = Paint::PLAIN.lines(visible::head(text, 20)?, "  │ ");
+    Ok(format!("{}\n  │ {lines}", Paint::BOLD.on(label)))
 }
 
 /// At a terminal, takes a pasted sample for a source that has no case yet.
@@ -180,11 +169,8 @@ pub fn offer_first_case(global: &Global, asked: &Problems) -> Attempt<()> {
     }
     // What is wrong with the files is for the run to report.
     let load = || {
-        select::one_problem(
-            &Context::open(global, Personal::Applied)?.catalog()?,
-            asked,
-            &Solutions::default(),
-        )
+        let context = Context::open(global, Personal::Applied)?;
+        select::one_problem(&context.catalog()?, asked, &Solutions::default())
     };
     let Some(problem) =
         load().ok().filter(|problem| problem.origin.is_bare && problem.cases.is_empty())
@@ -214,27 +200,19 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, 
         Solutions { solutions: args.solution.iter().cloned().collect(), ..Solutions::default() };
     let solutions = select::solutions(&catalog, &problem, &asked, Variants::OnlyIfNoMain)?;
     let solution = solutions.first().ok_or_else(|| select::no_solution(&catalog, &problem))?;
-    let selection = select::cases(
-        vec![select::selection(&catalog, &problem, &args.overrides, Vec::new())?],
-        &globs,
-    )?
-    .remove(0);
+    let whole = select::selection(&catalog, &problem, &args.overrides, Vec::new())?;
+    let selection = select::cases(vec![whole], &globs)?.remove(0);
 
-    let answers = NewAnswers::make(
-        &context.session_for(&problem)?,
-        &selection,
-        solution,
-        (&globs, global.force),
-        |case, answer| {
-            let is_withheld = is_private(&case.name) && is_log_public();
-            global.say(match answer {
-                _ if is_withheld => format!("{}: {}", case.name, words::WITHHELD),
-                Ok(answer) => quoted(&case.name, answer)?,
-                Err(failure) => with_row(failure),
-            });
-            Ok(())
-        },
-    )?;
+    let (session, wanted) = (context.session_for(&problem)?, (&globs[..], global.force));
+    let answers = NewAnswers::make(&session, &selection, solution, wanted, |case, answer| {
+        let is_withheld = is_private(&case.name) && is_log_public();
+        global.say(match answer {
+            _ if is_withheld => format!("{}: {}", case.name, words::WITHHELD),
+            Ok(answer) => quoted(&case.name, answer)?,
+            Err(failure) => with_row(failure),
+        });
+        Ok(())
+    })?;
     let asks = answers.count() > 0 && !args.yes && context.is_attended();
     let is_declined =
         asks && !agrees(&format!("Record {}?", words::count(answers.count(), "answer")));
@@ -242,11 +220,8 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, 
     let written = if is_declined { Vec::new() } else { answers.record(&load()?.0)? };
     if answers.failed > 0 {
         global.list_written(&written);
-        return Err(Error::failed(format!(
-            "{} failed, and got no answer",
-            words::count(answers.failed, "case")
-        ))
-        .into());
+        let failed = words::count(answers.failed, "case");
+        return Err(Error::failed(format!("{failed} failed, and got no answer")).into());
     }
     let unanswered =
         selection.cases().filter(|case| case.is_generated() && case.extras().answer_from.is_none());
@@ -262,12 +237,13 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, 
     Ok(Written::files(&written, &closing))
 }
 
+fn named_cases(context: &Context<'_>, args: &Cases) -> Result<(Arc<Problem>, Vec<String>)> {
+    let words = args.problem.iter().chain(&args.names);
+    select::problem_and_rest(&context.catalog()?, args.dir.clone(), words)
+}
+
 pub fn confirm(context: &Context<'_>, args: &Cases) -> Attempt<Outcome<'static, Written>> {
-    let (problem, names) = select::problem_and_rest(
-        &context.catalog()?,
-        args.dir.clone(),
-        args.problem.iter().chain(&args.names),
-    )?;
+    let (problem, names) = named_cases(context, args)?;
     let (count, written) = cases::confirm(&context.session_for(&problem)?, &problem, &names)?;
     Ok(Written::files(&written, &format!("confirmed {}", words::count(count, "case"))))
 }
@@ -276,22 +252,13 @@ pub fn remove(
     context: &Context<'_>,
     args: &Cases,
 ) -> Attempt<Outcome<'static, Removed<Vec<String>>>> {
-    let (problem, names) = select::problem_and_rest(
-        &context.catalog()?,
-        args.dir.clone(),
-        args.problem.iter().chain(&args.names),
-    )?;
+    let (problem, names) = named_cases(context, args)?;
     Ok(outcomes::removed(&cases::remove(&problem, &names)?))
 }
 
 pub fn generate(context: &Context<'_>, args: &Generate) -> Attempt<Outcome<'static, Written>> {
     let loaded = select::problems(&context.catalog()?, &args.problems, &Solutions::default())?;
     let session = context.session(&loaded.problems, Default::default())?;
-    cases::generate(
-        &session,
-        &loaded.problems,
-        args.output.as_deref(),
-        context.global.overwrite(),
-        select::report_failures(&loaded),
-    )
+    let (overwrite, exit_code) = (context.global.overwrite(), select::report_failures(&loaded));
+    cases::generate(&session, &loaded.problems, args.output.as_deref(), overwrite, exit_code)
 }

@@ -174,13 +174,8 @@ fn job_on_case(
     remove_tree(&folder).and_then(|()| std::fs::create_dir(&folder)).writing(&folder)?;
     let job = contestant.job_in(&folder, &trial, &trial.input.blob, contestant.limits)?;
     if contestant.rules.interactor().is_some() {
-        Console::warn(
-            Severity::Note,
-            format!(
-                "you are the jury, and its secret is:\n{}",
-                visible::head(&trial.input.blob, 20)?
-            ),
-        );
+        let secret = visible::head(&trial.input.blob, 20)?;
+        Console::warn(Severity::Note, format!("you are the jury, and its secret is:\n{secret}"));
         return Ok((job, None));
     }
     if let Some(name) = contestant.rules.named_files().and_then(|io| io.output.as_ref()) {

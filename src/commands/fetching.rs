@@ -60,7 +60,7 @@ impl Target for NamedTarget<'_> {
         {
             return select::one_problem(
                 &catalog,
-                &Problems { names: vec![self.name.clone()], dir: None },
+                &Problems::named(Some(&self.name)),
                 &Solutions::default(),
             )
             .map(Some);

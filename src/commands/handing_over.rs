@@ -35,15 +35,10 @@ pub fn bundle(context: &Context<'_>, args: &Bundle) -> Attempt<Outcome<'static, 
         return Ok(Written::source(bundle.text));
     };
     let written = bundle.write(&path, Overwrite::output(global.force))?;
-    Ok(Written::files(
-        &written,
-        &format!(
-            "{} is {}, builds on its own, and does as the source does on {}",
-            shown(&path),
-            words::size(bundle.text.len() as u64),
-            words::count(bundle.cases, "case")
-        ),
-    ))
+    let what = format!("{} is {}", shown(&path), words::size(bundle.text.len() as u64));
+    let cases = words::count(bundle.cases, "case");
+    let closing = format!("{what}, builds on its own, and does as the source does on {cases}");
+    Ok(Written::files(&written, &closing))
 }
 
 pub fn export(context: &Context<'_>, args: &Export) -> Attempt<Outcome<'static, Written>> {

@@ -34,13 +34,8 @@ pub fn list(context: &Context<'_>, args: &List, outlets: &Outlets) -> Attempt<u8
         path: workspace.name(&stray.path),
         reason: wording::stray(&stray.why),
     });
-    let listing = outcomes::listed(
-        &selections,
-        unused.collect(),
-        is_all,
-        workspace,
-        context.global.verbosity(),
-    );
+    let verbosity = context.global.verbosity();
+    let listing = outcomes::listed(&selections, unused.collect(), is_all, workspace, verbosity);
     Ok(outlets.publish(listing.exit_code(select::report_failures(&loaded))))
 }
 
@@ -94,10 +89,6 @@ pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<Outcome<'stat
 }
 
 pub fn doctor(context: &Context<'_>, outlets: &Outlets) -> Attempt<u8> {
-    Ok(outlets.publish(outcomes::examined(examine(
-        &context.workspace,
-        &context.store,
-        context.sandbox_mode(),
-        &interrupted,
-    )?)))
+    let found = examine(&context.workspace, &context.store, context.sandbox_mode(), &interrupted)?;
+    Ok(outlets.publish(outcomes::examined(found)))
 }

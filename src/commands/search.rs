@@ -60,11 +60,8 @@ pub fn scale(context: &Context<'_>, args: &Searching, outlets: &Outlets) -> Atte
     let searched = search(context, args, &request, |search, console| {
         let tick = |shape: &Shape, sizes: &[u64]| {
             let size = shape.lead().map_or(1, |lead| sizes[lead]);
-            console.set_status(format!(
-                "{}, at size {}",
-                wording::shape(shape),
-                words::number(size)
-            ));
+            let (shape, size) = (wording::shape(shape), words::number(size));
+            console.set_status(format!("{shape}, at size {size}"));
         };
         scale::scale(search, &|guess| console.suspend(|| ask_for_size(context, guess)), &tick)
     })?;
@@ -72,16 +69,11 @@ pub fn scale(context: &Context<'_>, args: &Searching, outlets: &Outlets) -> Atte
 }
 
 pub fn harden(context: &Context<'_>, args: &Harden, outlets: &Outlets) -> Attempt<u8> {
-    let searched = search(
-        context,
-        &args.searching,
-        &request(context, &args.searching)?,
-        |search, console| {
-            harden::harden(search, args.max_cases.0 as usize, &|stage, share| {
-                console.set_share(share, wording::stage(stage))
-            })
-        },
-    )?;
+    let request = request(context, &args.searching)?;
+    let searched = search(context, &args.searching, &request, |search, console| {
+        let tick = |stage, share| console.set_share(share, wording::stage(stage));
+        harden::harden(search, args.max_cases.0 as usize, &tick)
+    })?;
     let outcome = outcomes::hardened(&searched, context.global.verbosity())?;
     offer_to_confirm(context, &searched.summary, outlets.publish(outcome))
 }
@@ -161,11 +153,8 @@ fn selection(context: &Context<'_>, args: &Searching) -> Result<Selection> {
     let (catalog, asked) = (context.catalog()?, &args.solutions);
     let problem = select::one_problem(&catalog, &args.target.problems(), asked)?;
     if let Some(why) = problem.rules.unsupported() {
-        return Err(Error::usage(format!(
-            "{} cannot be judged: {}",
-            problem.name,
-            wording::unsupported(why)
-        )));
+        let why = wording::unsupported(why);
+        return Err(Error::usage(format!("{} cannot be judged: {why}", problem.name)));
     }
     let solutions = select::solutions(&catalog, &problem, asked, Variants::OnlyIfNoMain)?;
     if solutions.is_empty() {

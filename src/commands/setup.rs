@@ -64,12 +64,9 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Writte
         if !entries(&dir).is_empty() {
             file_set = FileSet::default();
             if roles.is_empty() {
-                file_set.add(
-                    solution.clone(),
-                    scaffold
-                        .solution(name, language, args.template.as_deref(), &Settings::default())?
-                        .as_str(),
-                );
+                let template = args.template.as_deref();
+                let text = scaffold.solution(name, language, template, &Settings::default())?;
+                file_set.add(solution.clone(), text.as_str());
             }
         }
         file_set = file_set.only_new();
@@ -96,13 +93,9 @@ pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Writte
         );
     }
     if language.is_shadowed_by(&solution) {
-        Console::warn(
-            Severity::Warning,
-            format!(
-                "{} hides the standard module `{name}` from the solutions beside it; choose another name",
-                shown(&solution)
-            ),
-        );
+        let hides = format!("hides the standard module `{name}` from the solutions beside it");
+        let warning = format!("{} {hides}; choose another name", shown(&solution));
+        Console::warn(Severity::Warning, warning);
     }
     Ok(Written::files(&written, &next))
 }
@@ -146,24 +139,18 @@ pub fn import(context: &Context<'_>, args: &Import) -> Attempt<Outcome<'static, 
         .unwrap_or_else(own);
     check_name(Named::Problem, &name)
         .map_err(|error| error.remedy("pass --as NAME, with letters, digits and hyphens"))?;
-    let imported = judge_author::cases::import(
-        &args.source,
-        &workspace.problems().join(&name),
-        context.global.overwrite(),
-        &interrupted,
-    )?;
+    let (dir, overwrite) = (workspace.problems().join(&name), context.global.overwrite());
+    let imported = judge_author::cases::import(&args.source, &dir, overwrite, &interrupted)?;
     imported.warnings.iter().for_each(|warning| Console::warn(Severity::Warning, warning));
-    let next = format!(
-        "imported {} into problems/{name}\nnext: judge run {} -s YOUR-SOLUTION",
-        imported.what,
-        shell_word(&name)
-    );
+    let (what, word) = (&imported.what, shell_word(&name));
+    let next =
+        format!("imported {what} into problems/{name}\nnext: judge run {word} -s YOUR-SOLUTION");
     let mut written = [imported.written, Scaffold { workspace }.mark_root()?].concat();
     if let Some(io) = &args.io {
         let [input, output] =
             [&io.input, &io.output].map(|name| toml::Value::from(name.clone().unwrap_or_default()));
         written.extend(add_setting(
-            &workspace.problems().join(&name),
+            &dir,
             "io",
             &format!("{{ input = {input}, output = {output} }}"),
         )?);
@@ -209,11 +196,8 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<Outcome<'static, 
         let received = task.save(&scaffold, language, None, letter)?;
         if let Some(letter) = letter {
             // The folder may only now have become a workspace, with a store of its own.
-            Catalog::remember_letter(
-                &Store::open(Some(&context.workspace.root))?,
-                letter,
-                &received.problem,
-            );
+            let store = Store::open(Some(&context.workspace.root))?;
+            Catalog::remember_letter(&store, letter, &received.problem);
         }
         Ok(received)
     };

@@ -71,19 +71,14 @@ pub fn submit(
 /// As `run` does.
 fn judge_first(context: &Context<'_>, args: &Submit, outlets: &Outlets) -> Attempt<Report> {
     let judging = Judging {
-        problems: Problems { names: args.problem.iter().cloned().collect(), dir: None },
+        problems: Problems::named(args.problem.as_ref()),
         solutions: args.solutions.clone(),
         overrides: args.overrides.clone(),
         ..Judging::default()
     };
-    let judgement = Request::new(
-        context.global,
-        &judging,
-        Variants::OnlyIfNoMain,
-        Options::default(),
-        outlets,
-    )?
-    .judge(&interrupted);
+    let (variants, options) = (Variants::OnlyIfNoMain, Options::default());
+    let request = Request::new(context.global, &judging, variants, options, outlets)?;
+    let judgement = request.judge(&interrupted);
     stop_if(&interrupted)?;
     if outlets.is_for_person() {
         judgement.report.clone().publish(outlets, &judgement.root);
@@ -155,19 +150,11 @@ impl Sending<'_> {
         let (account, global) = (kattis::Account::read()?, self.context.global);
         account.require_same_host(&self.address)?;
         let (bundle, source) = (self.bundle()?, self.selection.solutions[0].runnable()?);
-        let submission = kattis::Submission::new(
-            &self.address,
-            self.language()?,
-            source.main_file().unwrap_or(&source.path),
-            &bundle.text,
-        )?;
-        self.get_consent(&format!(
-            "{} to {} on {}, as {}",
-            self.describe(&bundle, submission.language),
-            submission.problem,
-            account.submit.host(),
-            account.user
-        ))?;
+        let (language, file) = (self.language()?, source.main_file().unwrap_or(&source.path));
+        let submission = kattis::Submission::new(&self.address, language, file, &bundle.text)?;
+        let what = self.describe(&bundle, submission.language);
+        let place = format!("{} on {}", submission.problem, account.submit.host());
+        self.get_consent(&format!("{what} to {place}, as {}", account.user))?;
         let (console, announced) = (global.progress(), Once::new());
         let (page, status) = submission.send(&account, &interrupted, |page, status| {
             announced.call_once(|| {
@@ -187,11 +174,8 @@ impl Sending<'_> {
         let (bundle, site, language) =
             (self.bundle()?, &self.context.workspace.sites.codeforces, self.language()?);
         let compiler = extension::compiler(language, site)?;
-        self.get_consent(&format!(
-            "{} to {}, through your browser",
-            self.describe(&bundle, language),
-            self.address
-        ))?;
+        let what = self.describe(&bundle, language);
+        self.get_consent(&format!("{what} to {}, through your browser", self.address))?;
         extension::hand_over(&self.address, &bundle.text, compiler, site, &interrupted, || {
             self.context.global.say("waiting for the cph-submit extension")
         })?;
@@ -209,14 +193,9 @@ impl Sending<'_> {
             self.selection.problem.handle()
         );
         clipboard::copy(&bundle.text).map_err(|error| error.remedy(by_hand))?;
-        Ok(Submitted::new(
-            "clipboard",
-            address.to_string(),
-            format!(
-                "{} is on the clipboard; paste it at {address}",
-                self.describe(&bundle, self.language()?)
-            ),
-        ))
+        let what = self.describe(&bundle, self.language()?);
+        let message = format!("{what} is on the clipboard; paste it at {address}");
+        Ok(Submitted::new("clipboard", address.to_string(), message))
     }
 
     fn answer(&self, site: &Advent<'_>) -> Attempt<Submitted> {

@@ -61,6 +61,12 @@ pub struct Problems {
     pub dir: Option<PathBuf>,
 }
 
+impl Problems {
+    pub fn named(name: Option<&String>) -> Self {
+        Self { names: name.into_iter().cloned().collect(), dir: None }
+    }
+}
+
 // The problem of a command that works on just one. A doc comment here would replace its help.
 #[derive(Debug, Args)]
 pub struct Target {
