@@ -212,13 +212,8 @@ impl Account {
             for (at, token) in tokens.iter().enumerate() {
                 depth = (depth + usize::from(token.word() == "("))
                     .saturating_sub(usize::from(token.word() == ")"));
-                claims.extend(
-                    token
-                        .claims()
-                        .iter()
-                        .filter(|_| depth > 0 || !is_task)
-                        .map(|claim| (at, claim.clone())),
-                );
+                let counting = token.claims().iter().filter(|_| depth > 0 || !is_task);
+                claims.extend(counting.map(|claim| (at, claim.clone())));
             }
             let hint = |(at, claim)| Fact {
                 claim,

@@ -129,13 +129,8 @@ impl Blob {
         use rustix::fs::{AtFlags, CWD, linkat};
 
         let link = |file: &File| {
-            linkat(
-                CWD,
-                format!("/proc/self/fd/{}", file.as_raw_fd()),
-                CWD,
-                path,
-                AtFlags::SYMLINK_FOLLOW,
-            )
+            let open_file = format!("/proc/self/fd/{}", file.as_raw_fd());
+            linkat(CWD, open_file, CWD, path, AtFlags::SYMLINK_FOLLOW)
         };
         match &self.backing {
             Backing::File(file) if file.metadata()?.len() == self.len() && link(file).is_ok() => {

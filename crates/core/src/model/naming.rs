@@ -47,11 +47,8 @@ pub fn classify(file: &str) -> Option<(Role, Scheme, &str)> {
         prefixes.iter().find_map(|(start, role)| Some((strip_prefix(bare, start)?, *role)))?;
     let label = rest.trim_start_matches(['_', '-', '.', ' ']);
     let is_text = bare.len() < file.len() && (rest.is_empty() || label.len() < rest.len());
-    (numbered(&label) || is_text).then_some((
-        role,
-        Scheme::Prefix,
-        if label.is_empty() { "input" } else { label },
-    ))
+    let name = if label.is_empty() { "input" } else { label };
+    (numbered(&label) || is_text).then_some((role, Scheme::Prefix, name))
 }
 
 /// The part that a file plays in a case, going by its own name alone.

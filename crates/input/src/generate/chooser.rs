@@ -176,12 +176,10 @@ impl<'a> Chooser<'a> {
                 _ => self.dice.word(style, alphabet, length, &self.last_word),
             };
             self.last_word.clone_from(&word);
-            word.splice(
-                ..0,
-                first.as_ref().map(|first| {
-                    if self.aim == Aim::Min { first[0] } else { self.dice.pick(first) }
-                }),
-            );
+            let pick = |first: &Vec<_>| {
+                if self.aim == Aim::Min { first[0] } else { self.dice.pick(first) }
+            };
+            word.splice(..0, first.as_ref().map(pick));
             return Some(Node::Word(word));
         }
         let position = self.scope.position(id);

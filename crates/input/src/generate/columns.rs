@@ -44,12 +44,8 @@ pub fn plan(chooser: &mut Chooser<'_>, id: LoopId, rounds: usize) -> Option<Vec<
         if wanted.contains(&&Shape::Descending) {
             rows.reverse();
         }
-        columns.extend(
-            fields
-                .iter()
-                .enumerate()
-                .map(|(at, field)| (*field, rows.iter().map(|row| row[at].clone()).collect())),
-        );
+        let column = |at: usize| rows.iter().map(|row| row[at].clone()).collect();
+        columns.extend(fields.iter().enumerate().map(|(at, field)| (*field, column(at))));
     }
     Some(columns)
 }
@@ -72,14 +68,9 @@ fn rows(
         let vertices =
             usize::try_from(chooser.scope.value(vertices).low.min(u32::MAX.into())).ok()?;
         let rules: Vec<_> = rules.iter().map(|(rule, _)| *rule).collect();
-        let edges = graph::edges(
-            &rules,
-            (vertices, count),
-            chooser.arrangement_of(fields[0]),
-            &mut chooser.dice,
-        )
-        .into_iter()
-        .zip(1..);
+        let arranged = chooser.arrangement_of(fields[0]);
+        let edges = graph::edges(&rules, (vertices, count), arranged, &mut chooser.dice);
+        let edges = edges.into_iter().zip(1..);
         let turned = edges.map(|((from, to), index)| {
             chooser.scope.go_round(id, index, count);
             let (from, to) = (first + from as i128, first + to as i128);
@@ -90,12 +81,8 @@ fn rows(
     }
     let is_distinct = shapes.contains(&&Shape::Distinct);
     if shapes.contains(&&Shape::Permutation) {
-        return Some(distinct_numbers(
-            chooser,
-            fields[0],
-            Interval { low: first, high: first + count as i128 - 1 },
-            count,
-        ));
+        let range = Interval { low: first, high: first + count as i128 - 1 };
+        return Some(distinct_numbers(chooser, fields[0], range, count));
     }
     if let [only] = fields
         && is_distinct

@@ -158,11 +158,8 @@ impl Format {
         let is_outer_count = |knob| self.counts_all_lines(knob) && !self.counts_tests(knob);
         if self.knobs().iter().any(|(_, knob)| is_outer_count(*knob)) {
             let one_test = self.stretched(most, is_outer_count).extreme(Arrangement::OneLargeTest);
-            all.extend(
-                one_test
-                    .map(|(extreme, _)| extreme)
-                    .filter(|extreme| !extreme.dimensions.is_empty()),
-            );
+            let of_one_test = one_test.map(|(extreme, _)| extreme);
+            all.extend(of_one_test.filter(|extreme| !extreme.dimensions.is_empty()));
         }
         all
     }

@@ -48,11 +48,8 @@ impl Fit {
         let mut used: Vec<_> =
             earlier.iter().flat_map(Part::lengths).flat_map(Length::slots).collect();
         let mixtures = self.kinds.values().filter(|kinds| **kinds == [true, true]).count() as u32;
-        Some(
-            self.cost(part, &mut used)?
-                + mixtures * cost::MIXTURE
-                + self.free_ends.min(30) * cost::FREE_END,
-        )
+        let untidiness = mixtures * cost::MIXTURE + self.free_ends.min(30) * cost::FREE_END;
+        Some(self.cost(part, &mut used)? + untidiness)
     }
 
     pub fn note(&mut self, passed: Passed<'_, '_>) {

@@ -86,11 +86,8 @@ pub fn shapes_of(column: &Column<'_>, values: &[i128]) -> Vec<(&'static str, f64
                 strength(&|group| group.len() as f64 * if group.is_sorted() { 0.3 } else { 1.2 }),
             ));
         }
-        shapes.push((
-            "distinct",
-            strength(&|group| collisions(group.len(), (ends(group).1 - ends(group).0 + 1) as f64))
-                / 2.0,
-        ));
+        let spread = |group: &[_]| (ends(group).1 - ends(group).0 + 1) as f64;
+        shapes.push(("distinct", strength(&|group| collisions(group.len(), spread(group))) / 2.0));
     }
     let in_order = strength(&|group| orderings(different(group)) / 2.0);
     if groups.iter().all(|group| group.is_sorted()) {
@@ -145,13 +142,8 @@ pub fn graph_rules(
     let holds = |rule| {
         let shape = Shape::Graph(rule, Expr::Number(0));
         from.groups().all(|group| {
-            flaw(
-                &shape,
-                &[&ends[0][group.clone()], &ends[1][group.clone()]],
-                first,
-                counts[count_at[group.start]],
-            )
-            .is_none()
+            let columns = [&ends[0][group.clone()], &ends[1][group.clone()]];
+            flaw(&shape, &columns, first, counts[count_at[group.start]]).is_none()
         })
     };
     let edges = from.tokens.len() as f64;

@@ -114,12 +114,9 @@ impl Candidate<'_> {
                     .map(|(times, plus)| Length::Linear(*slot, times, plus)),
             );
             lengths.extend([Length::PowerOfTwo(*slot), Length::Product(*slot, *slot)]);
-            lengths.extend(
-                slots
-                    .get(index + 1)
-                    .into_iter()
-                    .flat_map(|next| [Length::Product(*slot, *next), Length::Sum(*slot, *next)]),
-            );
+            if let Some(next) = slots.get(index + 1) {
+                lengths.extend([Length::Product(*slot, *next), Length::Sum(*slot, *next)]);
+            }
         }
         lengths
     }

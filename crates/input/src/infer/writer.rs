@@ -136,22 +136,17 @@ impl<'a> Writer<'a> {
                     );
                     lines.extend(self.line(tokens));
                 }
-                Part::Tagged(tags) => lines.push(
-                    LineKind::Either(
-                        tags.iter().map(|(tag, slots)| self.tagged(tag, slots)).collect(),
-                    )
-                    .into(),
-                ),
+                Part::Tagged(tags) => {
+                    let branches = tags.iter().map(|(tag, slots)| self.tagged(tag, slots));
+                    lines.push(LineKind::Either(branches.collect()).into())
+                }
                 Part::Repeat(count, body) => {
                     lines.push(
                         LineKind::Repeat(Some(self.length(*count, part)), self.block(body)).into(),
                     );
                     if let [Part::Line { first, fixed, row: None }] = body[..] {
-                        lines.extend(
-                            self.shapes_of_lines(first..first + fixed)
-                                .into_iter()
-                                .map(Line::require),
-                        );
+                        let shapes = self.shapes_of_lines(first..first + fixed);
+                        lines.extend(shapes.into_iter().map(Line::require));
                     }
                 }
             }
@@ -272,13 +267,8 @@ impl<'a> Writer<'a> {
         let is_varied = counts.iter().any(|count| *count != counts[0]);
         let bits = if is_varied { 3 * counts.len() } else { 2 * usize::from(counts.len() < 3) };
         let is_as_long = |other: &&Slot| {
-            Order::of(
-                column,
-                &counts,
-                self.column(**other),
-                &letter_counts(&self.column(**other).tokens),
-            )
-            .is_always_equal()
+            let others = self.column(**other);
+            Order::of(column, &counts, others, &letter_counts(&others.tokens)).is_always_equal()
         };
         let other = self
             .visible
@@ -335,11 +325,8 @@ impl<'a> Writer<'a> {
         let (column, name) = (self.column(slot), self.name(slot));
         let rule = match column.integers.as_ref().filter(|_| self.ranges[slot].is_some()) {
             Some(values) => parity(values).map(|(remainder, bits)| {
-                (
-                    name.apply(Operator::Remainder, Term::Integer(2))
-                        .compare(Sign::Equal, Term::Integer(remainder)),
-                    bits,
-                )
+                let parity = name.apply(Operator::Remainder, Term::Integer(2));
+                (parity.compare(Sign::Equal, Term::Integer(remainder)), bits)
             }),
             None => single_letters(column.tokens.iter().map(|token| token.to_string()))
                 .map(|(letters, bits)| (Term::call("once", [name, Term::Text(letters)]), bits)),

@@ -20,12 +20,12 @@ impl Tree {
             start += line.len() + 1;
         }
         match nest.open.pop() {
-            Some((block, _)) => Err(mistake(
-                words_of(&text[block.at.clone()]),
-                "this block has no `end`",
-                "add one after its last line",
-            )
-            .after(block.at.start)),
+            Some((block, _)) => {
+                let at = words_of(&text[block.at.clone()]);
+                let unclosed =
+                    mistake(at, "this block has no `end`", "add one after its last line");
+                Err(unclosed.after(block.at.start))
+            }
             None => Ok(Self { lines: nest.lines }),
         }
     }

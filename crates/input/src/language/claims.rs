@@ -23,11 +23,8 @@ pub fn demand(
         match chain.links().as_slice() {
             [] if alternatives.len() == 1 => return resolver.shape(claim, at),
             [] => {
-                return Err(mistake(
-                    at.clone(),
-                    "`or` joins comparisons only",
-                    "write it like `x == -1 or 1 <= x <= n`",
-                ));
+                let remedy = "write it like `x == -1 or 1 <= x <= n`";
+                return Err(mistake(at.clone(), "`or` joins comparisons only", remedy));
             }
             links => {
                 let comparisons = links.iter().map(|link| resolver.comparison(*link, at));

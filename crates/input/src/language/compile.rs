@@ -149,11 +149,8 @@ impl Compiler<'_> {
                         "write `{0}: 1..100` for a number, or \"{0}\" for that very text",
                         word.text
                     );
-                    return Err(mistake(
-                        word.at.clone(),
-                        format!("nothing says what `{}` may be", word.text),
-                        remedy,
-                    ));
+                    let message = format!("nothing says what `{}` may be", word.text);
+                    return Err(mistake(word.at.clone(), message, remedy));
                 }
                 Item::Bare(word) if is_group_of_thousands(word, text) => {
                     return Err(mistake(
@@ -180,11 +177,8 @@ impl Compiler<'_> {
         let Declaration { name, row, separator, .. } = field;
         let Some(length) = row else {
             if separator.is_some() {
-                return Err(mistake(
-                    name.at.clone(),
-                    "only a row has a separator",
-                    "give it a length, as in `a[n]`",
-                ));
+                let remedy = "give it a length, as in `a[n]`";
+                return Err(mistake(name.at.clone(), "only a row has a separator", remedy));
             }
             return Ok(Step::Field(self.field(field, is_glued, text)?));
         };
@@ -221,22 +215,16 @@ impl Compiler<'_> {
             }
         };
         if places.is_some() && !matches!(kind, Kind::Decimal(_)) {
-            return Err(mistake(
-                name.at.clone(),
-                "only a decimal has places",
-                "write its bounds with a point, as in 0.0..1.0",
-            ));
+            let remedy = "write its bounds with a point, as in 0.0..1.0";
+            return Err(mistake(name.at.clone(), "only a decimal has places", remedy));
         }
         let mut range: Interval = Scope::new(&self.format).range(&bounds);
         if matches!(kind, Kind::Word { .. }) {
             range.low = range.low.max(0);
         }
         if range.is_empty() {
-            return Err(mistake(
-                name.at.clone(),
-                format!("nothing is within {}", bounds.text),
-                "write the lower bound first",
-            ));
+            let message = format!("nothing is within {}", bounds.text);
+            return Err(mistake(name.at.clone(), message, "write the lower bound first"));
         }
         let digits = if let (Kind::Integer, Values::Numbers(span)) = (&kind, values) {
             span.digits
@@ -269,11 +257,8 @@ impl Compiler<'_> {
             && low < high
             && !text[span.at.clone()].contains("..")
         {
-            return Err(mistake(
-                span.at.clone(),
-                "this is a subtraction, and not a range",
-                format!("write {low}..{high}"),
-            ));
+            let remedy = format!("write {low}..{high}");
+            return Err(mistake(span.at.clone(), "this is a subtraction, and not a range", remedy));
         }
         let mut resolver = self.resolver();
         let ends = [&span.low, &span.high].map(|term| (term, resolver.decimal(term)));

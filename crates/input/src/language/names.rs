@@ -208,11 +208,8 @@ impl<'a> Resolver<'a> {
             return Ok(Scaled(left.apply(operator, right), degree));
         }
         if left.1 + right.1 > 2 {
-            return Err(mistake(
-                at.clone(),
-                "a product may have two decimals",
-                "write a validator for this rule",
-            ));
+            let remedy = "write a validator for this rule";
+            return Err(mistake(at.clone(), "a product may have two decimals", remedy));
         }
         Ok(Scaled(left.0.apply(Multiply, right.0), left.1 + right.1))
     }
@@ -305,11 +302,8 @@ impl<'a> Resolver<'a> {
         };
         let trigger = term.fields().into_iter().max().filter(is_sound);
         let trigger = trigger.ok_or_else(|| {
-            mistake(
-                at.clone(),
-                "a sum needs the fields of one row or one `repeat`",
-                "write it after that block's `end`",
-            )
+            let remedy = "write it after that block's `end`";
+            mistake(at.clone(), "a sum needs the fields of one row or one `repeat`", remedy)
         })?;
         let sums = self.sums.get_or_insert_default();
         sums.push(Sum { term, operator, trigger, depth });

@@ -163,13 +163,8 @@ impl Display for Term {
             Self::Decimal(value, places) => {
                 let fraction =
                     format!("{:01$}", value.abs() % DECIMAL_UNIT, DECIMAL_PLACES as usize);
-                write!(
-                    f,
-                    "{}{}.{}",
-                    if *value < 0 { "-" } else { "" },
-                    value.abs() / DECIMAL_UNIT,
-                    &fraction[..*places as usize]
-                )
+                let sign = if *value < 0 { "-" } else { "" };
+                write!(f, "{sign}{}.{}", value.abs() / DECIMAL_UNIT, &fraction[..*places as usize])
             }
             Self::Name(name) => f.write_str(&name.text),
             Self::Text(text) => f.write_str(&quoted(text)),

@@ -67,21 +67,12 @@ impl Format {
                 }
                 Step::Repeat(id, body) => {
                     self.python_forget(*id).for_each(|line| say(lines, line));
-                    format!(
-                        "r.repeat({id}, {}, {})",
-                        self.python_bounds(&self.loops[*id].count),
-                        define(lines, body)
-                    )
+                    let bounds = self.python_bounds(&self.loops[*id].count);
+                    format!("r.repeat({id}, {bounds}, {})", define(lines, body))
                 }
                 Step::Either(branches) => {
-                    format!(
-                        "r.either({})",
-                        branches
-                            .iter()
-                            .map(|branch| define(lines, branch))
-                            .collect::<Vec<_>>()
-                            .join(", ")
-                    )
+                    let defined = branches.iter().map(|branch| define(lines, branch));
+                    format!("r.either({})", Vec::from_iter(defined).join(", "))
                 }
                 Step::Require(index) => self.python_requirement(*index),
             };
@@ -168,11 +159,8 @@ impl Format {
             [] => holds,
             groups => format!("not is_in_group({}) or {holds}", serde_json::json!(groups)),
         };
-        format!(
-            "r.require({holds}, {}, {:?})",
-            quoted(&requirement.text),
-            Vec::from_iter(requirement.sums.clone())
-        )
+        let sums = Vec::from_iter(requirement.sums.clone());
+        format!("r.require({holds}, {}, {sums:?})", quoted(&requirement.text))
     }
 
     fn python_comparisons(&self, alternatives: &[Vec<Comparison>]) -> String {

@@ -121,19 +121,18 @@ impl<'a> Scope<'a> {
 
     /// Whether all that the field `id` bears on can still come true.
     pub fn leaves_a_way(&self, id: FieldId) -> bool {
-        self.format.fields[id].conditions.iter().map(|index| &self.format.conditions[*index]).all(
-            |condition| {
-                let may_be_skipped = |id: &LoopId| match self.loops[*id] {
-                    Progress::Pending => self.count(*id).low == 0,
-                    progress => progress == Progress::Done,
-                };
-                let may_hold = |Comparison(left, relation, right): &Comparison| {
-                    self.value(left).may_be(*relation, self.value(right))
-                };
-                condition.alternatives.iter().any(|all| all.iter().all(may_hold))
-                    || condition.place.loops.iter().any(may_be_skipped)
-            },
-        )
+        let may_be_skipped = |id: &LoopId| match self.loops[*id] {
+            Progress::Pending => self.count(*id).low == 0,
+            progress => progress == Progress::Done,
+        };
+        let may_hold = |Comparison(left, relation, right): &Comparison| {
+            self.value(left).may_be(*relation, self.value(right))
+        };
+        self.format.fields[id].conditions.iter().all(|index| {
+            let condition = &self.format.conditions[*index];
+            condition.alternatives.iter().any(|all| all.iter().all(may_hold))
+                || condition.place.loops.iter().any(may_be_skipped)
+        })
     }
 
     fn see_range(&self, bounds: &Bounds, sight: Sight) -> Interval {
@@ -157,13 +156,10 @@ impl<'a> Scope<'a> {
                     (_, Some((index, _))) if place == Some(index) => {
                         self.see(&Expr::Field(*id), sight)
                     }
-                    _ => self.see_range(
-                        &self.format.fields[*id].bounds,
-                        Sight {
-                            horizon: self.format.loops[self.format.row_of(*id)].fields.start,
-                            ..sight
-                        },
-                    ),
+                    _ => {
+                        let horizon = self.format.loops[self.format.row_of(*id)].fields.start;
+                        self.see_range(&self.format.fields[*id].bounds, Sight { horizon, ..sight })
+                    }
                 }
             }
             Expr::Index(id) => match self.loops[*id] {

@@ -129,11 +129,8 @@ fn claim(input: &mut Input<'_>) -> ModalResult<Term> {
 }
 
 fn item(input: &mut Input<'_>) -> ModalResult<Item> {
-    let row = delimited(
-        '[',
-        expect("the row's length", span),
-        expect("`]`, and then `:`", (']', space0, peek(':'))),
-    );
+    let closing = expect("`]`, and then `:`", (']', space0, peek(':')));
+    let row = delimited('[', expect("the row's length", span), closing);
     let wanted = "a range such as 1..100, letters such as [a-z]{n}, or a choice such as YES|NO";
     let separator = preceded(
         (space1, "sep"),
@@ -209,21 +206,13 @@ fn alphabet(input: &mut Input<'_>) -> ModalResult<Alphabet> {
         letters.dedup();
         (is_sound && fits).then_some(letters)
     });
-    delimited(
-        '[',
-        cut_err(letters).context(StrContext::Label("1 to 1,000 letters, as in [a-z] or [.#]")),
-        expect("`]`", ']'),
-    )
-    .parse_next(input)
+    let label = StrContext::Label("1 to 1,000 letters, as in [a-z] or [.#]");
+    delimited('[', cut_err(letters).context(label), expect("`]`", ']')).parse_next(input)
 }
 
 fn quoted(input: &mut Input<'_>) -> ModalResult<String> {
-    delimited(
-        '"',
-        repeat(0.., alt((preceded('\\', any), none_of(['"'])))),
-        expect("a closing quote", '"'),
-    )
-    .parse_next(input)
+    let letter = alt((preceded('\\', any), none_of(['"'])));
+    delimited('"', repeat(0.., letter), expect("a closing quote", '"')).parse_next(input)
 }
 
 fn bare(input: &mut Input<'_>) -> ModalResult<String> {
@@ -308,13 +297,8 @@ fn atom(input: &mut Input<'_>) -> ModalResult<Term> {
     });
     let place = delimited('[', expect("a place, such as i-1", term), expect("`]`", ']'));
     let element = (name, place).map(|(name, place)| Term::Element(name, place.into()));
-    alt((
-        number,
-        element,
-        named,
-        delimited('(', expect("a number or a name", term), expect("`)`", ')')),
-    ))
-    .parse_next(input)
+    let bracketed = delimited('(', expect("a number or a name", term), expect("`)`", ')'));
+    alt((number, element, named, bracketed)).parse_next(input)
 }
 
 fn number(input: &mut Input<'_>) -> ModalResult<Term> {

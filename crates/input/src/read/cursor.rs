@@ -42,11 +42,8 @@ pub fn number(text: &str, is_decimal: bool, least_digits: usize) -> Option<(i128
     let places = if is_decimal { DECIMAL_PLACES as usize } else { 0 };
     let kept = whole.bytes().chain(fraction.bytes().chain(std::iter::repeat(b'0')).take(places));
     let size = kept.fold(0, |value: i128, digit| (value * 10 + i128::from(digit - b'0')).min(HUGE));
-    Some((
-        if sign == 1 { -size } else { size },
-        fraction.bytes().skip(places).any(|digit| digit != b'0'),
-        end,
-    ))
+    let has_more_places = fraction.bytes().skip(places).any(|digit| digit != b'0');
+    Some((if sign == 1 { -size } else { size }, has_more_places, end))
 }
 
 impl<'a> Cursor<'a> {

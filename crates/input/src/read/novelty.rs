@@ -74,18 +74,12 @@ pub fn novelties(input: &str, samples: &[String]) -> Vec<String> {
             text
         };
         if low < least && !matches!(field.kind, Kind::Choice(_)) {
-            phrases.push(format!(
-                "has {} for `{name}`; the samples' least is {}",
-                shown(low),
-                shown(least)
-            ));
+            let (low, least) = (shown(low), shown(least));
+            phrases.push(format!("has {low} for `{name}`; the samples' least is {least}"));
         }
         if high > most && !matches!(field.kind, Kind::Choice(_)) {
-            phrases.push(format!(
-                "has {} for `{name}`; the samples' most is {}",
-                shown(high),
-                shown(most)
-            ));
+            let (high, most) = (shown(high), shown(most));
+            phrases.push(format!("has {high} for `{name}`; the samples' most is {most}"));
         }
         if is_number && new.repeats && !old.repeats {
             phrases.push(format!("repeats a value of `{name}`; no sample does"));

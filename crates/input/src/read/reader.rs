@@ -180,11 +180,8 @@ impl<'a> Reader<'a> {
                     .filter(|(_, word)| text.starts_with(*word) && is_whole(word.len()));
                 let found = fitting.max_by_key(|(_, word)| word.len());
                 let (index, word) = found.ok_or_else(|| {
-                    self.input.expected(format_args!(
-                        "{} for {}",
-                        field.bounds.text,
-                        self.label(id)
-                    ))
+                    let bounds = &field.bounds.text;
+                    self.input.expected(format_args!("{bounds} for {}", self.label(id)))
                 })?;
                 (Node::Number(index as i128), word.len())
             }
@@ -210,12 +207,9 @@ impl<'a> Reader<'a> {
                     .next()
                     .filter(|stray| !field.is_glued && !stray.is_ascii_whitespace())
                 {
-                    let message = format!(
-                        "letter {} of {} is `{}`, which it may not have",
-                        letters.len() + 1,
-                        self.label(id),
-                        visible::line(stray.to_string())
-                    );
+                    let place = format!("letter {} of {}", letters.len() + 1, self.label(id));
+                    let shown = visible::line(stray.to_string());
+                    let message = format!("{place} is `{shown}`, which it may not have");
                     return Err((self.input.at + length, message));
                 }
                 (Node::Word(letters), length)
@@ -283,14 +277,10 @@ impl<'a> Reader<'a> {
         if !count.contains(length as i128) {
             let format = self.scope.format;
             let (name, text) = (&format.fields[id].name, &format.loops[row].count.text);
-            return Err((
-                self.input.at,
-                format!(
-                    "`{name}` has {}, and must have {text}, which is {} here",
-                    words::count(length, "value"),
-                    self.scope.range(&format.loops[row].count).low
-                ),
-            ));
+            let has = words::count(length, "value");
+            let due = self.scope.range(&format.loops[row].count).low;
+            let message = format!("`{name}` has {has}, and must have {text}, which is {due} here");
+            return Err((self.input.at, message));
         }
         Ok(Node::List(nodes))
     }
@@ -298,13 +288,8 @@ impl<'a> Reader<'a> {
     fn repeat(&mut self, id: LoopId, body: &'a [Step]) -> Result<Node, Failure> {
         let count = self.scope.count(id);
         if count.is_empty() {
-            return Err((
-                self.input.at,
-                format!(
-                    "`repeat {}` has a count below zero",
-                    self.scope.format.loops[id].count.text
-                ),
-            ));
+            let written = &self.scope.format.loops[id].count.text;
+            return Err((self.input.at, format!("`repeat {written}` has a count below zero")));
         }
         let mut rounds = Vec::new();
         for index in 1.. {

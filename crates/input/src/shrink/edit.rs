@@ -212,23 +212,15 @@ impl<'a> Editor<'a> {
             for (position, letter) in letters.into_iter().enumerate() {
                 let alphabet = field.letters_at(position);
                 let place = alphabet.binary_search(letter).unwrap_or(0) as i128;
-                word.push(
-                    alphabet[self.site(
-                        Role::Value(id),
-                        place,
-                        Interval { low: 0, high: alphabet.len() as i128 - 1 },
-                    ) as usize],
-                );
+                let places = Interval { low: 0, high: alphabet.len() as i128 - 1 };
+                word.push(alphabet[self.site(Role::Value(id), place, places) as usize]);
             }
             Node::Word(word)
         } else {
             let is_length = field.is_count && (0..=LARGEST_COUNT).contains(&node.number());
             let value = self.renumbered(id, node.number());
-            Node::Number(self.site(
-                if is_length { Role::Length } else { Role::Value(id) },
-                value,
-                range,
-            ))
+            let role = if is_length { Role::Length } else { Role::Value(id) };
+            Node::Number(self.site(role, value, range))
         };
         self.scope.set(id, changed.measure(field));
         if field.is_collected && field.kind == Kind::Integer {
@@ -303,12 +295,9 @@ impl<'a> Editor<'a> {
             .as_ref()
             .and_then(|cut| cut.edges.as_ref())
             .filter(|(edges, _)| *edges == id && self.cut_field.is_some());
-        self.resized(
-            nodes,
-            self.scope.count(id),
-            self.scope.format.loops[id].count.is_exact(),
-            edges.map(|(_, keeps)| keeps.as_slice()),
-        )
+        let is_exact = self.scope.format.loops[id].count.is_exact();
+        let keeps = edges.map(|(_, keeps)| keeps.as_slice());
+        self.resized(nodes, self.scope.count(id), is_exact, keeps)
     }
 
     fn row(&mut self, row: LoopId, id: FieldId, nodes: &[Node]) -> Option<Node> {

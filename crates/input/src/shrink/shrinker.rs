@@ -89,12 +89,8 @@ impl Shrinker<'_> {
                 return Some(None);
             }
             let standing = (self.test)(&texts)?;
-            self.tried.extend(
-                texts
-                    .iter()
-                    .take(standing.map_or(texts.len(), |place| place + 1))
-                    .map(Digest::hash),
-            );
+            let settled = standing.map_or(texts.len(), |place| place + 1);
+            self.tried.extend(texts.iter().take(settled).map(Digest::hash));
             if let Some(place) = standing {
                 let (step, document) = batch.swap_remove(place);
                 self.survey = self.format.survey(&document);

@@ -46,11 +46,8 @@ fn any_edit(survey: &Survey, dice: &mut Dice) -> Option<Edit> {
             return Some(Edit::set([(at, site.value + dice.between(1, 3))]));
         }
         let start = dice.below(length);
-        return Some(Edit::cut(
-            survey,
-            at,
-            start..start + 1 + dice.any_length((length - start - 1) as i128) as usize,
-        ));
+        let more = dice.any_length((length - start - 1) as i128) as usize;
+        return Some(Edit::cut(survey, at, start..start + 1 + more));
     }
     let values: Vec<_> = (0..8).map(|_| sites[dice.below(sites.len())].value).collect();
     let style = dice.style(true);
@@ -58,12 +55,10 @@ fn any_edit(survey: &Survey, dice: &mut Dice) -> Option<Edit> {
         0 | 1 => Edit::set([(at, site.value + dice.pick(&[-2, -1, -1, 1, 1, 2]))]),
         2 if at != other => Edit::set([(at, sites[other].value), (other, site.value)]),
         3 if at != other => Edit::set([(at, sites[other].value)]),
-        4 if at != other => Edit::set(
-            peers
-                .iter()
-                .filter(|peer| (at.min(other)..=at.max(other)).contains(peer))
-                .map(|peer| (*peer, site.value)),
-        ),
+        4 if at != other => {
+            let is_between = |peer: &&usize| (at.min(other)..=at.max(other)).contains(*peer);
+            Edit::set(peers.iter().filter(is_between).map(|peer| (*peer, site.value)))
+        }
         _ => Edit::set([(at, dice.number(style, site.range, (1, 1), &values))]),
     })
 }

@@ -61,11 +61,8 @@ pub fn keep_shared_cases(problem: &Problem) -> Result<Vec<PathBuf>> {
     if !problem.origin.borrows_cases {
         return Ok(Vec::new());
     }
-    add_setting(
-        &problem.origin.dir,
-        "shared_cases",
-        "true   # those in test/ or tests/, or input.txt",
-    )
+    let value = "true   # those in test/ or tests/, or input.txt";
+    add_setting(&problem.origin.dir, "shared_cases", value)
 }
 
 /// Puts `key = value` at the top of the `problem.toml` in `dir`, unless that sets `key` already.

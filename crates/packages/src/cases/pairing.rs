@@ -154,11 +154,8 @@ fn the_one(
         let second = Decoded::open(&pair[1], false)?;
         let same = Comparison::by(Spacing::Strict);
         if compare(&first.blob, &second.blob, &same)?.is_some() {
-            let cause = format!(
-                "the case `{case}` has two different {what}: {} and {}",
-                shown(&pair[0]),
-                shown(&pair[1])
-            );
+            let both = format!("{} and {}", shown(&pair[0]), shown(&pair[1]));
+            let cause = format!("the case `{case}` has two different {what}: {both}");
             return Err(Error::usage(cause).remedy("remove or rename one of them"));
         }
     }

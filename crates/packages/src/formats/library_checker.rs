@@ -106,12 +106,8 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
         }
     }
 
-    let main = Solution::submission(
-        workspace,
-        &correct.path.clone(),
-        Ok(correct),
-        Expectation::accepted(),
-    );
+    let main_path = correct.path.clone();
+    let main = Solution::submission(workspace, &main_path, Ok(correct), Expectation::accepted());
     problem.solutions.push(Solution { is_main: true, ..main });
     for submission in info.solutions.iter().filter(|submission| submission.name != "correct.cpp") {
         let file = format!("sol/{}", submission.name);
@@ -126,12 +122,8 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace, store: &Store) -> Res
         let expectation = submission
             .expectation()
             .map_err(|why| Error::in_file(&path, why).remedy("correct `expect`"))?;
-        problem.solutions.push(Solution::submission(
-            workspace,
-            &dir.join(&file),
-            source(&file).map(with_grader),
-            expectation,
-        ));
+        let (path, graded) = (dir.join(&file), source(&file).map(with_grader));
+        problem.solutions.push(Solution::submission(workspace, &path, graded, expectation));
     }
     Ok(problem)
 }

@@ -59,16 +59,12 @@ pub fn package_format(folder: &Glance) -> Option<PackageKind> {
 pub fn refuse_half_known(folder: &Glance) -> Result<()> {
     let found = SIGNS.iter().find(|(files, _)| files.iter().all(|file| folder.has(file)));
     match found.filter(|_| !folder.has("problem.toml")) {
-        Some((files, what)) => Err(Error::in_file(
-            &folder.dir,
-            format!(
-                "it has {}, like {what}, so judge cannot tell how it is to be judged",
-                files.join(" and ")
-            ),
-        )
-        .remedy(
-            "to judge just its cases, put a problem.toml in it, with the limits and any checker",
-        )),
+        Some((files, what)) => {
+            let signs = files.join(" and ");
+            let why =
+                format!("it has {signs}, like {what}, so judge cannot tell how it is to be judged");
+            Err(Error::in_file(&folder.dir, why).remedy("to judge just its cases, put a problem.toml in it, with the limits and any checker"))
+        }
         None => Ok(()),
     }
 }

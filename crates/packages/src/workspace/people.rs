@@ -120,20 +120,12 @@ pub fn people_in(place: &Path, store: &Store) -> Result<(Vec<Person>, Vec<String
         for (path, file) in files {
             let origin = place.join(name_of(path));
             if path.is_dir() {
-                person.add_folder(
-                    &path.canonicalize().reading(path)?,
-                    "",
-                    (dir != place).then_some(&origin),
-                    store,
-                    0,
-                );
+                let real = path.canonicalize().reading(path)?;
+                person.add_folder(&real, "", (dir != place).then_some(&origin), store, 0);
             } else {
                 // Canvas numbers a file that is handed in again, and the others still use its old name.
-                let old = format!(
-                    "{}.{}",
-                    without_copy_number(&stem_of(file.as_ref())),
-                    extension_of(file.as_ref())
-                );
+                let stem = stem_of(file.as_ref());
+                let old = format!("{}.{}", without_copy_number(&stem), extension_of(file.as_ref()));
                 let is_free = files.iter().all(|(_, other)| *other != old);
                 person.add_loose(path, file, is_free.then_some(&old), &origin, &key, store)?;
             }
@@ -178,13 +170,8 @@ impl Person {
                 && archive::is_archive(entry.path())
                 && zips < DEEPEST_ZIP
             {
-                self.add_zip(
-                    entry.path(),
-                    &name,
-                    &origin.unwrap_or(entry.path().into()),
-                    store,
-                    zips,
-                );
+                let outermost = origin.unwrap_or(entry.path().into());
+                self.add_zip(entry.path(), &name, &outermost, store, zips);
             } else {
                 self.items.push(Item { path: entry.into_path(), name, origin });
             }

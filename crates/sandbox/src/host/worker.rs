@@ -104,14 +104,12 @@ impl<'a> Worker<'a> {
             let result = if stands && !attempt.is_check_due {
                 first
             } else {
-                tracing::debug!(
-                    "{}, so the work is repeated cold",
-                    if stands {
-                        "a shortcut is due to be checked"
-                    } else {
-                        "a warm run does not stand"
-                    }
-                );
+                let why = if stands {
+                    "a shortcut is due to be checked"
+                } else {
+                    "a warm run does not stand"
+                };
+                tracing::debug!("{why}, so the work is repeated cold");
                 worker.warming.begin_repeat(&attempt);
                 work(worker)
             };

@@ -198,12 +198,8 @@ impl<'a, P: Platform> Monitor<'a, P> {
                 self.platform.requests().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)),
             );
             let first_pipe = fds.len();
-            fds.extend(
-                self.capture
-                    .open_pipes()
-                    .filter(|_| draining)
-                    .map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-            );
+            let pipes = self.capture.open_pipes().filter(|_| draining);
+            fds.extend(pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
             let deadline = if draining { next_tick } else { next_tick.min(next_drain) };
             os::poll(&mut fds, deadline.saturating_duration_since(now)).step("waiting for it")?;
             let ready = |fds: &[PollFd<'_>]| fds.iter().any(|fd| !fd.revents().is_empty());

@@ -248,11 +248,8 @@ impl Plan {
             Token::Quotation(text) if text.contains([' ', '\t']) => {
                 let (tag, rest) = text.split_once([' ', '\t'])?;
                 let tokens = tokens_of(rest);
-                Some((
-                    tag.to_owned(),
-                    variables(&tokens).filter(|names| names.len() == tokens.len())?,
-                    at + 1,
-                ))
+                let names = variables(&tokens).filter(|names| names.len() == tokens.len())?;
+                Some((tag.to_owned(), names, at + 1))
             }
             _ => None,
         });

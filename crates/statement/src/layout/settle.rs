@@ -105,14 +105,10 @@ impl Layout {
                 }
                 Cell::One(id) | Cell::OfColumn(id) | Cell::Row(id, _) => {
                     ids.push(*id);
-                    item(
-                        *id,
-                        if let Cell::Row(_, count) = cell {
-                            Some(count.clone().into())
-                        } else {
-                            None
-                        },
-                    )
+                    match cell {
+                        Cell::Row(_, count) => item(*id, Some(count.clone().into())),
+                        _ => item(*id, None),
+                    }
                 }
             };
             let kind = LineKind::Items(cells.iter().map(written).collect());
@@ -183,14 +179,10 @@ impl Settler<'_> {
             } else {
                 self.readings(rest, left, depth)
             };
-            all.extend(
-                heads
-                    .iter()
-                    .flat_map(|head| {
-                        tails.iter().map(move |tail| [head.clone(), tail.clone()].concat())
-                    })
-                    .take(MOST_LAYOUTS),
-            );
+            let joined = heads.iter().flat_map(|head| {
+                tails.iter().map(move |tail| [head.clone(), tail.clone()].concat())
+            });
+            all.extend(joined.take(MOST_LAYOUTS));
         };
         match step {
             Step::Either(branches) => {
@@ -200,11 +192,8 @@ impl Settler<'_> {
                         .chain(ids.iter().map(|id| Cell::One(*id)))
                         .collect()
                 };
-                add(
-                    vec![vec![Part::Either(branches.iter().map(cells).collect())]],
-                    rest,
-                    departures,
-                );
+                let either = Part::Either(branches.iter().map(cells).collect());
+                add(vec![vec![either]], rest, departures);
             }
             Step::Line(ids) => {
                 for cost in 0..=departures.min(1) {
@@ -354,15 +343,8 @@ impl Settler<'_> {
                     && !count.contains(&format!("len({name})"))
             });
             let span = |low| Span::new(Term::Integer(low), Term::Integer(1_000_000_000));
-            Item::field(
-                name,
-                row,
-                if is_count {
-                    Values::Numbers(span(0))
-                } else {
-                    Values::word(('!'..='~').collect(), span(1))
-                },
-            )
+            let any_word = || Values::word(('!'..='~').collect(), span(1));
+            Item::field(name, row, if is_count { Values::Numbers(span(0)) } else { any_word() })
         };
         let format = Format::of(&layout.tree(&loose, &|_| None), "").ok()?;
         for sample in self.samples {

@@ -47,12 +47,8 @@ pub fn meaning(found: &Found) -> Vec<Term> {
                 }
                 (Term::Call(among, _), _) if among.text == "among" => {
                     let subject = subject.cloned().unwrap_or(Term::name(IT));
-                    Some(Term::Any(
-                        found
-                            .all('y')
-                            .map(|value| subject.clone().compare(Sign::Equal, value.clone()))
-                            .collect(),
-                    ))
+                    let equals = |value: &Term| subject.clone().compare(Sign::Equal, value.clone());
+                    Some(Term::Any(found.all('y').map(equals).collect()))
                 }
                 (Term::Name(_), Some(IT | "x")) => subject.cloned(),
                 // `1, 2, …, n` gives both ends at once.

@@ -353,11 +353,8 @@ impl Draft<'_> {
             tightest(&needed(&known.lows, false), Operator::Max)?,
             tightest(&needed(&known.highs, true), Operator::Min)?,
         );
-        Some(
-            exact
-                .filter(|exact| **exact == high)
-                .map_or(Span::new(low, high), |exact| exact.clone().into()),
-        )
+        let exact = exact.filter(|exact| **exact == high);
+        Some(exact.map_or(Span::new(low, high), |exact| exact.clone().into()))
     }
 
     pub(super) fn item(&self, id: FieldId, row: Option<Span>) -> Item {
@@ -379,15 +376,7 @@ impl Draft<'_> {
             },
             Kind::Word => Values::word(known.letters.clone(), span),
         };
-        Item::Field(
-            Declaration {
-                name: self.name(id).into(),
-                row,
-                values,
-                separator: None,
-                places: known.places,
-            }
-            .into(),
-        )
+        let (name, places) = (self.name(id).into(), known.places);
+        Item::Field(Declaration { name, row, values, separator: None, places }.into())
     }
 }

@@ -236,13 +236,14 @@ impl Draft<'_> {
                 let value = &arguments(size, "abs").filter(|inside| base(&inside[0]).is_some())?[0];
                 Some(vec![value.clone().compare(Sign::Unequal, Term::Integer(0))])
             }
-            [_, _, ..] => Some(
-                claim
-                    .links()
-                    .into_iter()
-                    .map(|(left, sign, right)| left.clone().compare(sign, right.clone()))
-                    .collect(),
-            ),
+            [_, _, ..] => {
+                let links = claim.links().into_iter();
+                Some(
+                    links
+                        .map(|(left, sign, right)| left.clone().compare(sign, right.clone()))
+                        .collect(),
+                )
+            }
             _ => None,
         }
     }

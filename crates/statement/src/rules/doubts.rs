@@ -80,13 +80,8 @@ impl Draft<'_> {
                 if (shape != "acyclic" || self.is_directed())
                     && self.holds(&self.graph_rule(&edges, shape, sentence)) == Some(true)
                 {
-                    self.leave(
-                        sentence,
-                        &format!(
-                            "it may say that the graph is {}",
-                            shape.replace("tree", "a tree")
-                        ),
-                    );
+                    let worded = shape.replace("tree", "a tree");
+                    self.leave(sentence, &format!("it may say that the graph is {worded}"));
                 }
             }
         }

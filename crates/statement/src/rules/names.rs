@@ -98,16 +98,13 @@ impl<'a> Names<'a> {
             _ => Scripts::Kept,
         };
         let story = account.sentences.iter().filter(|(section, _)| *section == Section::Story);
-        let counted = story.flat_map(|(_, sentence)| sentence.tokens.windows(2)).filter_map(
-            |pair| match pair {
-                [Token::Term(Term::Integer(number)), Token::Word(noun)]
-                    if noun.len() > 3 && noun.ends_with('s') =>
-                {
-                    Some(*number)
-                }
-                _ => None,
-            },
-        );
+        let pairs = story.flat_map(|(_, sentence)| sentence.tokens.windows(2));
+        let counted = pairs.filter_map(|pair| match pair {
+            [Token::Term(Term::Integer(number)), Token::Word(noun)] => {
+                (noun.len() > 3 && noun.ends_with('s')).then_some(*number)
+            }
+            _ => None,
+        });
         Self { account, scripts, plain_numbers: counted.collect() }
     }
 
@@ -224,15 +221,9 @@ impl<'a> Names<'a> {
         }
         if matches!(last, "i" | "j") || is_row(stem) {
             let name = name_of(stem).or_else(|| name_of(stem.strip_suffix('i')?))?;
-            return Some(Term::Element(
-                name.into(),
-                if is_index(last) {
-                    Term::name(last)
-                } else {
-                    self.variable(&Term::name(last), view)?
-                }
-                .into(),
-            ));
+            let written = Term::name(last);
+            let index = if is_index(last) { written } else { self.variable(&written, view)? };
+            return Some(Term::Element(name.into(), index.into()));
         }
         // In "a string s of length n", n may be no part of the input.
         if let Some(word) = self.fields().iter().find(|field| {

@@ -46,13 +46,9 @@ impl Draft<'_> {
             && same == left
         {
             let other = Term::Element(name.clone(), (Term::name(EACH) + step).into());
-            return self.candidates(
-                &claim.links()[0]
-                    .0
-                    .clone()
-                    .compare(sign, claim.links()[0].2.clone())
-                    .rewritten(&|term| (term == right).then(|| other.clone())),
-            );
+            let first = claim.links()[0].0.clone().compare(sign, claim.links()[0].2.clone());
+            return self
+                .candidates(&first.rewritten(&|term| (term == right).then(|| other.clone())));
         }
         let tables: Vec<_> = elements
             .iter()

@@ -186,12 +186,10 @@ impl Parser<'_> {
                 low.clone().into(),
                 vec![(Sign::AtMost, term.clone()), (Sign::AtMost, high.clone())],
             ),
-            _ => Term::Any(
-                members
-                    .iter()
-                    .map(|member| term.clone().compare(Sign::Equal, member.clone()))
-                    .collect(),
-            ),
+            _ => {
+                let equals = |member: &Term| term.clone().compare(Sign::Equal, member.clone());
+                Term::Any(members.iter().map(equals).collect())
+            }
         })
     }
 

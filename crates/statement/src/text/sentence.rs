@@ -214,16 +214,8 @@ fn sequence(before: &[Token], after: &[Token]) -> Option<(Sequence, Range<usize>
     {
         let start = earlier.filter(|(_, term)| base(term) == Some(row)).last()?.0;
         let name = row.strip_suffix('i').unwrap_or(row).into();
-        return Some((
-            Sequence {
-                name,
-                first: Term::Integer(1),
-                last: length.clone(),
-                line: None,
-                is_glued: false,
-            },
-            start..gap + 3,
-        ));
+        let (first, last) = (Term::Integer(1), length.clone());
+        return Some((Sequence { name, first, last, line: None, is_glued: false }, start..gap + 3));
     }
     for (at, term) in earlier.take_while(|(_, term)| name_of(term) == name) {
         (start, first) = (at, term);

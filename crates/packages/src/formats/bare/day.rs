@@ -289,13 +289,10 @@ impl Day {
             .filter(|file| !known.contains(&file.path.as_path()))
         {
             let name = match (file.name.is_example, self.number) {
-                (true, _) => format!(
-                    "example{}",
-                    file.name
-                        .part
-                        .or(file.name.count)
-                        .map_or(String::new(), |count| format!("-{count}"))
-                ),
+                (true, _) => match file.name.part.or(file.name.count) {
+                    Some(count) => format!("example-{count}"),
+                    None => "example".into(),
+                },
                 (false, Some(_)) => "private/input".into(),
                 (false, None) => "input".into(),
             };

@@ -187,11 +187,8 @@ impl<'a> Layout<'a> {
             for inner in
                 entries(&folder).iter().filter(|inner| folder_role(&name_of(inner)).is_some())
             {
-                files.extend(
-                    files_in(inner, |_| true)
-                        .iter()
-                        .map(|file| Path::new(&name_of(inner)).join(file)),
-                );
+                let subfolder = PathBuf::from(name_of(inner));
+                files.extend(files_in(inner, |_| true).iter().map(|file| subfolder.join(file)));
             }
             let mut found = find_cases_among(&folder, files)?;
             found

@@ -191,12 +191,8 @@ fn merge(stocks: Vec<Stock>, layout: &Layout<'_>) -> Found {
         }
         for mut case in found.cases {
             if !is_whole {
-                all.linked.extend(
-                    [&case.input]
-                        .into_iter()
-                        .chain(&case.answer)
-                        .filter_map(|file| file.canonicalize().ok()),
-                );
+                let halves = [&case.input].into_iter().chain(&case.answer);
+                all.linked.extend(halves.filter_map(|file| file.canonicalize().ok()));
             }
             if !names.insert(case.name.clone()) {
                 case.name = relative(&place.join(&case.name), &layout.bases[0]);

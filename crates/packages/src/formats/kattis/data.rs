@@ -187,12 +187,8 @@ impl Loader<'_> {
                 problem.cases.push(case);
                 Child::Case(name)
             } else {
-                Child::Folder(self.folder(
-                    &run[0].iter().take(depth + 1).collect::<PathBuf>(),
-                    run,
-                    &settings,
-                    problem,
-                )?)
+                let subfolder: PathBuf = run[0].iter().take(depth + 1).collect();
+                Child::Folder(self.folder(&subfolder, run, &settings, problem)?)
             });
         }
         Ok(Folder { name: path.to_string_lossy().into(), settings, group_file, children })

@@ -88,11 +88,8 @@ impl<'a> Rejects<'a> {
     pub fn add_to(self, keys: &Keys<'_>, problem: &mut Problem) -> Result<()> {
         for reject in self.0 {
             let test = reject.test(keys.dir, problem);
-            problem.self_tests.push(
-                test.map_err(|error| {
-                    keys.at(reject.kind.key(), reject.glob, reject.is_own, error)
-                })?,
-            );
+            let located = |error| keys.at(reject.kind.key(), reject.glob, reject.is_own, error);
+            problem.self_tests.push(test.map_err(located)?);
         }
         Ok(())
     }

@@ -186,11 +186,8 @@ impl Warming {
         }
         if kind == HostKind::Python && !self.has_hook {
             std::fs::create_dir_all(folder).ok()?;
-            write_atomically(
-                &folder.join("sitecustomize.py"),
-                &include_bytes!("sitecustomize.py")[..],
-            )
-            .ok()?;
+            let hook = &include_bytes!("sitecustomize.py")[..];
+            write_atomically(&folder.join("sitecustomize.py"), hook).ok()?;
             self.has_hook = true;
         }
         add_host(job, &code)?;

@@ -56,14 +56,13 @@ pub fn program(
     let imports = project::import_root(code, &context.workspace.here)
         .filter(|_| std::env::var_os(IMPORT_PATH).is_none());
     let policy = policy.read(imports).list(imports);
+    let of_memory = (&code.language.out_of_memory, code.language.memory_allowance);
+    let of_code = (&plan.sources, copy_identity, &plan.classes.main);
     let choices = (
         imports.map(|folder| context.cache.portable(folder)),
         &plan.run.identity,
-        &plan.sources,
-        copy_identity,
-        &plan.classes.main,
-        &code.language.out_of_memory,
-        code.language.memory_allowance,
+        of_code,
+        of_memory,
     );
     let mut program = context.program(argv, policy, artifact.as_ref(), &choices);
     program.env.extend(imports.map(|folder| template::variable(IMPORT_PATH, folder)));

@@ -66,14 +66,8 @@ impl<'a> BuildPlan<'a> {
         let version = context.cache.digest(&code.main).map(|digest| digest.hash);
         let flags =
             (&language.include_flag, &language.fallback_standard, &language.macos_stack_flags);
-        let extras = (
-            flags,
-            &language.build_env,
-            &language.precompile,
-            &classes.main,
-            code.build_limits,
-            code.binary_name,
-        );
+        let of_code = (&classes.main, code.build_limits, code.binary_name);
+        let extras = (flags, &language.build_env, &language.precompile, of_code);
         let key = context.key(&(&build.identity, &sources, folders, copy, version, extras));
         Ok(Self { code, build, run, classes, revealed, key, sources, root: context.root().into() })
     }
@@ -82,11 +76,8 @@ impl<'a> BuildPlan<'a> {
     pub fn copy_name(&self) -> Option<String> {
         let main = &self.code.main;
         if self.build.uses("{class_source}") {
-            return Some(format!(
-                "{}.{}",
-                self.classes.file_stem,
-                extension_of(main).to_lowercase()
-            ));
+            let extension = extension_of(main).to_lowercase();
+            return Some(format!("{}.{extension}", self.classes.file_stem));
         }
         self.build.uses("{copy}").then(|| name_of(main))
     }

@@ -103,12 +103,8 @@ fn in_shared_jvm(context: &BuildContext<'_>, mut job: Job, compiler: &Path) -> O
     let flags =
         flags.iter().map(|flag| std::ffi::OsStr::from_bytes(&flag.as_bytes()[JVM_FLAG.len()..]));
     job.argv = vec![java.into(), OPEN_DESCRIPTORS.into()];
-    job.argv.extend(
-        flags
-            .chain([source.as_os_str()])
-            .chain(kotlin_home.map(Path::as_os_str))
-            .map(OsString::from),
-    );
+    let words = flags.chain([source.as_os_str()]).chain(kotlin_home.map(Path::as_os_str));
+    job.argv.extend(words.map(OsString::from));
     job.policy = Arc::new(Policy::clone(&job.policy).reveal([source]));
     job.sent_to_jvm(arguments)
 }

@@ -42,13 +42,8 @@ impl Classes {
                     open.retain(|(_, declared)| *declared < depth);
                 }
                 "package" if depth == 0 => {
-                    package = Some(
-                        words[at + 1..]
-                            .iter()
-                            .copied()
-                            .take_while(|word| *word != ";")
-                            .collect::<String>(),
-                    )
+                    let rest = words[at + 1..].iter().copied();
+                    package = Some(rest.take_while(|word| *word != ";").collect::<String>())
                 }
                 "public" if depth == 0 => is_public = true,
                 "class" | "enum" | "interface" | "record"

@@ -110,11 +110,8 @@ impl Syntax {
             Self::C => alt((raw_cpp_string, quoted("\""), quoted("'"))).parse_next(input),
             Self::Rust => {
                 // A quote that no other closes at once starts a lifetime or a label.
-                let character = (
-                    '\'',
-                    alt((('\\', any, take_until(0.., '\'')).void(), none_of('\'').void())),
-                    '\'',
-                );
+                let escaped = ('\\', any, take_until(0.., '\'')).void();
+                let character = ('\'', alt((escaped, none_of('\'').void())), '\'');
                 alt((raw_rust_string, quoted("\""), character.void())).parse_next(input)
             }
         }
@@ -139,13 +136,8 @@ fn number(input: &mut &str) -> winnow::Result<()> {
     );
     let exponent = opt((one_of(['e', 'E']), one_of(['+', '-']), digit0));
     let digits = || take_while(0.., |letter: char| letter.is_ascii_digit() || letter == '\'');
-    (
-        one_of('0'..='9'),
-        digits(),
-        opt((fraction, digits())),
-        exponent,
-        take_while(0.., is_word_letter),
-    )
+    let suffix = take_while(0.., is_word_letter);
+    (one_of('0'..='9'), digits(), opt((fraction, digits())), exponent, suffix)
         .void()
         .parse_next(input)
 }

@@ -163,11 +163,8 @@ impl<'a> Tree<'a> {
             );
         }
         let mut tree = Self { listed: listed_below(root), ..Self::default() };
-        tree.add_folder(
-            root,
-            PathBuf::new(),
-            &Inherited { solution: None, salt: String::new(), attempts: 1 },
-        )?;
+        let at_the_top = Inherited { solution: None, salt: String::new(), attempts: 1 };
+        tree.add_folder(root, PathBuf::new(), &at_the_top)?;
         Ok(tree)
     }
 

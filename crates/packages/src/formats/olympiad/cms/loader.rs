@@ -101,12 +101,11 @@ pub fn load(name: &str, dir: &Path, workspace: &Workspace) -> Result<Problem> {
     }
     add_validations(&mut draft, &plan, &subtasks);
     // With all three keys, CMS takes the subtasks from them. If they agree with GEN's, those keep their names.
-    if let (true, Some(parameters), Some(_), Some(_)) = (
-        dir.join("gen/GEN").is_file(),
-        &settings.score_type_parameters,
-        &settings.score_type,
-        settings.n_input,
-    ) {
+    if let Some(parameters) = &settings.score_type_parameters
+        && settings.score_type.is_some()
+        && settings.n_input.is_some()
+        && dir.join("gen/GEN").is_file()
+    {
         let Some(declared) = score_parameters::subtasks(
             parameters,
             subtasks.iter().flat_map(|subtask| &subtask.cases).collect::<HashSet<_>>().len(),
@@ -184,11 +183,8 @@ fn set_rules(
             Some("std_io") => true,
             Some("fifo_io") => false,
             Some(other) => {
-                return Err(yaml::invalid(
-                    file,
-                    "user_io",
-                    format!("`{other}` is not std_io or fifo_io"),
-                ));
+                let why = format!("`{other}` is not std_io or fifo_io");
+                return Err(yaml::invalid(file, "user_io", why));
             }
         };
         let processes = process_count(settings.num_processes, file)?;
@@ -213,11 +209,8 @@ fn plan(draft: &Draft<'_>, settings: &TaskYaml) -> Result<Plan> {
     }
     let total = settings.total_value.map_or(100.0, |total| total.0);
     let mut plan = if dir.join("gen/GEN").is_file() {
-        gen_file::read(
-            dir,
-            draft.programs.find(&["gen/generator", "gen/generatore"]).as_deref(),
-            total,
-        )?
+        let generator = draft.programs.find(&["gen/generator", "gen/generatore"]);
+        gen_file::read(dir, generator.as_deref(), total)?
     } else {
         let number = |file: &PathBuf| {
             name_of(file).strip_prefix("input")?.strip_suffix(".txt")?.parse::<u16>().ok()
@@ -256,11 +249,8 @@ fn add_cases(draft: &mut Draft<'_>, plan: &Plan) -> Result<Vec<Subtask>> {
     for (index, planned) in plan.subtasks.iter().enumerate() {
         let name = planned.name.clone().unwrap_or_else(|| format!("subtask-{}", index + 1));
         if subtasks.iter().any(|earlier| earlier.name == name) {
-            return Err(Error::in_file(
-                &dir.join("gen"),
-                format!("two subtasks are called `{name}`"),
-            )
-            .remedy("rename one"));
+            let why = format!("two subtasks are called `{name}`");
+            return Err(Error::in_file(&dir.join("gen"), why).remedy("rename one"));
         }
         let mut subtask = Subtask { name, points: planned.points, cases: Vec::new() };
         for input in &planned.inputs {

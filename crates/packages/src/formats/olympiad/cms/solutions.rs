@@ -79,12 +79,8 @@ fn checks<'a>(
         for word in patterns.split_whitespace().filter(|word| !["*/", "*)"].contains(word)) {
             let pattern = Pattern::new(word);
             let before = dues.len();
-            dues.extend(
-                subtasks
-                    .iter()
-                    .filter(|subtask| pattern.matches(&subtask.name))
-                    .map(|subtask| (subtask, due)),
-            );
+            let meant = subtasks.iter().filter(|subtask| pattern.matches(&subtask.name));
+            dues.extend(meant.map(|subtask| (subtask, due)));
             if dues.len() == before {
                 return Err(mistake(format!("`{word}` matches no subtask")));
             }

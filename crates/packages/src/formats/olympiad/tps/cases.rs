@@ -167,11 +167,8 @@ impl Reader<'_, '_> {
             _ => None,
         };
         if let Some(file) = copied {
-            return Ok(Case::new(
-                name,
-                self.framed(&file).map_err(|error| error.to_string())?,
-                None,
-            ));
+            let framed = self.framed(&file).map_err(|error| error.to_string())?;
+            return Ok(Case::new(name, framed, None));
         }
         let path =
             self.draft.programs.find(&[&format!("gen/{}", program.trim_end_matches(".exe"))]);

@@ -120,15 +120,9 @@ fn set_rules(draft: &mut Draft<'_>, settings: &ProblemJson, kind: &str, file: &P
     if kind == "Communication" {
         let processes =
             process_count(parameter("num_processes").as_u64().map(|count| count as usize), file)?;
-        draft.set_manager(
-            &dir.join("graders/manager.cpp"),
-            Wiring {
-                processes,
-                uses_streams: true,
-                numbers_processes: processes > 1,
-                has_log: false,
-            },
-        );
+        let numbers_processes = processes > 1;
+        let wiring = Wiring { processes, uses_streams: true, numbers_processes, has_log: false };
+        draft.set_manager(&dir.join("graders/manager.cpp"), wiring);
     } else if let Some(checker) = draft.programs.find(&["checker/checker"]) {
         draft.set_checker(&checker);
     }
