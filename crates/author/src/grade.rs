@@ -38,12 +38,8 @@ pub fn grade(
 
     let mut progress =
         Progress { recorder: Recorder::new(Mode::Run, None, Rerun::default()), console };
-    run::judge(
-        session,
-        &selections,
-        &Options { caches_results: true, ..Options::default() },
-        &mut progress,
-    )?;
+    let options = Options { caches_results: true, ..Options::default() };
+    run::judge(session, &selections, &options, &mut progress)?;
     progress.console.end_progress();
     let mut report = progress.recorder.finish(Ok(()));
     report.withhold_private_inputs();

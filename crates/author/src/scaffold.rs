@@ -60,13 +60,8 @@ const IGNORED: [&str; 4] =
 
 /// A site's text without what could end a comment or a string, in any language.
 fn harmless(text: &str) -> String {
-    text.replace(
-        |character: char| {
-            character.is_control() || "\\*\"'`{}$\u{2028}\u{2029}".contains(character)
-        },
-        "",
-    )
-    .replace("??", "?")
+    let is_unsafe = |c: char| c.is_control() || "\\*\"'`{}$\u{2028}\u{2029}".contains(c);
+    text.replace(is_unsafe, "").replace("??", "?")
 }
 
 pub struct Scaffold<'a> {

@@ -141,12 +141,8 @@ fn warm_start(session: &Session<'_>, language: &Arc<Language>) -> Attempt<String
     let folder = Scratch::new()?;
     let script = folder.path().join("empty");
     fs::write(&script, "").writing(&script)?;
-    let run = run(
-        session,
-        &Source::new(&script, Kind::Code(Code::new(language.clone(), script.clone()))),
-        true,
-    )?
-    .run;
+    let code = Kind::Code(Code::new(language.clone(), script.clone()));
+    let run = run(session, &Source::new(&script, code), true)?.run;
     if !run.is_warm || run.stop.is_some() || run.exit != Exit::Code(0) {
         return Err(Error::judge(
             "runs are cold, since a fork of the interpreter did not end cleanly",
@@ -177,10 +173,7 @@ fn run(session: &Session<'_>, source: &Source, is_warm: bool) -> Attempt<Finishe
         worker.warming.hurry();
         worker.warming.begin();
     }
-    let job = program.job(
-        [""; 0],
-        &worker.tool_folder.fresh()?,
-        Limits::new(Duration::from_secs(5), 256 * MIB, MIB),
-    );
+    let limits = Limits::new(Duration::from_secs(5), 256 * MIB, MIB);
+    let job = program.job([""; 0], &worker.tool_folder.fresh()?, limits);
     worker.run(job, &Blob::default())
 }

@@ -86,12 +86,9 @@ impl<'a> Search<'a> {
         }
         let inputs = match (&request.generator, &rules.format) {
             (Some(call), _) => {
-                let mut built = BuiltGenerator::build(
-                    &call.source,
-                    rules,
-                    &session.builder,
-                    &mut session.pool.first(),
-                )?;
+                let worker = &mut session.pool.first();
+                let mut built =
+                    BuiltGenerator::build(&call.source, rules, &session.builder, worker)?;
                 built.private_inputs = PrivateInputs::of(problem);
                 Inputs::Generator(built, call.clone().into())
             }

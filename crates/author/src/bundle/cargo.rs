@@ -101,22 +101,16 @@ impl Package {
                     .chain(default)
                     .map(String::from)
                     .chain(dependency.features.clone());
-                self.add(
-                    folder.join("Cargo.toml").as_ref(),
-                    dependency.rename.as_deref(),
-                    wanted.collect(),
-                )?;
+                let manifest = folder.join("Cargo.toml");
+                self.add(manifest.as_ref(), dependency.rename.as_deref(), wanted.collect())?;
             } else if dependency
                 .source
                 .as_ref()
                 .is_some_and(|source| !source.repr.starts_with("git+"))
             {
-                let (name, version, features, defaults) = (
-                    dependency.name.as_str(),
-                    dependency.req.to_string(),
-                    dependency.features.clone(),
-                    dependency.uses_default_features,
-                );
+                let (name, version) = (dependency.name.as_str(), dependency.req.to_string());
+                let features = dependency.features.clone();
+                let defaults = dependency.uses_default_features;
                 let entry = toml::toml! { package = name version = version features = features default-features = defaults };
                 self.crates.insert(dependency.rename.clone().unwrap_or(name.into()), entry.into());
             }

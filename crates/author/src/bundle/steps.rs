@@ -128,12 +128,8 @@ fn one_file(code: &Code, sources: &mut Vec<PathBuf>, here: &Path) -> Result<Stri
                 .into_iter()
                 .chain(project::import_root(code, here))
                 .map(PathBuf::from);
-            let (text, modules) = bundle_python(
-                main,
-                &Vec::from_iter(
-                    own.chain(std::env::split_paths(&given).filter(|root| root.is_dir())),
-                ),
-            )?;
+            let others = std::env::split_paths(&given).filter(|root| root.is_dir());
+            let (text, modules) = bundle_python(main, &Vec::from_iter(own.chain(others)))?;
             sources.extend(modules);
             Ok(text)
         }
@@ -158,11 +154,8 @@ fn hold_to_original(
     let jury = prepared.jury.as_ref().map_err(Clone::clone)?;
     let (solution, kept_in) = (&selection.solutions[0], bundle.path.clone());
     let original = session.contestant(solution, &selection.rules, jury)?;
-    let bundled = session.contestant(
-        &Solution { source: Ok(bundle), ..solution.clone() },
-        &selection.rules,
-        jury,
-    )?;
+    let as_bundle = Solution { source: Ok(bundle), ..solution.clone() };
+    let bundled = session.contestant(&as_bundle, &selection.rules, jury)?;
     let refusal = |why: String| {
         Error::failed(format!("the bundle is not the program that was judged: {why}"))
             .remedy(format!("it is kept in {}", shown(&kept_in)))

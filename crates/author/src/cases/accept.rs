@@ -69,14 +69,8 @@ impl<'a> NewAnswers<'a> {
             }
             let tryout = contestant.try_answering(&mut trial, worker)?;
             if tryout.outcome.verdict.is_failure() {
-                show(
-                    case,
-                    Err(&CaseResult::new(
-                        0,
-                        case.name.clone(),
-                        tryout.explained(&contestant, &trial)?,
-                    )),
-                )?;
+                let explained = tryout.explained(&contestant, &trial)?;
+                show(case, Err(&CaseResult::new(0, case.name.clone(), explained)))?;
                 answers.failed += 1;
                 continue;
             }

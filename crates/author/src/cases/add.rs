@@ -134,11 +134,8 @@ pub fn add(
             (None, _) => {}
         }
         files.add(case.input.clone(), input);
-        files.add_args(
-            case.input.parent().unwrap_or(dir),
-            &stem_of(&case.input),
-            &case.extras().args,
-        );
+        let beside = case.input.parent().unwrap_or(dir);
+        files.add_args(beside, &stem_of(&case.input), &case.extras().args);
     } else {
         files.add_case(dir, &name, &input, answer.as_ref());
     }

@@ -47,11 +47,8 @@ impl CaseGuard {
         for (file, copy, stamp) in &self.files {
             let is_untouched = stamp.is_some() && Stamp::of(file) == *stamp;
             if !is_untouched && hash_file(file).ok() != hash_file(copy).ok() {
-                let kept = store.folder(Part::Outputs)?.join(format!(
-                    "{}-{}",
-                    &Digest::of(file)[..6],
-                    name_of(file)
-                ));
+                let unique = format!("{}-{}", &Digest::of(file)[..6], name_of(file));
+                let kept = store.folder(Part::Outputs)?.join(unique);
                 let _ = std::fs::copy(file, &kept);
                 restored.push((file.clone(), kept));
             }

@@ -74,22 +74,14 @@ pub fn generate(
                     }
                 }
                 (_, Some(out)) if case.is_ready() => {
-                    add_plain_case(
-                        &mut files,
-                        case,
-                        &if selections.len() > 1 { out.join(problem) } else { out.into() },
-                        rules,
-                    )?;
+                    let into = if selections.len() > 1 { out.join(problem) } else { out.into() };
+                    add_plain_case(&mut files, case, &into, rules)?;
                     continue;
                 }
                 (_, Some(_)) => {
-                    Console::warn(
-                        Severity::Note,
-                        format!(
-                            "{problem}: {} is left out: its private input is not here",
-                            case.name()
-                        ),
-                    );
+                    let why = "its private input is not here";
+                    let left_out = format!("{problem}: {} is left out: {why}", case.name());
+                    Console::warn(Severity::Note, left_out);
                     continue;
                 }
             };

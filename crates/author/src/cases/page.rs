@@ -81,12 +81,8 @@ impl Page {
             .zip(samples.iter().filter(|sample| !is_known(&sample.input)))
         {
             let answer = sample.answer.as_deref().map(Blob::from);
-            files.add_case(
-                dir,
-                &format!("{SAMPLE_PREFIX}{number}"),
-                &sample.input.as_str().into(),
-                answer.as_ref(),
-            );
+            let sample_name = format!("{SAMPLE_PREFIX}{number}");
+            files.add_case(dir, &sample_name, &sample.input.as_str().into(), answer.as_ref());
         }
         let cases = files.write(Overwrite::Never)?;
         if !cases.is_empty() {

@@ -69,13 +69,8 @@ pub fn contest(
     let mut problems = Vec::new();
     for (index, ((name, package), id)) in packages.into_iter().zip(ids).enumerate() {
         problems.push(json!({ "id": id, "label": label(index), "name": package.title, "time_limit": package.seconds }));
-        whole.notes.extend(
-            package
-                .notes
-                .iter()
-                .filter(|note| !common.contains(note))
-                .map(|note| format!("{name}: {note}")),
-        );
+        let particular = package.notes.iter().filter(|note| !common.contains(note));
+        whole.notes.extend(particular.map(|note| format!("{name}: {note}")));
         whole.cases += package.cases;
         whole.to_keep.extend(package.to_keep);
         if to == Destination::Domjudge {

@@ -93,12 +93,8 @@ impl<'a> Writer<'a, '_> {
             self.cases.iter().copied().partition(|case| is_sample(case.name()));
         let subtasks = groups::of(self.draft);
         let is_legacy_scoring = self.draft.has_legacy_data() && !subtasks.is_empty();
-        self.folder(
-            "sample",
-            &samples,
-            None,
-            if is_legacy_scoring { legacy_groups::worthless() } else { json!({}) },
-        )?;
+        let for_samples = if is_legacy_scoring { legacy_groups::worthless() } else { json!({}) };
+        self.folder("sample", &samples, None, for_samples)?;
         if !subtasks.is_empty() {
             return self.groups(&subtasks, &secret, &samples);
         }
@@ -259,12 +255,8 @@ impl<'a> Writer<'a, '_> {
         {
             let worth =
                 if *name == subtask.name { subtask.worth() } else { Worth::Whole(subtask.points) };
-            self.folder(
-                &format!("{folder}/{inner}"),
-                cases,
-                Some((name, worth)),
-                settings.clone(),
-            )?;
+            let subfolder = format!("{folder}/{inner}");
+            self.folder(&subfolder, cases, Some((name, worth)), settings.clone())?;
         }
         self.draft.add_yaml(&format!("data/{folder}/testdata.yaml"), settings)
     }
@@ -367,11 +359,8 @@ impl<'a> Writer<'a, '_> {
         let rules = self.draft.rules;
         let args = [rules.args.as_slice(), &extras.args].concat();
         let for_inputs = jury::validator_arguments(rules, extras, group.map(|(name, _)| name));
-        let for_outputs = self.validation.arguments(
-            self.draft,
-            extras,
-            group.map_or(Worth::Whole(0.0), |(_, worth)| worth),
-        );
+        let at_stake = group.map_or(Worth::Whole(0.0), |(_, worth)| worth);
+        let for_outputs = self.validation.arguments(self.draft, extras, at_stake);
         if !self.draft.has_legacy_data() {
             return json!({ "args": args, "input_validator_args": for_inputs, "output_validator_args": for_outputs });
         }
@@ -394,13 +383,8 @@ impl<'a> Writer<'a, '_> {
         let tests =
             problem.self_tests.iter().filter(|test| test.case.is_present() && !test.case.is_made());
         for test in tests.filter(|test| {
-            !naming::is_private(
-                &test
-                    .case
-                    .input
-                    .to_string_lossy()
-                    .replace(&*problem.origin.dir.to_string_lossy(), ""),
-            )
+            let whole_path = test.case.input.to_string_lossy();
+            !naming::is_private(&whole_path.replace(&*problem.origin.dir.to_string_lossy(), ""))
         }) {
             if self.draft.has_legacy_data() {
                 self.draft.notes.push("the tests of the validators and of the checker are left out; --to bapctools has them".into());

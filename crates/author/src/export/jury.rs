@@ -144,12 +144,8 @@ pub fn add(draft: &mut Draft<'_>) -> Attempt<OutputValidation> {
         rules.interactor().map(|tool| wrapper.add(draft, tool, "interactor", seen)).transpose()?;
     let mut checkers = Vec::new();
     for (index, tool) in rules.checkers().iter().enumerate() {
-        checkers.push(wrapper.add(
-            draft,
-            tool,
-            &if index == 0 { "checker".into() } else { format!("checker{}", index + 1) },
-            seen,
-        )?);
+        let numbered = if index == 0 { "checker".into() } else { format!("checker{}", index + 1) };
+        checkers.push(wrapper.add(draft, tool, &numbered, seen)?);
     }
     if let Some(comparison) = comparison {
         if draft

@@ -25,11 +25,8 @@ const SIGNS: [(char, &str); 14] = [
 pub fn escaped(text: &str) -> String {
     let letter = |letter: char| {
         let digit = |digits: &str| digits.chars().position(|digit| digit == letter);
-        match (
-            digit(SUPERSCRIPTS),
-            digit(SUBSCRIPTS),
-            SIGNS.iter().find(|(sign, _)| *sign == letter),
-        ) {
+        let as_sign = SIGNS.iter().find(|(sign, _)| *sign == letter);
+        match (digit(SUPERSCRIPTS), digit(SUBSCRIPTS), as_sign) {
             (Some(digit), ..) => format!("\\(^{digit}\\)"),
             (_, Some(digit), _) => format!("\\(_{digit}\\)"),
             (.., Some((_, name))) => format!("\\({name}\\)"),

@@ -144,12 +144,8 @@ impl Commands {
             let mut filled = Vec::new();
             for word in command {
                 if word == "{sources}" {
-                    filled.extend(
-                        [&code.main]
-                            .into_iter()
-                            .chain(&code.others)
-                            .filter_map(|file| inside(file)),
-                    );
+                    let own_files = [&code.main].into_iter().chain(&code.others);
+                    filled.extend(own_files.filter_map(|file| inside(file)));
                 } else if word.contains("{copy}") {
                     return None;
                 } else {

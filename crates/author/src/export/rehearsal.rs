@@ -62,11 +62,8 @@ impl Rehearsal {
             let reads = session.pool.map(&ready_cases(prepared), |index, worker| {
                 let trial = prepared.open_ready(*index)?;
                 let (rejection, observed) = worker.observe(|worker| {
-                    validators.first_rejection(
-                        &trial.input.blob,
-                        prepared.cases[*index].case.extras(),
-                        worker,
-                    )
+                    let extras = prepared.cases[*index].case.extras();
+                    validators.first_rejection(&trial.input.blob, extras, worker)
                 });
                 rejection
                     .map(|_| users_files(session, prepared, &Vec::from_iter(observed.sightings)))
@@ -102,11 +99,8 @@ impl Rehearsal {
                 .observe(|worker| jury.verdict_on(rules, &trial, &output, worker));
             // What it makes of such an output is a matter for `harden`.
             verdict.err().map(Abort::into_fault).transpose()?;
-            self.read_by_jury.extend(users_files(
-                session,
-                prepared,
-                &Vec::from_iter(observed.sightings),
-            ));
+            let sightings = Vec::from_iter(observed.sightings);
+            self.read_by_jury.extend(users_files(session, prepared, &sightings));
         }
         Ok(())
     }

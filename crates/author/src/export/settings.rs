@@ -51,14 +51,8 @@ impl Uuid {
             u128::from_be_bytes(Digest::hash(&(&problem.name, &problem.title, first_input)))
         };
         let hex = format!("{number:032x}");
-        let text = format!(
-            "{}-{}-4{}-8{}-{}",
-            &hex[..8],
-            &hex[8..12],
-            &hex[13..16],
-            &hex[17..20],
-            &hex[20..]
-        );
+        let start = format!("{}-{}", &hex[..8], &hex[8..12]);
+        let text = format!("{start}-4{}-8{}-{}", &hex[13..16], &hex[17..20], &hex[20..]);
         Ok(Self { text, file: can_keep.then_some(file) })
     }
 

@@ -27,14 +27,9 @@ pub fn add(draft: &mut Draft<'_>) -> Result<()> {
     add_attachments(draft);
     let dir = &draft.problem.origin.dir;
     let named = |name: &str| {
-        Vec::from_iter(
-            EXTENSIONS
-                .iter()
-                .flat_map(|extension| {
-                    FOLDERS.map(|folder| dir.join(folder).join(format!("{name}.{extension}")))
-                })
-                .filter(|path| path.is_file()),
-        )
+        let places =
+            |extension| FOLDERS.map(|folder| dir.join(folder).join(format!("{name}.{extension}")));
+        Vec::from_iter(EXTENSIONS.iter().flat_map(places).filter(|path| path.is_file()))
     };
     let in_other_language = || {
         FOLDERS[..2]

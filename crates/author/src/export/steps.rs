@@ -87,11 +87,8 @@ fn first_that_fits<'a>(
     }
     let target = if request.to == Destination::Domjudge { "DOMjudge" } else { "a package" };
     let fewest = refusals.into_iter().min_by_key(Vec::len).unwrap_or_default();
-    let message = format!(
-        "{} cannot be exported, since {target} cannot express:\n- {}",
-        prepared.name(),
-        fewest.join("\n- ")
-    );
+    let (name, list) = (prepared.name(), fewest.join("\n- "));
+    let message = format!("{name} cannot be exported, since {target} cannot express:\n- {list}");
     Err(Error::usage(message)
         .remedy("change or remove each of these; `judge gen -o DIR` writes just the cases")
         .into())

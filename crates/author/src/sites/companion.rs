@@ -147,11 +147,8 @@ impl CompanionProblem {
             }
             None => {
                 let name = slug(&self.name) + &mark;
-                (
-                    name.clone(),
-                    workspace.problems().join(&name),
-                    scaffold.solution_path(&name, language),
-                )
+                let source = scaffold.solution_path(&name, language);
+                (name.clone(), workspace.problems().join(&name), source)
             }
         };
         let is_free_or_same = |(_, dir, _): &(String, PathBuf, PathBuf)| {
@@ -182,12 +179,9 @@ impl CompanionProblem {
                     format!("{}\n{}", sample.input, sample.output).as_str(),
                 );
             } else {
-                file_set.add_case(
-                    &dir,
-                    &name,
-                    &Blob::from(sample.input.as_str()),
-                    Some(&sample.output.as_str().into()),
-                );
+                let [input, output] =
+                    [&sample.input, &sample.output].map(|text| Blob::from(text.as_str()));
+                file_set.add_case(&dir, &name, &input, Some(&output));
             }
         }
         let is_solution = |file: &PathBuf| stem_of(file) == problem && file.is_file();
@@ -208,16 +202,10 @@ impl CompanionProblem {
         let quoted = |text: &str| toml::Value::from(text).to_string();
         let mut lines = vec![format!("title = {}", quoted(title))];
         lines.extend(url.map(|url| format!("url = {}", quoted(url))));
-        lines.extend(
-            self.time_limit
-                .filter(|ms| (1.0..=3.6e6).contains(ms))
-                .map(|ms| format!("time_limit = {}", ms / 1000.0)),
-        );
-        lines.extend(
-            self.memory_limit
-                .filter(|mib| (1.0..=1e6).contains(mib))
-                .map(|mib| format!("memory_limit = {mib}")),
-        );
+        let time = self.time_limit.filter(|ms| (1.0..=3.6e6).contains(ms));
+        lines.extend(time.map(|ms| format!("time_limit = {}", ms / 1000.0)));
+        let memory = self.memory_limit.filter(|mib| (1.0..=1e6).contains(mib));
+        lines.extend(memory.map(|mib| format!("memory_limit = {mib}")));
         let file = |(key, stream): (&str, &Option<Stream>)| {
             let name = stream
                 .as_ref()?

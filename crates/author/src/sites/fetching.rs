@@ -50,13 +50,10 @@ pub fn fetch(
         }
     }
     let (mut written, next) = match address.site(&workspace.sites) {
-        Site::Advent(puzzle) => fetch_day(
-            &Advent::new(puzzle, &workspace.sites.aoc, cancel)?,
-            address,
-            existing,
-            target,
-            overwrite,
-        )?,
+        Site::Advent(puzzle) => {
+            let advent = Advent::new(puzzle, &workspace.sites.aoc, cancel)?;
+            fetch_day(&advent, address, existing, target, overwrite)?
+        }
         Site::Kattis => fetch_kattis(address, target, overwrite, cancel)?,
         _ => {
             return Err(Error::usage(format!("{address} is not a day of Advent of Code, or a problem on Kattis")).remedy("for other sites, use `judge listen`, or paste the page into `judge add TARGET --statement -`").into());
@@ -74,11 +71,8 @@ fn settle(target: &dyn Target, about: &Settings) -> Result<(Arc<Problem>, Vec<Pa
     for (key, known, value) in [("url", &own.url, &about.url), ("title", &own.title, &about.title)]
     {
         if let Some(value) = value.as_ref().filter(|value| known.is_none() && !value.is_empty()) {
-            written.extend(add_setting(
-                &problem.origin.dir,
-                key,
-                &toml::Value::from(visible::line(value)).to_string(),
-            )?);
+            let quoted = toml::Value::from(visible::line(value)).to_string();
+            written.extend(add_setting(&problem.origin.dir, key, &quoted)?);
         }
     }
     Ok((problem, written))
@@ -136,12 +130,9 @@ fn fetch_day(
                 (true, _) => format!("-\n{answer}\n"),
             }
         });
-        files.add_case(
-            dir,
-            &format!("{UNCONFIRMED}/example-{}", example.part),
-            &example.input.as_str().into(),
-            answer.as_deref().map(Blob::from).as_ref(),
-        );
+        let case = format!("{UNCONFIRMED}/example-{}", example.part);
+        let expected = answer.as_deref().map(Blob::from);
+        files.add_case(dir, &case, &example.input.as_str().into(), expected.as_ref());
     }
     let examples = files.only_new().write(Overwrite::Never)?;
     let name = problem.handle();

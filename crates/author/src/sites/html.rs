@@ -35,12 +35,8 @@ pub fn runs(html: &str) -> Vec<Run> {
                 continue;
             }
             Token::EndTag(tag) => {
-                inside.truncate(
-                    inside
-                        .iter()
-                        .rposition(|name| name.as_bytes() == *tag.name)
-                        .unwrap_or(inside.len()),
-                );
+                let opening = inside.iter().rposition(|name| name.as_bytes() == *tag.name);
+                inside.truncate(opening.unwrap_or(inside.len()));
                 continue;
             }
             Token::String(text) => String::from_utf8_lossy(&text).into(),

@@ -78,12 +78,8 @@ impl<'a> Client<'a> {
     /// `cookie` is `name=value`.
     pub fn add_cookie(&mut self, cookie: &str) {
         // A short one is a setting, and would strike out parts of words.
-        self.secrets.extend(
-            cookie
-                .split_once('=')
-                .map(|(_, value)| value.to_owned())
-                .filter(|value| value.len() >= 8),
-        );
+        let secret = cookie.split_once('=').map(|(_, value)| value.to_owned());
+        self.secrets.extend(secret.filter(|value| value.len() >= 8));
         self.cookies.push(cookie.into());
     }
 
@@ -182,9 +178,6 @@ fn exchange(
         .iter()
         .filter_map(|cookie| cookie.to_str().ok()?.split(';').next());
     let set = set.map(String::from).collect();
-    Ok((
-        response.status().as_u16(),
-        set,
-        response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?,
-    ))
+    let body = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()?;
+    Ok((response.status().as_u16(), set, body))
 }

@@ -144,15 +144,8 @@ fn read_request(stream: &mut impl Read) -> Result<Request, Refusal> {
                 };
                 let [method, path] =
                     [request.method, request.path].map(|word| word.unwrap_or_default().to_owned());
-                break (
-                    head,
-                    Request {
-                        method,
-                        path,
-                        headers: request.headers.iter().map(lower).collect(),
-                        body: Vec::new(),
-                    },
-                );
+                let headers = request.headers.iter().map(lower).collect();
+                break (head, Request { method, path, headers, body: Vec::new() });
             }
             httparse::Status::Partial if n == 0 || bytes.len() > MAX_HEAD => {
                 return Err(bad("its headers are cut short or too long".into()));

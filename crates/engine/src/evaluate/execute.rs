@@ -225,13 +225,11 @@ impl Contestant<'_> {
         if self.jury.interactor.is_some() || self.rules.passes > 1 {
             return worker.coldly(ask);
         }
-        worker.warmly(
-            |worker| {
-                worker.tool_folder.fresh()?;
-                ask(worker)
-            },
-            |ruling| ruling.decision != Decision::Rejected,
-        )
+        let ask_afresh = |worker: &mut Worker| {
+            worker.tool_folder.fresh()?;
+            ask(worker)
+        };
+        worker.warmly(ask_afresh, |ruling| ruling.decision != Decision::Rejected)
     }
 
     fn compare(

@@ -93,12 +93,8 @@ impl<'a> Session<'a> {
         let mut sources = sources.to_vec();
         sources.sort_by_cached_key(|source| Reverse(source.effort_to_build()));
         let unbuilt = AtomicUsize::new(sources.len());
-        let all = Vec::from_iter(
-            sources
-                .iter()
-                .map(|source| (source, true))
-                .chain(fillers.iter().map(|source| (source, false))),
-        );
+        let needed = sources.iter().map(|source| (source, true));
+        let all = Vec::from_iter(needed.chain(fillers.iter().map(|source| (source, false))));
         self.pool.map(&all, |(source, is_needed), worker| {
             if unbuilt.load(Relaxed) > 0 {
                 let _ = self.builder.build_shared(source, worker);
@@ -128,12 +124,8 @@ impl<'a> Session<'a> {
             .given()
             .unwrap_or(TimeLimit::USUAL)
             .mul_f64(rules.limits.time_factor(source));
-        Ok(Contestant::new(
-            rules,
-            jury,
-            self.program(solution)?,
-            rules.limits.for_solution(time, Some(source)),
-        ))
+        let limits = rules.limits.for_solution(time, Some(source));
+        Ok(Contestant::new(rules, jury, self.program(solution)?, limits))
     }
 
     /// `contestant` with a debug build of its `source`, if there can be one.

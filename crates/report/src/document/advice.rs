@@ -38,12 +38,8 @@ pub fn on_times(results: &[SolutionResult]) -> Vec<Finding> {
         let need = Need::of(result, case);
         let language = result.language.as_deref().unwrap_or("other");
         let mut advise = |what: &str| {
-            let took = format!(
-                "{} of {} on {}",
-                words::time(case.cpu_ms),
-                words::time(result.time_limit_ms),
-                case.name
-            );
+            let [spent, allowed] = [case.cpu_ms, result.time_limit_ms].map(words::time);
+            let took = format!("{spent} of {allowed} on {}", case.name);
             let message = format!("{} is {what}: {took}", summary::short_name(result));
             findings
                 .push(Finding { file: Some(result.solution.clone()), ..advice(result, message) });
@@ -132,12 +128,9 @@ impl Needs<'_> {
         };
         let Some(limit) = choose(accepted, slow, current).and_then(higher) else {
             let [from, to] = [accepted, slow].map(words::time);
-            return Some(advice(
-                any,
-                format!(
-                    "no time limit separates the accepted solutions (up to {from}) from the slow ones (from {to})"
-                ),
-            ));
+            let sides =
+                format!("the accepted solutions (up to {from}) from the slow ones (from {to})");
+            return Some(advice(any, format!("no time limit separates {sides}")));
         };
         let change = if (limit - current).abs() < 0.5 {
             "which it has now".into()
@@ -147,11 +140,8 @@ impl Needs<'_> {
         let mut lines =
             vec![format!("a time limit of {} is proposed, {change}", words::time(limit))];
         for (language, need) in &self.accepted {
-            lines.push(format!(
-                "accepted {language} takes {}: a margin of {:.1}×",
-                words::time(need.ms),
-                limit / need.ms
-            ));
+            let (time, margin) = (words::time(need.ms), limit / need.ms);
+            lines.push(format!("accepted {language} takes {time}: a margin of {margin:.1}×"));
         }
         for (language, need) in &self.slow {
             let [time, margin] = [words::time(need.ms), format!("{:.1}×", need.ms / limit)];

@@ -25,12 +25,8 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
     }
     parts.sort_by_key(|(_, part)| part.shard.as_ref().map(|shard| shard.index));
     let shards = parts.iter().map(|(name, part)| {
-        Ok((
-            name,
-            part.shard
-                .as_ref()
-                .ok_or_else(|| refuse(format!("{name} is a whole run, and not a shard")))?,
-        ))
+        let is_whole = || refuse(format!("{name} is a whole run, and not a shard"));
+        Ok((name, part.shard.as_ref().ok_or_else(is_whole)?))
     });
     let shards: Vec<_> = shards.collect::<Result<_>>()?;
     for pair in shards.windows(2) {
@@ -87,12 +83,8 @@ fn join(pieces: &[SolutionResult]) -> SolutionResult {
     let rank = |piece: &&SolutionResult| {
         let deciding =
             piece.cases.iter().find(|case| case.verdict == piece.verdict).map(|case| case.index);
-        (
-            !piece.verdict.is_failure(),
-            piece.verdict != Verdict::Unchecked,
-            piece.verdict != Verdict::Ac,
-            deciding,
-        )
+        let verdict = piece.verdict;
+        (!verdict.is_failure(), verdict != Verdict::Unchecked, verdict != Verdict::Ac, deciding)
     };
     let mut whole = pieces.iter().min_by_key(rank).unwrap_or(&pieces[0]).clone();
     whole.cases = pieces.iter().flat_map(|piece| piece.cases.clone()).collect();

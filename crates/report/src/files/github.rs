@@ -105,11 +105,8 @@ fn commands(level: &str, mut annotations: Vec<Annotation<'_>>, root: &Path) -> S
             .file
             .map(|file| relative(&root.join(file), checkout.as_deref().unwrap_or(root)));
         let file = file.map(|file| format!("file={},", property(&file))).unwrap_or_default();
-        format!(
-            "::{level} {file}title={}::{}\n",
-            property(&annotation.title),
-            data(&annotation.message)
-        )
+        let (title, message) = (property(&annotation.title), data(&annotation.message));
+        format!("::{level} {file}title={title}::{message}\n")
     };
     annotations.iter().map(command).collect()
 }

@@ -68,12 +68,8 @@ fn blocks(report: &Report) -> Vec<String> {
         .take(SHOWN)
     {
         let heading = failure.results.first().map_or("", |result| summary::short_name(result));
-        blocks.push(format!(
-            "\n### {} {}\n\n{}",
-            escaped(failure.problem),
-            escaped(heading),
-            fenced(&failure.evidence())
-        ));
+        let title = format!("{} {}", escaped(failure.problem), escaped(heading));
+        blocks.push(format!("\n### {title}\n\n{}", fenced(&failure.evidence())));
     }
     if !report.results.is_empty() {
         blocks.push("\n### Solutions\n\n| | Problem | Solution | Verdict | Expected | Cases | Slowest | Heaviest |\n|---|---|---|---|---|---|---:|---:|".into());
@@ -93,11 +89,8 @@ fn blocks(report: &Report) -> Vec<String> {
     blocks.push(String::new());
     for finding in report.findings.iter().filter(|finding| !finding.severity.fails()) {
         let message = escaped(&finding.message.replace('\n', "; "));
-        blocks.push(format!(
-            "- **{}** in {}: {message}",
-            label(finding.severity),
-            escaped(&finding.problem)
-        ));
+        let (severity, problem) = (label(finding.severity), escaped(&finding.problem));
+        blocks.push(format!("- **{severity}** in {problem}: {message}"));
     }
     blocks
 }

@@ -76,12 +76,8 @@ impl Written {
     pub fn cases(cases: Vec<MadeCase>, remark: Option<&str>) -> Outcome<'static, Self> {
         let line = |MadeCase { problem, name, state }: &MadeCase| {
             let Made::Ready { input, size, .. } = state else { return None };
-            Some(format!(
-                "{} {}  {}",
-                Paint::BOLD.on(problem),
-                Paint::PLAIN.on(name),
-                Paint::DIM.on(format!("{size}  {input}"))
-            ))
+            let aside = Paint::DIM.on(format!("{size}  {input}"));
+            Some(format!("{} {}  {aside}", Paint::BOLD.on(problem), Paint::PLAIN.on(name)))
         };
         let lines: Vec<_> = cases.iter().filter_map(line).chain(remark.map(String::from)).collect();
         Outcome::new(Self { written: Vec::new(), source: None, cases: Some(cases) })

@@ -115,12 +115,8 @@ pub fn hardened(
         } else {
             wording::checker_flaw(flaw)
         };
-        lines.push(
-            Paint::BAD.bold().lines(
-                if is_withheld { message.clone() } else { wording::checker_flaw(flaw) },
-                "  ",
-            ),
-        );
+        let said = if is_withheld { message.clone() } else { wording::checker_flaw(flaw) };
+        lines.push(Paint::BAD.bold().lines(said, "  "));
         if !flaw.output.is_empty() && !is_withheld {
             lines.push(quoted("output", &flaw.output)?);
         }
@@ -185,12 +181,8 @@ fn case_lines(case: &NewCase, solution: &str, verbosity: Verbosity) -> Result<Ve
         }
     }
     if mutants > most {
-        lines.push(
-            Paint::DIM.on(format!(
-                "  and {}; -v shows them",
-                words::count(mutants - most, "more mutant")
-            )),
-        );
+        let more = words::count(mutants - most, "more mutant");
+        lines.push(Paint::DIM.on(format!("  and {more}; -v shows them")));
     }
     Ok(lines)
 }
@@ -218,11 +210,8 @@ fn closing_lines(summary: &Summary, cases: &[Kept], faults: usize) -> Vec<String
     if cases.iter().any(|kept| !kept.is_confirmed) {
         lines.push(Paint::WARY.on("the input's rules were guessed, so these cases may be invalid, and count for nothing yet"));
         for kept in cases {
-            lines.extend(
-                kept.beyond
-                    .iter()
-                    .map(|phrase| Paint::WARY.on(format!("  {} {phrase}", kept.name))),
-            );
+            let line = |phrase| Paint::WARY.on(format!("  {} {phrase}", kept.name));
+            lines.extend(kept.beyond.iter().map(line));
         }
         lines.push(Paint::PLAIN.on(format!("`judge confirm {target} NAME` takes one in; for cases that are sure, {remedy_for_guess}")));
     }

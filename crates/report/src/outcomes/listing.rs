@@ -84,11 +84,8 @@ pub fn listed<'a>(
         lines.push("there are no problems yet; make one with `judge new NAME`".into());
     }
     for Unused { path, reason } in &unused {
-        lines.push(format!(
-            "{} {}",
-            Paint::CALM.on("not judged:"),
-            Paint::PLAIN.on(format!("{path}: {reason}"))
-        ));
+        let why = Paint::PLAIN.on(format!("{path}: {reason}"));
+        lines.push(format!("{} {why}", Paint::CALM.on("not judged:")));
     }
     Outcome::new(Listing { problems, unused })
         .lines(Verbosity::Quiet, [lines.join("\n").trim_end().into()])
@@ -155,14 +152,8 @@ fn summarise_rules(selection: &Selection) -> String {
     let format = selection.problem.origin.format;
     if format != PackageKind::Native {
         let name = format!("{format:?}");
-        parts.push(format!(
-            "{} package",
-            if matches!(format, PackageKind::Cms | PackageKind::Tps) {
-                name.to_uppercase()
-            } else {
-                name
-            }
-        ));
+        let is_initials = matches!(format, PackageKind::Cms | PackageKind::Tps);
+        parts.push(format!("{} package", if is_initials { name.to_uppercase() } else { name }));
     }
     parts.join(", ")
 }

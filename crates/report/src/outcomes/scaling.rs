@@ -84,11 +84,8 @@ pub fn scaled(searched: &Searched<Scaled>) -> Outcome<'_, SearchFields<'_, Scale
     {
         headline = format!("it may fail, if the statement allows this input: {headline}");
     }
-    let mut lines = vec![format!(
-        "{}  {}",
-        Paint::BOLD.on(&summary.problem.name),
-        Paint::PLAIN.on(&summary.solution)
-    )];
+    let title = Paint::BOLD.on(&summary.problem.name);
+    let mut lines = vec![format!("{title}  {}", Paint::PLAIN.on(&summary.solution))];
     lines.extend(draw(&result.scaling));
     if result.is_inferred {
         let remedy = &summary.remedy_for_guess;
@@ -97,12 +94,8 @@ pub fn scaled(searched: &Searched<Scaled>) -> Outcome<'_, SearchFields<'_, Scale
     if let Some(kept) = &result.kept {
         lines.extend([whereabouts(kept), doubts(summary, kept)].concat());
         if kept.is_confirmed && kept.input.starts_with(&summary.problem.origin.dir) {
-            lines.push(
-                Paint::DIM.on(format!(
-                    "`judge run` with `--case {}` shows what happens on it",
-                    kept.name
-                )),
-            );
+            let tip = format!("`judge run` with `--case {}` shows what happens on it", kept.name);
+            lines.push(Paint::DIM.on(tip));
         }
     }
     let (exit_code, paint) =
@@ -112,13 +105,9 @@ pub fn scaled(searched: &Searched<Scaled>) -> Outcome<'_, SearchFields<'_, Scale
         .lines(Verbosity::Normal, lines)
         .lines(Verbosity::Quiet, [paint.bold().on(&headline)])
         .file("html", move || {
-            Ok(scaling_page::render(
-                &result.scaling,
-                &headline,
-                &summary.solution,
-                result.memory_limit,
-            )
-            .into_bytes())
+            let Scaled { scaling, memory_limit, .. } = result;
+            let page = scaling_page::render(scaling, &headline, &summary.solution, *memory_limit);
+            Ok(page.into_bytes())
         })
 }
 

@@ -163,12 +163,10 @@ impl Scoreboard {
     pub fn outcome(&self, verbosity: Verbosity) -> Outcome<'_, &Self> {
         let table = self.matrix(true).draw().join("\n").trim_matches('\n').to_owned();
         let explanations = self.explanations(verbosity == Verbosity::Verbose);
+        let gap = (!explanations.is_empty()).then(String::new);
         Outcome::new(self)
             .exit_code(self.exit_code)
-            .lines(
-                Verbosity::Normal,
-                [table].into_iter().chain((!explanations.is_empty()).then(String::new)),
-            )
+            .lines(Verbosity::Normal, [table].into_iter().chain(gap))
             .lines(Verbosity::Quiet, explanations)
             .file("csv", || self.csv())
             .file("html", || Ok(self.page().into_bytes()))
@@ -264,12 +262,9 @@ impl Scoreboard {
                 ["person".into()].into_iter().chain(columns.iter().map(|name| as_text(name))),
             )?;
             for ((name, cells), person) in rows.iter().zip(&self.people) {
-                table.write_record(
-                    [as_text(name)]
-                        .into_iter()
-                        .chain(cells.iter().map(|cell| cell.text.clone()))
-                        .chain(person.problems.iter().map(Mark::tally)),
-                )?;
+                let texts = cells.iter().map(|cell| cell.text.clone());
+                let tallies = person.problems.iter().map(Mark::tally);
+                table.write_record([as_text(name)].into_iter().chain(texts).chain(tallies))?;
             }
             Ok(table.into_inner().map_err(csv::IntoInnerError::into_error)?)
         };

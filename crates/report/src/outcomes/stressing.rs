@@ -149,11 +149,8 @@ fn disagreement<'a>(
     let (row, case) = shown_case(second, &dispute.outcome, kept);
     let doubt = if kept.is_confirmed { "" } else { ", or the input is invalid" };
     let (input, place) = disputed_place(kept);
-    lines.push(
-        Paint::WARY.bold().on(format!(
-            "the references {first} and {second} disagree: one of them is wrong{doubt}"
-        )),
-    );
+    let dispute = format!("the references {first} and {second} disagree: one of them is wrong");
+    lines.push(Paint::WARY.bold().on(format!("{dispute}{doubt}")));
     lines.push(row);
     lines.extend(place);
     DisagreementFields { references: [first, second], case, input }
@@ -186,11 +183,8 @@ fn failure<'a>(
     } else {
         "shrinking was cut short"
     };
-    lines.push(format!(
-        "shrunk from {} to {}; {ending}",
-        words::size(failure.original_bytes),
-        words::size(best.input.len())
-    ));
+    let [from, to] = [failure.original_bytes, best.input.len()].map(words::size);
+    lines.push(format!("shrunk from {from} to {to}; {ending}"));
     if origin.is_none() {
         lines.extend(coverage(summary, result));
     }

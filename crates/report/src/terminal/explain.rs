@@ -136,12 +136,8 @@ pub fn row(case: &CaseResult, name_width: usize) -> String {
         Paint::DIM
     };
     let verdict = Paint::verdict(case.verdict).bold().on(pad(case.verdict.name(), 3));
-    format!(
-        "  {verdict} {} {}{}",
-        Paint::PLAIN.on(pad(&case.name, name_width)),
-        Paint::DIM.on(usage),
-        paint.on(summary::remark(case))
-    )
+    let name = Paint::PLAIN.on(pad(&case.name, name_width));
+    format!("  {verdict} {name} {}{}", Paint::DIM.on(usage), paint.on(summary::remark(case)))
 }
 
 /// A case's message and explanation, unpainted.
@@ -151,13 +147,8 @@ pub(crate) fn plain(case: &CaseResult) -> String {
         .iter()
         .filter_map(|message| message.lines().next())
         .map(|line| Paint::PLAIN.on(line));
-    anstream::adapter::strip_str(
-        &first
-            .chain(explain_within(case, Evidence::Shown, usize::MAX))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    )
-    .to_string()
+    let lines = Vec::from_iter(first.chain(explain_within(case, Evidence::Shown, usize::MAX)));
+    anstream::adapter::strip_str(&lines.join("\n")).to_string()
 }
 
 fn diff_line(line: &DiffLine, width: usize) -> String {
@@ -172,9 +163,6 @@ fn diff_line(line: &DiffLine, width: usize) -> String {
         .iter()
         .map(|span| if span.changed { paint.inverted() } else { paint }.on(&span.text))
         .collect();
-    format!(
-        "{} {} {text}",
-        Paint::DIM.on(format!("{:>width$}", line.line)),
-        paint.on(line.change.sign())
-    )
+    let number = Paint::DIM.on(format!("{:>width$}", line.line));
+    format!("{number} {} {text}", paint.on(line.change.sign()))
 }

@@ -34,13 +34,10 @@ pub fn standing_line(result: &SolutionResult) -> String {
         _ if result.cases.is_empty() => expected.trim_start_matches("; ").into(),
         _ => format!("{}{slowest}{expected}", summary::tally(result)),
     };
-    format!(
-        "  {} {} {}  {}",
-        paint.bold().on(pad(summary::standing(result), 4)),
-        Tone::of(result.verdict, !result.ok).paint().on(pad(result.verdict.name(), 3)),
-        Paint::PLAIN.on(summary::short_name(result)),
-        Paint::DIM.on(aside)
-    )
+    let standing = paint.bold().on(pad(summary::standing(result), 4));
+    let verdict = Tone::of(result.verdict, !result.ok).paint().on(pad(result.verdict.name(), 3));
+    let name = Paint::PLAIN.on(summary::short_name(result));
+    format!("  {standing} {verdict} {name}  {}", Paint::DIM.on(aside))
 }
 
 pub fn groups(result: &SolutionResult) -> Vec<String> {
@@ -56,12 +53,8 @@ pub fn failure_list(report: &Report) -> Vec<String> {
     let failures = failures::of(report);
     let line = |failure: &failures::Failure<'_>| {
         let headline = visible::clip(&failure.headline(), 200);
-        format!(
-            "  {} {}: {}",
-            Paint::BAD.on("✗"),
-            Paint::BOLD.on(failure.problem),
-            Paint::PLAIN.on(headline)
-        )
+        let problem = Paint::BOLD.on(failure.problem);
+        format!("  {} {problem}: {}", Paint::BAD.on("✗"), Paint::PLAIN.on(headline))
     };
     let mut lines: Vec<_> = failures.iter().take(FAILURES_LISTED).map(line).collect();
     if failures.len() > FAILURES_LISTED {

@@ -222,11 +222,8 @@ impl Terminal {
                 .chain(expected)
                 .collect::<Vec<_>>()
                 .join("; ");
-            lines.push(format!(
-                "  {verdict}  {}  {}",
-                Paint::BOLD.on(summary::tally(result)),
-                Paint::DIM.on(aside)
-            ));
+            let tally = Paint::BOLD.on(summary::tally(result));
+            lines.push(format!("  {verdict}  {tally}  {}", Paint::DIM.on(aside)));
         }
         self.say(lines);
     }
@@ -280,12 +277,8 @@ impl Terminal {
         if let Some(case) = culprit {
             let is_shown = !result.ok || self.verbosity == Verbosity::Verbose;
             let evidence = if is_shown { Evidence::Shown } else { Evidence::Omitted };
-            lines.extend(
-                [row(case, 0)]
-                    .into_iter()
-                    .chain(explain(case, evidence))
-                    .map(|line| format!("     {line}")),
-            );
+            let explained = [row(case, 0)].into_iter().chain(explain(case, evidence));
+            lines.extend(explained.map(|line| format!("     {line}")));
         }
         lines.extend(self.warnings(result, !result.ok).iter().map(|line| format!("     {line}")));
         lines.extend(self.notes(result));
@@ -347,11 +340,8 @@ impl Terminal {
                 self.heading = None;
                 self.say(totals::draw(report));
             }
-            self.console.say(
-                if report.ok { Paint::GOOD } else { Paint::BAD }
-                    .bold()
-                    .on(summary::headline(report)),
-            );
+            let paint = if report.ok { Paint::GOOD } else { Paint::BAD };
+            self.console.say(paint.bold().on(summary::headline(report)));
             if self.mode == Mode::Check || report.results.len() > 1 {
                 self.heading = None;
                 self.say(failure_list(report));

@@ -53,11 +53,8 @@ impl Matrix {
         let groups = first.groups.iter().map(|group| column(&group.name, group.max_score));
         let columns = groups.chain([column("total", first.max_score)]).collect();
         let row = |(result, name): (&SolutionResult, String)| {
-            let total = Cell::new(
-                result.score.unwrap_or_default(),
-                None,
-                Tone::of(result.verdict, !result.ok),
-            );
+            let tone = Tone::of(result.verdict, !result.ok);
+            let total = Cell::new(result.score.unwrap_or_default(), None, tone);
             (name, result.groups.iter().map(Cell::of_group).chain([total]).collect())
         };
         Some(Self { columns, rows: scored.into_iter().map(row).collect() })

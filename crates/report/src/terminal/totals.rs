@@ -25,11 +25,8 @@ pub fn draw(report: &Report) -> Vec<String> {
         ]
     };
     let mut rows = Vec::from_iter(report.results.iter().map(row));
-    rows.push(
-        ["total", "", &format!("{:>8}", words::time(total))]
-            .map(|text| Paint::BOLD.on(text))
-            .into(),
-    );
+    let sum = format!("{:>8}", words::time(total));
+    rows.push(["total", "", &sum].map(|text| Paint::BOLD.on(text)).into());
     let table = Table { aligned_right: 2..3, ..Table::around(&rows) };
     let lines = rows.iter().map(|row| table.line(row).trim_start().into());
     [String::new()].into_iter().chain(lines).collect()

@@ -42,11 +42,8 @@ pub fn fault(what: &Fault) -> String {
             format!("the generator made an invalid input: {}", why)
         }
         Fault::OnGeneratedInput(arguments, cause) => {
-            format!(
-                "{}\non the input from the generator's arguments: {}",
-                fault(cause),
-                arguments.join(" ")
-            )
+            let arguments = arguments.join(" ");
+            format!("{}\non the input from the generator's arguments: {arguments}", fault(cause))
         }
         Fault::SolutionDoesNotBuild(name, error) => {
             format!("CE: {name} does not build:\n{}", compile_error(error))

@@ -58,11 +58,8 @@ pub fn checker_flaw(flaw: &CheckerFlaw) -> String {
         Damage::Garbled => "a garbled output",
     };
     match &flaw.fault {
-        None => format!(
-            "the {} accepts {output} on {}",
-            if flaw.is_interactors { "interactor" } else { "checker" },
-            flaw.case
-        ),
+        None if flaw.is_interactors => format!("the interactor accepts {output} on {}", flaw.case),
+        None => format!("the checker accepts {output} on {}", flaw.case),
         Some(why) => format!("given {output} on {}, {}", flaw.case, fault(why)),
     }
 }
@@ -90,11 +87,9 @@ pub fn hardening_notes(hardened: &Hardened) -> Vec<String> {
         }
     });
     if let Some(Usefulness { alone, idle }) = &hardened.usefulness {
-        notes.extend(
-            alone.iter().map(|(case, solutions)| {
-                format!("only {case} catches {}", words::some_of(solutions))
-            }),
-        );
+        for (case, solutions) in alone {
+            notes.push(format!("only {case} catches {}", words::some_of(solutions)));
+        }
         if !idle.is_empty() {
             notes.push(format!("these cases catch no wrong solution: {}", words::some_of(idle)));
         }

@@ -75,11 +75,8 @@ fn mismatch(mismatch: &Mismatch) -> String {
             "the output does not hold the answer's tokens, in any order".into()
         }
         Mismatch::At { line, column, expected, got } => {
-            format!(
-                "line {line}, column {column}: expected {}, got {}",
-                found(expected, got),
-                found(got, expected)
-            )
+            let (expected, got) = (found(expected, got), found(got, expected));
+            format!("line {line}, column {column}: expected {expected}, got {got}")
         }
     }
 }

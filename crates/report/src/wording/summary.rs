@@ -6,23 +6,16 @@ use crate::document::results::{CaseResult, Report, SolutionResult};
 
 /// `7 of 9 cases passed, 2 skipped`
 pub fn tally(result: &SolutionResult) -> String {
-    let mut parts = vec![format!(
-        "{} of {} passed",
-        result.count(Verdict::Ac),
-        words::count(result.cases.len(), "case")
-    )];
+    let all = words::count(result.cases.len(), "case");
+    let mut parts = vec![format!("{} of {all} passed", result.count(Verdict::Ac))];
     let cached = result.cases.iter().filter(|case| case.cached).count();
     let others = [
         (result.count(Verdict::Unchecked), "unchecked"),
         (result.count(Verdict::Skipped), "skipped"),
         (cached, "cached"),
     ];
-    parts.extend(
-        others
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!("{count} {what}")),
-    );
+    let occurring = others.iter().filter(|(count, _)| *count > 0);
+    parts.extend(occurring.map(|(count, what)| format!("{count} {what}")));
     parts.extend(result.score_text().map(|score| format!("score {score}")));
     parts.join(", ")
 }
@@ -31,13 +24,8 @@ pub fn tally(result: &SolutionResult) -> String {
 pub fn extremes(result: &SolutionResult) -> Option<String> {
     let slowest = result.slowest()?;
     let heaviest = result.heaviest()?;
-    Some(format!(
-        "slowest {} ({}), heaviest {} ({})",
-        slowest.name,
-        time(slowest),
-        heaviest.name,
-        words::memory(heaviest.memory_kib)
-    ))
+    let (time, memory) = (time(slowest), words::memory(heaviest.memory_kib));
+    Some(format!("slowest {} ({time}), heaviest {} ({memory})", slowest.name, heaviest.name))
 }
 
 pub fn limits(result: &SolutionResult) -> String {

@@ -59,25 +59,15 @@ impl<'a> Hardening<'a> {
             let Tryout { execution, outcome } =
                 main.contestant.try_on(&trial, worker)?.unless_fault()?;
             if outcome.verdict.is_failure() {
-                let message = format!(
-                    "{} gets {} on {}, so its answers cannot be trusted",
-                    main.name,
-                    outcome.verdict,
-                    case.name()
-                );
+                let failure = format!("{} gets {} on {}", main.name, outcome.verdict, case.name());
+                let message = format!("{failure}, so its answers cannot be trusted");
                 return Err(Error::usage(message)
                     .remedy("correct it, or name an accepted solution with -s")
                     .into());
             }
             if times.len() < PROBED_CASES {
-                checker::probe(
-                    self.search.session,
-                    &main.contestant,
-                    (case.name(), &trial),
-                    &execution.last.output,
-                    flaws,
-                    worker,
-                )?;
+                let (on, output) = ((case.name(), &trial), &execution.last.output);
+                checker::probe(self.session, &main.contestant, on, output, flaws, worker)?;
                 if let Some(sanitized) = &self.examiner.sanitized
                     && sanitized.try_on(&trial, worker)?.is_wrong()
                 {

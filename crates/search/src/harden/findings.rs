@@ -105,12 +105,9 @@ impl Hardening<'_> {
         candidates: &[Candidate],
         budget: &Budget<'_>,
     ) -> Attempt<()> {
-        let caught = Vec::from_iter(
-            witnesses
-                .iter()
-                .enumerate()
-                .filter_map(|(suspect, witness)| Some((suspect, (*witness)?))),
-        );
+        let with_witness =
+            |(suspect, witness): (usize, &Option<usize>)| Some((suspect, (*witness)?));
+        let caught = Vec::from_iter(witnesses.iter().enumerate().filter_map(with_witness));
         for (suspect, witness) in &caught {
             findings.closes[*witness].insert(*suspect);
         }

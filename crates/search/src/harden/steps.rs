@@ -102,12 +102,9 @@ impl Hardening<'_> {
 
         let mut suspects = cases.uncaught(&self.wrong, &mut hardened.never_caught, budget)?;
         let candidates = self.candidates(&known, &mut hardened.disputes, budget)?;
-        if let Some((mutants, tally)) = cases.surviving_mutants(
-            request.solution().runnable()?,
-            &self.examiner.main.contestant,
-            request.seed,
-            budget,
-        )? {
+        let (source, main) = (request.solution().runnable()?, &self.examiner.main.contestant);
+        let survivors = cases.surviving_mutants(source, main, request.seed, budget)?;
+        if let Some((mutants, tally)) = survivors {
             suspects.extend(mutants);
             hardened.mutants = Some(tally);
         }
@@ -188,12 +185,8 @@ impl Hardening<'_> {
                 answer.slice(0, SMALL_BYTES).to_text()?,
             ))
         };
-        let mut variety = Variety::among(
-            small
-                .iter()
-                .map(|candidate| texts(&candidate.input, &candidate.answer))
-                .collect::<Attempt<_>>()?,
-        );
+        let on_offer = small.iter().map(|candidate| texts(&candidate.input, &candidate.answer));
+        let mut variety = Variety::among(on_offer.collect::<Attempt<_>>()?);
         for index in
             (0..self.prepared.cases.len()).filter(|index| self.prepared.cases[*index].is_ready())
         {

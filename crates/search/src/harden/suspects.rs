@@ -126,13 +126,8 @@ impl KnownCases<'_> {
         let passed = budget.map(Stage::WrongSolutions, wrong, |wrong, worker| {
             self.let_through(&Suspect::of(wrong, Verdicts::REJECTIONS), worker)
         })?;
-        untried.extend(
-            wrong
-                .iter()
-                .zip(&passed)
-                .filter(|(_, passed)| passed.is_none())
-                .map(|(wrong, _)| wrong.solution.name.clone()),
-        );
+        let unreached = wrong.iter().zip(&passed).filter(|(_, passed)| passed.is_none());
+        untried.extend(unreached.map(|(wrong, _)| wrong.solution.name.clone()));
         let uncaught = wrong.iter().zip(passed).filter(|(_, passed)| *passed == Some(true));
         Ok(uncaught.map(|(wrong, _)| Suspect::of(wrong, wrong.expected)).collect())
     }

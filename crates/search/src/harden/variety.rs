@@ -82,11 +82,8 @@ fn traits((input, answer): &Texts) -> BTreeSet<String> {
             }
         } else {
             let has_repeats = row.iter().collect::<BTreeSet<_>>().len() < row.len();
-            traits.push(format!(
-                "{at} row {} {} {has_repeats}",
-                row.is_sorted(),
-                row.iter().rev().is_sorted()
-            ));
+            let (rises, falls) = (row.is_sorted(), row.iter().rev().is_sorted());
+            traits.push(format!("{at} row {rises} {falls} {has_repeats}"));
         }
     }
     let all = numbers(input);

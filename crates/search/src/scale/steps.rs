@@ -66,11 +66,8 @@ pub fn scale(
     let mut kept = None;
     if scaling.fits() {
         for (case, input) in &search.leads {
-            let run = solution.measure(
-                &search.trial(input, None),
-                solution.limits,
-                &mut session.pool.first(),
-            )?;
+            let trial = search.trial(input, None);
+            let run = solution.measure(&trial, solution.limits, &mut session.pool.first())?;
             let Some(breach) = breach_of(&run, &solution.limits) else { continue };
             let (rules, is_private) = (request.selection.input_rules(), is_private(&case.name));
             let answer = answer(search, input);

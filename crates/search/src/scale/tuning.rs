@@ -39,12 +39,9 @@ pub fn tune(subject: &mut dyn Subject, curve: &Curve, baseline: Baseline) -> Att
 
     let mut dice = fastrand::Rng::with_seed(1);
     let mut mixture = || {
-        Own::from_iter(
-            choices
-                .iter()
-                .enumerate()
-                .filter_map(|(field, ways)| Some((field, *dice.choice(ways.iter().take(3))?))),
-        )
+        let choose =
+            |(field, ways): (_, &Vec<_>)| Some((field, *dice.choice(ways.iter().take(3))?));
+        Own::from_iter(choices.iter().enumerate().filter_map(choose))
     };
     let mixtures: Vec<_> = (0..MIXTURES).map(|_| mixture()).collect();
     // Each field has its first change before any has its second.

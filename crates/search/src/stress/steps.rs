@@ -109,11 +109,8 @@ pub fn stress(
     let is_blind = oracle.references.is_empty() && search.solution.rules.needs_answers();
     let mut sanitized = None;
     if is_blind && search.session.profile == Profile::Release {
-        sanitized = search.session.sanitized(
-            &search.solution,
-            request.solution().runnable()?,
-            &mut search.session.pool.first(),
-        );
+        let (source, worker) = (request.solution().runnable()?, &mut search.session.pool.first());
+        sanitized = search.session.sanitized(&search.solution, source, worker);
     }
     let reference = first_source.map(|source| (source, cases));
     let tester =
@@ -168,13 +165,8 @@ fn references(search: &Search<'_>) -> (Vec<Invocation>, bool) {
     let mut seen = HashSet::from([request.solution().path.clone()]);
     let stress = &search.problem.stress;
     let implied = stress.answer_from.iter().chain(&stress.found_reference).cloned().chain(others);
-    (
-        implied
-            .filter(|call| seen.insert(call.source.path.clone()))
-            .take(MOST_REFERENCES)
-            .collect(),
-        false,
-    )
+    let distinct = implied.filter(|call| seen.insert(call.source.path.clone()));
+    (distinct.take(MOST_REFERENCES).collect(), false)
 }
 
 /// Looks for a failure. Also returns the case that it is, if the sweep did not make it.

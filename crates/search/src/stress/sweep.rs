@@ -87,13 +87,8 @@ impl Sweep<'_, '_> {
         loop {
             let (dropped, mut swept) = (shortcuts.dropped(), Swept::default());
             let is_in_doubt = || shortcuts.dropped() > dropped;
-            let next = self.pass(
-                0..self.schedule.iterations,
-                Latitude::Furthest,
-                started,
-                &is_in_doubt,
-                &mut swept,
-            )?;
+            let all = 0..self.schedule.iterations;
+            let next = self.pass(all, Latitude::Furthest, started, &is_in_doubt, &mut swept)?;
             if !is_in_doubt() {
                 // A program that fails at random may not fail again.
                 return Ok(earlier_find.filter(|_| swept.found.is_none()).unwrap_or((swept, next)));

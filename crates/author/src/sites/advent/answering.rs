@@ -91,19 +91,12 @@ impl<'a> Guess<'a> {
         if verdict != judge_core::model::Verdict::Wa
             && (verdict.is_failure() || !tryout.outcome.gives_an_answer())
         {
-            return Err(Error::failed(format!(
-                "{} gives no answer on {}: it gets {verdict}",
-                solution.name, case.name
-            ))
-            .into());
+            let what = format!("{} gives no answer on {}", solution.name, case.name);
+            return Err(Error::failed(format!("{what}: it gets {verdict}")).into());
         }
         let input = hash_blob(&trial.input.blob.to_text()?.trim_end().into())?;
-        let history = site.folder.join(format!(
-            "{}-{:02}-{}.json",
-            site.puzzle.year,
-            site.puzzle.day,
-            &Digest::of(&input)[..12]
-        ));
+        let day = format!("{}-{:02}", site.puzzle.year, site.puzzle.day);
+        let history = site.folder.join(format!("{day}-{}.json", &Digest::of(&input)[..12]));
         let (guesses, output) = (Guesses::read(history.clone())?, tryout.execution.last.output);
 
         let recorded = values(&trial.answer.map(|answer| answer.blob).unwrap_or_default(), PARTS)?;

@@ -107,12 +107,11 @@ impl<'a> Advent<'a> {
         }
         match reply.status {
             200 => Ok(reply),
-            404 => Err(Error::usage(format!(
-                "day {} of {} is not open yet",
-                self.puzzle.day, self.puzzle.year
-            ))
-            .remedy("a day opens at midnight in New York")
-            .into()),
+            404 => {
+                let Puzzle { day, year } = self.puzzle;
+                let error = Error::usage(format!("day {day} of {year} is not open yet"));
+                Err(error.remedy("a day opens at midnight in New York").into())
+            }
             _ => Err(reply
                 .unexpected()
                 .remedy("check that your token is whole and current, or try again later")

@@ -58,11 +58,8 @@ impl Account {
     /// Each school and contest has a host of its own, with its own scoreboards.
     pub fn require_same_host(&self, problem: &Address) -> Result<()> {
         if self.submit.is_on("kattis.com") && !self.is_for(problem) {
-            let message = format!(
-                "the problem is on {}, and ~/{KATTIS_FILE} is for {}",
-                problem.host(),
-                self.submit.host()
-            );
+            let (wanted, own) = (problem.host(), self.submit.host());
+            let message = format!("the problem is on {wanted}, and ~/{KATTIS_FILE} is for {own}");
             return Err(Error::usage(message)
                 .remedy(format!("save {}/download/kattisrc in its place", problem.origin())));
         }
@@ -74,13 +71,10 @@ impl Account {
             .into_iter()
             .find(|other| other.host() != self.login.host())
         {
-            return Err(Error::usage(format!(
-                "~/{KATTIS_FILE} logs in at {}, and would take that session to {}",
-                self.login.host(),
-                other.host()
-            ))
-            .remedy(RENEW)
-            .into());
+            let (at, to) = (self.login.host(), other.host());
+            let message =
+                format!("~/{KATTIS_FILE} logs in at {at}, and would take that session to {to}");
+            return Err(Error::usage(message).remedy(RENEW).into());
         }
         let mut client = Client::new(None, cancel);
         client.keep_secret(&self.secret.1);
@@ -90,12 +84,8 @@ impl Account {
         match reply.status {
             200 => reply.cookies.iter().for_each(|cookie| client.add_cookie(cookie)),
             401 | 403 => {
-                return Err(Error::usage(format!(
-                    "Kattis refused the {} in ~/{KATTIS_FILE}",
-                    self.secret.0
-                ))
-                .remedy(RENEW)
-                .into());
+                let message = format!("Kattis refused the {} in ~/{KATTIS_FILE}", self.secret.0);
+                return Err(Error::usage(message).remedy(RENEW).into());
             }
             _ => return Err(reply.unexpected().remedy("nothing was sent; try again later").into()),
         }

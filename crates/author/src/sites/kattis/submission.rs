@@ -94,11 +94,8 @@ impl Status {
 
     /// What the compiler or the jury said.
     pub fn feedback(&self) -> String {
-        visible::ends(
-            html::text(self.feedback_html.as_deref().unwrap_or_default()).trim().as_bytes(),
-            30,
-            5,
-        )
+        let text = html::text(self.feedback_html.as_deref().unwrap_or_default());
+        visible::ends(text.trim().as_bytes(), 30, 5)
     }
 }
 
@@ -183,12 +180,8 @@ impl<'a> Submission<'a> {
         let page = format!("{}/{number}", account.submissions.to_string().trim_end_matches('/'));
         show(&page, &Status::default());
         let status = follow(&client, &page, |status| show(&page, status));
-        Ok((
-            page.clone(),
-            status.map_err(|abort| {
-                abort.with_remedy(&format!("the solution was sent; its verdict will be at {page}"))
-            })?,
-        ))
+        let remedy = format!("the solution was sent; its verdict will be at {page}");
+        Ok((page.clone(), status.map_err(|abort| abort.with_remedy(&remedy))?))
     }
 }
 

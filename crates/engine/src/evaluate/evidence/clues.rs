@@ -77,11 +77,8 @@ impl Clues<'_> {
             names.find(|name| role_of(name) == Some(role) && offered.as_ref() != Some(name))
         };
         let input = first(missed.map(|seen| seen.path()).collect(), Role::Input, &io.input);
-        let output = first(
-            written.chain(left_behind.iter().map(PathBuf::as_path)).collect(),
-            Role::Answer,
-            &io.output,
-        );
+        let outputs = written.chain(left_behind.iter().map(PathBuf::as_path));
+        let output = first(outputs.collect(), Role::Answer, &io.output);
         // A solution that printed something may only have looked whether there is a file.
         let has_output = !self.execution.last.output.is_empty();
         if (input.is_none() && output.is_none())

@@ -14,7 +14,7 @@ use judge_sandbox::{Finished, FinishedTeam, Job, Player, Worker, make_fifo};
 use crate::evaluate::contestant::{Contestant, Trial};
 use crate::evaluate::execution::{Decision, Delivery, Pass, Ruling};
 use crate::evaluate::tools::protocol::ToolFiles;
-use crate::evaluate::tools::tool::{BuiltTool, printed};
+use crate::evaluate::tools::tool::{BuiltTool, failed, printed};
 
 const BROKEN_PIPE: Exit = Exit::Signal(libc::SIGPIPE);
 
@@ -114,13 +114,7 @@ impl Managed<'_> {
             Some(self.manager.ruling(manager, files, self.trial.extras))
         } else {
             let failure = breach_of(&manager.run, &self.manager.limits).map(ToolFailure::Breach);
-            failure.map(|failure| {
-                Err(crate::evaluate::tools::tool::failed(
-                    self.manager.name.clone(),
-                    failure,
-                    manager,
-                ))
-            })
+            failure.map(|failure| Err(failed(self.manager.name.clone(), failure, manager)))
         };
         // A solution that wrote to a manager which had gone may have done nothing else wrong.
         let was_cut_off = breach == Some(Breach::Crash(BROKEN_PIPE));

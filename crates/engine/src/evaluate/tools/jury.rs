@@ -34,13 +34,8 @@ pub(crate) fn build_all<'a>(
 
 pub(crate) fn identity<'a>(tools: impl Iterator<Item = &'a BuiltTool>) -> String {
     let describe = |built: &'a BuiltTool| {
-        (
-            &built.name,
-            &built.program.identity,
-            &built.tool.call.args,
-            built.tool.protocol,
-            built.limits,
-        )
+        let BuiltTool { name, program, tool, limits, .. } = built;
+        (name, &program.identity, &tool.call.args, tool.protocol, limits)
     };
     Digest::of(&tools.map(describe).collect::<Vec<_>>())
 }

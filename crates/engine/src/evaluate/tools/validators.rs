@@ -104,12 +104,8 @@ impl Validators {
         worker: &mut Worker,
     ) -> Attempt<Option<Rejection>> {
         if let Some(format) = &self.format {
-            let violation = format
-                .validate_in(
-                    &Vec::from_iter(case.validations.iter().map(|call| call.group.as_str())),
-                    &input.to_text()?,
-                )
-                .err();
+            let groups = Vec::from_iter(case.validations.iter().map(|call| call.group.as_str()));
+            let violation = format.validate_in(&groups, &input.to_text()?).err();
             let validator = ToolName { role: ToolRole::Format, name: format.name.clone() };
             return Ok(violation.map(|violation| Rejection {
                 validator,

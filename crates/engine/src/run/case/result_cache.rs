@@ -31,12 +31,8 @@ impl ResultCache {
         let common = rules.has_many_answers.then(|| format!("{:?}", rules.common_to_answers));
         let judging =
             (rules.handover(), common, rules.passes, rules.credit, session.pool.is_cold());
-        let limits = (
-            contestant.limits,
-            rules.limits.output,
-            rules.limits.counts_stderr,
-            contestant.overrun,
-        );
+        let of_output = (rules.limits.output, rules.limits.counts_stderr);
+        let limits = (contestant.limits, of_output, contestant.overrun);
         let programs = (&contestant.program.identity, contestant.jury.identity());
         let names = (entry.prepared.name(), &entry.solution.name);
         Some(Self(Table::open(cache, Part::Results, &(names, programs, judging, limits))))

@@ -162,11 +162,8 @@ impl<'a> PreparedCase<'a> {
     /// Of all that a solution is given.
     pub fn input_key(&self, cache: &Cache) -> Hash {
         let digests = self.digests(cache);
-        Digest::hash(&(
-            digests.input.map(|file| file.hash),
-            digests.files,
-            &self.case.extras().args,
-        ))
+        let input = digests.input.map(|file| file.hash);
+        Digest::hash(&(input, digests.files, &self.case.extras().args))
     }
 
     /// Of all that a solution and the jury are given.

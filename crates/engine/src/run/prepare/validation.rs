@@ -99,11 +99,8 @@ pub fn answer_findings(
         .collect();
     let verdicts = session.pool.map(&wanted, |index, worker| {
         let trial = prepared.open(*index)?;
-        validators.as_ref().map_err(Clone::clone)?.answer_rejection(
-            &trial.input.blob,
-            &trial.answer_or_empty(),
-            worker,
-        )
+        let built = validators.as_ref().map_err(Clone::clone)?;
+        built.answer_rejection(&trial.input.blob, &trial.answer_or_empty(), worker)
     });
     let mut findings = Vec::new();
     for (index, verdict) in wanted.into_iter().zip(verdicts) {

@@ -88,12 +88,8 @@ impl Shard {
         for prepared in problems {
             let rules = &prepared.selection.rules;
             let limits = (rules.limits.time.given(), rules.limits.memory, rules.limits.output);
-            plan.add(&(
-                prepared.name(),
-                limits,
-                rules.comparison(CaseExtras::none()),
-                rules.parts(),
-            ));
+            let comparison = rules.comparison(CaseExtras::none());
+            plan.add(&(prepared.name(), limits, comparison, rules.parts()));
             for case in &prepared.cases {
                 plan.add(&(case.name(), case.key(cache)));
             }

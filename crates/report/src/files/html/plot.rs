@@ -59,13 +59,8 @@ fn marks(
 ) -> BTreeMap<(usize, bool), (&CaseResult, String)> {
     let mark = |case| {
         let (share, figure) = measure(result, case);
-        (
-            (
-                x(share) / MARK_SPACING * MARK_SPACING,
-                case.verdict != Verdict::Ac && case.verdict != Verdict::Unchecked,
-            ),
-            (case, figure),
-        )
+        let stands_out = !matches!(case.verdict, Verdict::Ac | Verdict::Unchecked);
+        ((x(share) / MARK_SPACING * MARK_SPACING, stands_out), (case, figure))
     };
     result.cases.iter().filter(|case| case.ran).map(mark).collect()
 }
