@@ -14,4 +14,4 @@ mod table;
 pub use digests::FileDigest;
 pub use read_set::ReadSet;
 pub use records::{Cache, Record, Reuse};
-pub use table::{Row, Table};
+pub use table::Table;

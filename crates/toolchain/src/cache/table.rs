@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use judge_core::files::{Hash, Part};
-use judge_sandbox::Observed;
+use judge_sandbox::{Observed, Worker};
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,13 +17,17 @@ pub struct Table<V> {
     part: Part,
     key: String,
     rows: Rows<V>,
+    /// What is to be saved. A row of `None` is to be removed.
+    changes: Mutex<Vec<(String, Option<Row<V>>)>>,
+    /// What the work behind the changes has read.
+    pub observed: Mutex<Observed>,
 }
 
 #[derive(Serialize, serde::Deserialize)]
-pub struct Row<V> {
+struct Row<V> {
     /// Covers the case's own files and settings.
-    pub key: Hash,
-    pub value: V,
+    key: Hash,
+    value: V,
 }
 
 impl<V: Serialize + DeserializeOwned> Table<V> {
@@ -30,7 +35,7 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
     pub fn open(cache: &Cache, part: Part, choices: &impl Serialize) -> Self {
         let key = cache.key(choices);
         let rows = cache.load(part, &key).map(|entry| entry.value).unwrap_or_default();
-        Self { part, key, rows }
+        Self { part, key, rows, changes: Mutex::default(), observed: Mutex::default() }
     }
 
     pub fn get(&self, case: &str, key: Hash) -> Option<&V> {
@@ -42,8 +47,26 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         self.rows = Rows::new();
     }
 
-    /// Stores the `changes` that `observed` work made. A row of `None` is removed.
-    pub fn save(&self, cache: &Cache, changes: Vec<(String, Option<Row<V>>)>, observed: &Observed) {
+    /// Does `work`, and has the table depend on what its programs read.
+    pub fn observe<'w, T>(
+        &self,
+        worker: &mut Worker<'w>,
+        work: impl FnMut(&mut Worker<'w>) -> T,
+    ) -> T {
+        let (value, observed) = worker.observe(work);
+        self.observed.lock().add(observed);
+        value
+    }
+
+    /// With no `value`, what is known of the case is to be forgotten.
+    pub fn set(&self, case: &str, key: Hash, value: Option<V>) {
+        self.changes.lock().push((case.into(), value.map(|value| Row { key, value })));
+    }
+
+    /// Stores all that was set.
+    pub fn save(&self, cache: &Cache) {
+        let (changes, observed) =
+            (std::mem::take(&mut *self.changes.lock()), &self.observed.lock());
         if changes.is_empty() {
             return cache.note(observed);
         }

@@ -311,9 +311,10 @@ impl<'a> Built<'a> {
         if let Some(times) = &self.times {
             times.save(&cache.store, self.entry, &outcomes);
         }
+        let observed = std::mem::take(&mut *self.observed.lock());
         match &self.results {
-            Some(results) => results.save(cache, self.entry, outcomes, &self.observed.lock()),
-            None => cache.note(&self.observed.lock()),
+            Some(results) => results.save(cache, self.entry, outcomes, observed),
+            None => cache.note(&observed),
         }
     }
 }

@@ -7,7 +7,7 @@ use judge_core::model::naming::is_private;
 use judge_core::model::{CaseOutcome, Explanation, Verdict};
 use judge_sandbox::Observed;
 use judge_toolchain::build::Kind;
-use judge_toolchain::cache::{Cache, Row, Table};
+use judge_toolchain::cache::{Cache, Table};
 
 use crate::evaluate::Contestant;
 use crate::run::Session;
@@ -66,9 +66,8 @@ impl ResultCache {
         cache: &Cache,
         entry: &Entry<'_>,
         outcomes: Vec<CaseOutcome>,
-        observed: &Observed,
+        observed: Observed,
     ) {
-        let mut changes = Vec::new();
         for (slot, outcome) in outcomes.into_iter().enumerate() {
             // A run that was made for the time limit is kept with that work, which knows what it read.
             if outcome.is_cached
@@ -85,10 +84,10 @@ impl ResultCache {
                 && outcome.verdict != Verdict::Je
                 && !outcome.is_borderline
                 && case.is_unchanged(cache);
-            let row = is_certain.then(|| Row { key: key(cache, entry, slot), value: outcome });
-            changes.push((case.name().to_owned(), row));
+            self.0.set(case.name(), key(cache, entry, slot), is_certain.then_some(outcome));
         }
-        self.0.save(cache, changes, observed);
+        *self.0.observed.lock() = observed;
+        self.0.save(cache);
     }
 }
 

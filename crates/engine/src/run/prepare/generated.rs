@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use judge_core::cancel::{Cancelled, stop_if};
 use judge_core::error::{Error, OnFile, Result, shown};
@@ -11,8 +12,8 @@ use judge_core::files::{
 use judge_core::model::naming::is_private;
 use judge_core::model::{Attempt, Finding, FindingKind};
 use judge_packages::Problem;
-use judge_sandbox::{Observed, Worker};
-use judge_toolchain::cache::{Cache, Row, Table};
+use judge_sandbox::Worker;
+use judge_toolchain::cache::{Cache, Table};
 use parking_lot::Mutex;
 use sha2::{Digest as _, Sha256};
 
@@ -160,13 +161,7 @@ struct Shelves<'a> {
     session: &'a Session<'a>,
     problem: &'a str,
     private_inputs: PrivateInputs,
-    by_maker: Mutex<HashMap<String, GeneratedCache>>,
-}
-
-struct GeneratedCache {
-    table: Table<Vec<Hash>>,
-    added: Vec<(String, Option<Row<Vec<Hash>>>)>,
-    observed: Observed,
+    by_maker: Mutex<HashMap<String, Arc<Table<Vec<Hash>>>>>,
 }
 
 impl<'a> Shelves<'a> {
@@ -175,13 +170,9 @@ impl<'a> Shelves<'a> {
         Self { session, problem: &problem.name, private_inputs, by_maker: Mutex::default() }
     }
 
-    fn with_shelf<T>(&self, maker: &str, work: impl FnOnce(&mut GeneratedCache) -> T) -> T {
-        let open = || GeneratedCache {
-            table: Table::open(&self.session.cache, Part::Generated, &(self.problem, maker)),
-            added: Vec::new(),
-            observed: Observed::default(),
-        };
-        work(self.by_maker.lock().entry(maker.into()).or_insert_with(open))
+    fn shelf(&self, maker: &str) -> Arc<Table<Vec<Hash>>> {
+        let open = || Table::open(&self.session.cache, Part::Generated, &(self.problem, maker));
+        self.by_maker.lock().entry(maker.into()).or_insert_with(|| open().into()).clone()
     }
 
     /// The files for `order`, which `make` makes unless they are there and as they were written. They are kept
@@ -194,17 +185,15 @@ impl<'a> Shelves<'a> {
         inputs_unchanged: impl FnOnce() -> bool,
     ) -> Attempt<Vec<PathBuf>> {
         stop_if(self.session.pool.cancel)?;
-        let cache = &self.session.cache;
-        let known =
-            self.with_shelf(&order.maker, |shelf| shelf.table.get(order.case, order.key).cloned());
-        if let Some(paths) = known
-            .and_then(|hashes| hashes.into_iter().map(|hash| intact_file(cache, hash)).collect())
+        let (cache, shelf) = (&self.session.cache, self.shelf(&order.maker));
+        if let Some(hashes) = shelf.get(order.case, order.key)
+            && let Some(paths) = hashes.iter().map(|hash| intact_file(cache, *hash)).collect()
         {
             return Ok(paths);
         }
         let (made, observed) = worker.observe(make);
         let secret = self.private_inputs.one_read_in(&observed).filter(|_| !is_private(order.case));
-        self.with_shelf(&order.maker, |shelf| shelf.observed.add(observed));
+        shelf.observed.lock().add(observed);
         if let Some(file) = secret {
             let message = format!("{} is made from the private input {}", order.case, shown(&file));
             return Err(Error::usage(message)
@@ -221,14 +210,13 @@ impl<'a> Shelves<'a> {
             paths.push(intact_file(cache, hash).map_or_else(|| write_file(cache, hash, blob), Ok)?);
             hashes.push(hash);
         }
-        let row = inputs_unchanged().then_some(Row { key: order.key, value: hashes });
-        self.with_shelf(&order.maker, |shelf| shelf.added.push((order.case.into(), row)));
+        shelf.set(order.case, order.key, inputs_unchanged().then_some(hashes));
         Ok(paths)
     }
 
     fn save(self) {
         for shelf in self.by_maker.into_inner().into_values() {
-            shelf.table.save(&self.session.cache, shelf.added, &shelf.observed);
+            shelf.save(&self.session.cache);
         }
     }
 }

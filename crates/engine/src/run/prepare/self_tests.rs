@@ -1,13 +1,14 @@
 //! Tries the validators and the checker on what they must reject.
 
+use std::path::PathBuf;
+
 use judge_core::cancel::{Cancelled, stop_if};
 use judge_core::error::Error;
 use judge_core::files::{Blob, Decoded, Digest, Part, hash_blob};
 use judge_core::model::{Attempt, Claim, Finding, FindingKind, Verdict};
 use judge_packages::SelfTest;
-use judge_sandbox::{Observed, Worker};
-use judge_toolchain::cache::{Row, Table};
-use parking_lot::Mutex;
+use judge_sandbox::Worker;
+use judge_toolchain::cache::Table;
 
 use super::prepared::Prepared;
 use crate::evaluate::{BuiltGenerator, Jury, Trial, Validators};
@@ -24,8 +25,6 @@ struct Tester<'a> {
     validators: &'a Validators,
     /// Whether each was accepted.
     known: Table<bool>,
-    learnt: Mutex<Vec<(String, Option<Row<bool>>)>>,
-    observed: Mutex<Observed>,
 }
 
 pub fn findings(
@@ -46,15 +45,7 @@ pub fn findings(
         prepared.selection.rules.credit,
     );
     let known = Table::open(&session.cache, Part::Validations, &choices);
-    let tester = Tester {
-        session,
-        prepared,
-        jury,
-        validators,
-        known,
-        learnt: Mutex::default(),
-        observed: Mutex::default(),
-    };
+    let tester = Tester { session, prepared, jury, validators, known };
 
     let mut findings = Vec::new();
     for (test, holds) in
@@ -83,7 +74,7 @@ pub fn findings(
         let checker = &prepared.selection.rules.checkers()[0].call.source.path;
         findings.push(Finding::new(prepared.name(), kind).on(session.workspace.name(checker)));
     }
-    tester.known.save(&session.cache, tester.learnt.into_inner(), &tester.observed.into_inner());
+    tester.known.save(&session.cache);
     Ok(findings)
 }
 
@@ -112,39 +103,31 @@ impl Tester<'_> {
         let builder = &self.session.builder;
         let rules = &self.prepared.selection.rules;
         let case = &test.case;
+        let open = |file: &Option<PathBuf>| {
+            file.as_ref().map(|path| Decoded::open(path, rules.is_raw)).transpose()
+        };
         let trial = match &case.extras().generator {
             _ if case.is_absent() => return Ok(true),
             Some(generator) => {
                 let built = BuiltGenerator::build(&generator.call.source, rules, builder, worker)?;
-                let answer = case
-                    .answer
-                    .as_ref()
-                    .map(|path| Decoded::open(path, rules.is_raw))
-                    .transpose()?;
+                let answer = open(&case.answer)?;
                 Trial { answer, ..Trial::of(case.extras(), built.generate(generator, worker)?) }
             }
-            None => Trial::open(case.extras(), &case.input, case.answer.as_deref(), rules)?,
+            None => Trial::of_case(case, rules)?,
         };
         if test.output.is_some() && rules.interactor().is_some() {
             return Err(Error::usage("an interactive problem has no output to check")
                 .remedy("remove the file")
                 .into());
         }
-        let output =
-            test.output.as_ref().map(|path| Decoded::open(path, rules.is_raw)).transpose()?;
-        let is_accepted =
-            self.accepts(&case.name, &trial, output.map(|output| output.blob), worker)?;
+        let output = open(&test.output)?.map(|output| output.blob);
+        let is_accepted = self.accepts(&case.name, &trial, output, worker)?;
         Ok(is_accepted == (test.claim == Claim::ValidOutput))
     }
 
     fn accepts_empty_output(&self, index: usize, worker: &mut Worker) -> Attempt<bool> {
         let trial = self.prepared.open(index)?;
-        let answer = trial
-            .answer
-            .as_ref()
-            .map(|answer| answer.blob.head(256))
-            .transpose()?
-            .unwrap_or_default();
+        let answer = trial.answer_or_empty().head(256)?;
         let name = format!("nothing on {}", self.prepared.cases[index].name());
         Ok(!answer.trim_ascii().is_empty()
             && self.accepts(&name, &trial, Some(Blob::default()), worker)?)
@@ -175,17 +158,15 @@ impl Tester<'_> {
         if let Some(is_accepted) = self.known.get(name, key) {
             return Ok(*is_accepted);
         }
-        let (is_accepted, seen) = worker.observe(|worker| -> Attempt<bool> {
-            Ok(match &output {
+        let is_accepted = self.known.observe(worker, |worker| {
+            Attempt::Ok(match &output {
                 Some(output) => self.jury.verdict_on(rules, trial, output, worker)? == Verdict::Ac,
                 None => {
                     self.validators.first_rejection(&trial.input.blob, extras, worker)?.is_none()
                 }
             })
-        });
-        self.observed.lock().add(seen);
-        let value = is_accepted?;
-        self.learnt.lock().push((name.into(), Some(Row { key, value })));
-        Ok(value)
+        })?;
+        self.known.set(name, key, Some(is_accepted));
+        Ok(is_accepted)
     }
 }

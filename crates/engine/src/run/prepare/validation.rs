@@ -3,9 +3,8 @@
 use judge_core::cancel::{Cancelled, stop_if};
 use judge_core::files::{Decoded, Digest, Part};
 use judge_core::model::{Attempt, Fault, Finding, FindingKind, Rejection};
-use judge_sandbox::{Observed, Worker};
-use judge_toolchain::cache::{Row, Table};
-use parking_lot::Mutex;
+use judge_sandbox::Worker;
+use judge_toolchain::cache::Table;
 
 use super::prepared::{CaseState, Prepared, PreparedCase};
 use crate::evaluate::Validators;
@@ -24,26 +23,20 @@ pub fn validate(
     let is_raw = prepared.selection.rules.is_raw;
     let choices = (prepared.name(), validators.identity(), is_raw);
     let table: Table<Option<Rejection>> = Table::open(cache, Part::Validations, &choices);
-    let changes = Mutex::new(Vec::new());
-    let observed = Mutex::new(Observed::default());
-    let validate_one =
-        |case: &PreparedCase<'_>, worker: &mut Worker| -> Attempt<Option<Rejection>> {
-            stop_if(session.pool.cancel)?;
-            let extras = case.case.extras();
-            let key =
-                Digest::hash(&(case.input_key(cache), &extras.validator_args, &extras.validations));
-            if let Some(known) = table.get(case.name(), key) {
-                return Ok(known.clone());
-            }
-            let input = Decoded::open(case.input(), is_raw)?.blob;
-            let (rejection, seen) =
-                worker.observe(|worker| validators.first_rejection(&input, extras, worker));
-            observed.lock().add(seen);
-            let rejection = rejection?;
-            let row = case.is_unchanged(cache).then(|| Row { key, value: rejection.clone() });
-            changes.lock().push((case.name().to_owned(), row));
-            Ok(rejection)
-        };
+    let validate_one = |case: &PreparedCase<'_>, worker: &mut Worker| {
+        stop_if(worker.cancel)?;
+        let extras = case.case.extras();
+        let key =
+            Digest::hash(&(case.input_key(cache), &extras.validator_args, &extras.validations));
+        if let Some(known) = table.get(case.name(), key) {
+            return Attempt::Ok(known.clone());
+        }
+        let input = Decoded::open(case.input(), is_raw)?.blob;
+        let rejection =
+            table.observe(worker, |worker| validators.first_rejection(&input, extras, worker))?;
+        table.set(case.name(), key, case.is_unchanged(cache).then(|| rejection.clone()));
+        Ok(rejection)
+    };
     let is_wanted = |index: &usize| {
         let case = &prepared.cases[*index];
         case.is_ready()
@@ -52,7 +45,7 @@ pub fn validate(
     let wanted: Vec<_> = (0..prepared.cases.len()).filter(is_wanted).collect();
     let verdicts =
         session.pool.map(&wanted, |index, worker| validate_one(&prepared.cases[*index], worker));
-    table.save(cache, changes.into_inner(), &observed.into_inner());
+    table.save(cache);
 
     for (index, verdict) in wanted.into_iter().zip(verdicts) {
         let objection = match verdict {
