@@ -14,6 +14,7 @@ use super::contestant::{Contestant, Trial};
 use super::decide::decide;
 use super::execution::{Assessment, Decision, Delivery, Execution, Pass, Ruling};
 use super::tasks::managed::Managed;
+use super::tasks::plan::PassPlan;
 use super::tasks::{batch, interactive, two_steps};
 use super::tools::protocol::ToolFiles;
 
@@ -126,19 +127,15 @@ impl Contestant<'_> {
         limits: Limits,
         worker: &mut Worker,
     ) -> Attempt<Pass> {
+        let plan = || PassPlan { contestant: self, trial, input: input.clone(), limits };
         let mut pass = worker.confirming_signals(|worker| {
-            let input = input.clone();
             match (&self.jury.interactor, self.rules.wiring()) {
                 (Some(manager), Some(wiring)) => {
-                    Managed { contestant: self, manager, wiring, trial, limits }.run(input, worker)
+                    Managed { plan: plan(), manager, wiring }.run(worker)
                 }
-                (Some(interactor), None) => {
-                    interactive::run(self, interactor, trial, input, limits, worker)
-                }
-                (None, _) if self.rules.has_two_steps() => {
-                    two_steps::run(self, trial, input, limits, worker)
-                }
-                (None, _) => batch::run(self, trial, input, limits, worker),
+                (Some(interactor), None) => interactive::run(plan(), interactor, worker),
+                (None, _) if self.rules.has_two_steps() => two_steps::run(plan(), worker),
+                (None, _) => batch::run(plan(), worker),
             }
         })?;
         pass.output = self.rules.unlabelled(pass.output)?;

@@ -6,21 +6,16 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
 use judge_core::files::Blob;
-use judge_core::model::{Attempt, Limits, Reason};
-use judge_sandbox::Worker;
+use judge_core::model::{Attempt, Reason};
+use judge_sandbox::{Finished, Worker};
 use judge_toolchain::config::NamedFiles;
 
 use super::delivery::delivery;
-use crate::evaluate::contestant::{Contestant, Trial};
+use super::plan::PassPlan;
 use crate::evaluate::execution::{Delivery, Pass};
 
-pub fn run(
-    contestant: &Contestant<'_>,
-    trial: &Trial<'_>,
-    input: Blob,
-    limits: Limits,
-    worker: &mut Worker,
-) -> Attempt<Pass> {
+pub fn run(plan: PassPlan<'_>, worker: &mut Worker) -> Attempt<Pass> {
+    let PassPlan { contestant, trial, input, limits } = plan;
     let streams = NamedFiles::default();
     let io = contestant.rules.named_files().unwrap_or(&streams);
     let mut job = contestant.job(trial, &input, limits, worker)?;
@@ -30,13 +25,8 @@ pub fn run(
     }
     let finished = worker.run(job, &stdin)?;
     let delivery = delivery(contestant, trial, &finished, worker.solution_folder.path());
-    let mut pass = Pass {
-        input,
-        output: finished.stdout,
-        stderr: finished.stderr,
-        run: finished.run,
-        delivery,
-    };
+    let Finished { stdout: output, stderr, run, .. } = finished;
+    let mut pass = Pass { input, output, stderr, run, delivery };
     let Some(name) = &io.output else { return Ok(pass) };
     match open_output(&worker.solution_folder.path().join(name)) {
         Ok(output) => {

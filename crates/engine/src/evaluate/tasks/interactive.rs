@@ -7,7 +7,7 @@ use judge_core::model::{Attempt, Limits, Transcript};
 use judge_sandbox::{Finished, Link, Worker};
 
 use super::conversation::{Conversation, Followed};
-use crate::evaluate::contestant::{Contestant, Trial};
+use super::plan::PassPlan;
 use crate::evaluate::execution::{Decision, Delivery, Pass};
 use crate::evaluate::tools::protocol::ToolFiles;
 use crate::evaluate::tools::tool::BuiltTool;
@@ -16,14 +16,8 @@ use crate::evaluate::tools::tool::BuiltTool;
 /// side's waiting is timed by the conversation, and not by them.
 const NO_WALL_LIMIT: Duration = Duration::from_secs(365 * 86_400);
 
-pub fn run(
-    contestant: &Contestant<'_>,
-    interactor: &BuiltTool,
-    trial: &Trial<'_>,
-    input: Blob,
-    limits: Limits,
-    worker: &mut Worker,
-) -> Attempt<Pass> {
+pub fn run(plan: PassPlan<'_>, interactor: &BuiltTool, worker: &mut Worker) -> Attempt<Pass> {
+    let PassPlan { contestant, trial, input, limits } = plan;
     // The jury keeps files between passes, so a pass cannot start again.
     let mut link = if contestant.relays_all || contestant.rules.passes > 1 {
         Link::Relayed
@@ -36,11 +30,8 @@ pub fn run(
         let solution_job =
             contestant.job(trial, &input, Limits { wall: NO_WALL_LIMIT, ..limits }, worker)?;
         let arguments = interactor.protocol().interactor_arguments(&files);
-        let mut interactor_job = interactor.job(
-            arguments,
-            interactor.protocol().interactor_case_arguments(&trial.extras.checker_args),
-            &files.folder,
-        );
+        let of_case = interactor.protocol().interactor_case_arguments(&trial.extras.checker_args);
+        let mut interactor_job = interactor.job(arguments, of_case, &files.folder);
         interactor_job.limits.wall = NO_WALL_LIMIT;
 
         let rule = |finished: &Finished| interactor.ruling(finished, &files, trial.extras);

@@ -11,7 +11,7 @@ use judge_core::model::{
 use judge_packages::Wiring;
 use judge_sandbox::{Finished, FinishedTeam, Job, Player, Worker, make_fifo};
 
-use crate::evaluate::contestant::{Contestant, Trial};
+use super::plan::PassPlan;
 use crate::evaluate::execution::{Decision, Delivery, Pass, Ruling};
 use crate::evaluate::tools::protocol::ToolFiles;
 use crate::evaluate::tools::tool::{BuiltTool, failed, printed};
@@ -19,15 +19,14 @@ use crate::evaluate::tools::tool::{BuiltTool, failed, printed};
 const BROKEN_PIPE: Exit = Exit::Signal(libc::SIGPIPE);
 
 pub struct Managed<'a> {
-    pub contestant: &'a Contestant<'a>,
+    pub plan: PassPlan<'a>,
     pub manager: &'a BuiltTool,
     pub wiring: Wiring,
-    pub trial: &'a Trial<'a>,
-    pub limits: Limits,
 }
 
 impl Managed<'_> {
-    pub fn run(&self, input: Blob, worker: &mut Worker) -> Attempt<Pass> {
+    pub fn run(&self, worker: &mut Worker) -> Attempt<Pass> {
+        let input = self.plan.input.clone();
         let players = (0..self.wiring.processes).map(|number| self.player(number, worker));
         let players: Vec<_> = players.collect::<Result<_>>()?;
         let files = ToolFiles::write(worker.tool_folder.path(), &input, &Blob::default())?;
@@ -47,7 +46,8 @@ impl Managed<'_> {
 
     /// A process also waits for the manager, and for each of the others.
     fn waiting_limits(&self) -> Limits {
-        Limits { wall: self.limits.wall * (self.wiring.processes as u32 + 1), ..self.limits }
+        let limits = self.plan.limits;
+        Limits { wall: limits.wall * (self.wiring.processes as u32 + 1), ..limits }
     }
 
     fn player(&self, number: usize, worker: &Worker) -> Result<Player> {
@@ -57,8 +57,8 @@ impl Managed<'_> {
         for fifo in [&from_manager, &to_manager] {
             make_fifo(fifo).writing(fifo)?;
         }
-        let mut job =
-            self.contestant.job_in(&folder, self.trial, &Blob::default(), self.waiting_limits())?;
+        let PassPlan { contestant, trial, .. } = self.plan;
+        let mut job = contestant.job_in(&folder, trial, &Blob::default(), self.waiting_limits())?;
         let uses_streams = self.wiring.uses_streams;
         if !uses_streams {
             job.argv.extend([&from_manager, &to_manager].map(OsString::from));
@@ -72,7 +72,7 @@ impl Managed<'_> {
 
     fn pass(&self, team: FinishedTeam, input: Blob, files: &ToolFiles) -> Attempt<Pass> {
         let solution = self.as_one(team.processes.into_iter().flatten().collect())?;
-        let breach = breach_of(&solution.run, &self.limits);
+        let breach = breach_of(&solution.run, &self.plan.limits);
         let ruling = team.manager.as_ref().and_then(|manager| self.ruling(manager, breach, files));
         let delivery = match ruling {
             None if breach.is_none() => Delivery::AsAsked,
@@ -86,7 +86,7 @@ impl Managed<'_> {
     fn as_one(&self, processes: Vec<Finished>) -> Result<Finished> {
         let cpu = processes.iter().map(|process| process.run.cpu).sum();
         let memory = processes.iter().map(|process| process.run.memory).max().unwrap_or(0);
-        let is_clean = |process: &Finished| breach_of(&process.run, &self.limits).is_none();
+        let is_clean = |process: &Finished| breach_of(&process.run, &self.plan.limits).is_none();
         let worst = processes
             .into_iter()
             .min_by_key(|process| (is_clean(process), process.run.exit == BROKEN_PIPE));
@@ -110,8 +110,8 @@ impl Managed<'_> {
                 decision: Decision::Rejected,
                 message,
             }))
-        } else if self.contestant.rules.checkers().is_empty() {
-            Some(self.manager.ruling(manager, files, self.trial.extras))
+        } else if self.plan.contestant.rules.checkers().is_empty() {
+            Some(self.manager.ruling(manager, files, self.plan.trial.extras))
         } else {
             let failure = breach_of(&manager.run, &self.manager.limits).map(ToolFailure::Breach);
             failure.map(|failure| Err(failed(self.manager.name.clone(), failure, manager)))

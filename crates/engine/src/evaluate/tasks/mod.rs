@@ -5,4 +5,5 @@ pub mod conversation;
 mod delivery;
 pub mod interactive;
 pub mod managed;
+pub mod plan;
 pub mod two_steps;

@@ -2,24 +2,19 @@
 
 use judge_core::error::OnFile;
 use judge_core::files::Blob;
-use judge_core::model::{Attempt, Limits, breach_of};
-use judge_sandbox::Worker;
+use judge_core::model::{Attempt, breach_of};
+use judge_sandbox::{Finished, Worker};
 
 use super::batch::open_output;
-use crate::evaluate::contestant::{Contestant, Trial};
+use super::plan::PassPlan;
 use crate::evaluate::execution::{Delivery, Pass};
 
 const MESSAGE_FILE: &str = "intermediate.data";
 
 /// The first run gets `0 FILE` and the input, and the second `1 FILE` and no input. The second's
 /// output is judged, and their times add up.
-pub fn run(
-    contestant: &Contestant<'_>,
-    trial: &Trial<'_>,
-    input: Blob,
-    limits: Limits,
-    worker: &mut Worker,
-) -> Attempt<Pass> {
+pub fn run(plan: PassPlan<'_>, worker: &mut Worker) -> Attempt<Pass> {
+    let PassPlan { contestant, trial, input, limits } = plan;
     let file = worker.solution_folder.path().join(MESSAGE_FILE);
     let mut step = |number: &str, stdin: &Blob, message: Option<Blob>| {
         let mut job = contestant.job(trial, stdin, limits, worker)?;
@@ -37,11 +32,6 @@ pub fn run(
         last.run.wall += first.wall;
         last.run.memory = last.run.memory.max(first.memory);
     }
-    Ok(Pass {
-        input,
-        output: last.stdout,
-        stderr: last.stderr,
-        run: last.run,
-        delivery: Delivery::AsAsked,
-    })
+    let Finished { stdout: output, stderr, run, .. } = last;
+    Ok(Pass { input, output, stderr, run, delivery: Delivery::AsAsked })
 }

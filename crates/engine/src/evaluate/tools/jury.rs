@@ -42,17 +42,10 @@ pub(crate) fn identity<'a>(tools: impl Iterator<Item = &'a BuiltTool>) -> String
 
 impl Jury {
     pub fn build(rules: &Rules, builder: &Builder, worker: &mut Worker) -> Attempt<Self> {
-        Ok(Self {
-            checkers: build_all(ToolRole::Checker, rules.checkers(), rules, builder, worker)?,
-            interactor: build_all(
-                if rules.wiring().is_some() { ToolRole::Manager } else { ToolRole::Interactor },
-                rules.interactor(),
-                rules,
-                builder,
-                worker,
-            )?
-            .pop(),
-        })
+        let checkers = build_all(ToolRole::Checker, rules.checkers(), rules, builder, worker)?;
+        let role = if rules.wiring().is_some() { ToolRole::Manager } else { ToolRole::Interactor };
+        let interactor = build_all(role, rules.interactor(), rules, builder, worker)?.pop();
+        Ok(Self { checkers, interactor })
     }
 
     pub fn identity(&self) -> String {
