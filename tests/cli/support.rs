@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -242,10 +243,10 @@ impl Workspace {
 
     /// Whether the sandbox is whole here; if not, the test is skipped.
     pub fn lacks_sandbox(&self) -> bool {
-        skips(
-            self.judge("doctor --json").json()["sandbox"] != "full",
-            "a kernel with Landlock 6 and seccomp",
-        )
+        static IS_WHOLE: OnceLock<bool> = OnceLock::new();
+        let is_whole =
+            IS_WHOLE.get_or_init(|| self.judge("doctor --json").json()["sandbox"] == "full");
+        skips(!is_whole, "a kernel with Landlock 6 and seccomp")
     }
 }
 
