@@ -123,10 +123,8 @@ impl<'a> Context<'a> {
             && let Some(missing) = isolation.shortfall()
         {
             WARNED.call_once(|| {
-                Console::warn(
-                    Severity::Warning,
-                    format!("the sandbox is incomplete: {missing}. See `judge doctor`"),
-                )
+                let warning = format!("the sandbox is incomplete: {missing}. See `judge doctor`");
+                Console::warn(Severity::Warning, warning)
             });
         }
         let cores = || std::thread::available_parallelism().map_or(1, Into::into);

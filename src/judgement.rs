@@ -93,10 +93,8 @@ impl<'a> Request<'a> {
         cancel: Cancel<'_>,
     ) -> Attempt<()> {
         let is_check = self.options.mode == Mode::Check;
-        let context = Context::open(
-            self.global,
-            if is_check { Personal::Ignored } else { Personal::Applied },
-        )?;
+        let personal = if is_check { Personal::Ignored } else { Personal::Applied };
+        let context = Context::open(self.global, personal)?;
         let workspace = &context.workspace;
         judgement.root.clone_from(&workspace.root);
         let pool = context.pool(cancel)?;

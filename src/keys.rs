@@ -22,10 +22,8 @@ impl Keys {
         let before = tcgetattr(stdin()).ok()?;
         let mut modes = before.clone();
         modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
-        (
-            modes.special_codes[SpecialCodeIndex::VMIN],
-            modes.special_codes[SpecialCodeIndex::VTIME],
-        ) = (1, 0);
+        modes.special_codes[SpecialCodeIndex::VMIN] = 1;
+        modes.special_codes[SpecialCodeIndex::VTIME] = 0;
         tcsetattr(stdin(), OptionalActions::Now, &modes).ok()?;
         Some(Self { before })
     }

@@ -86,11 +86,9 @@ fn implied_problems<'a>(
 }
 
 fn which_problem(catalog: &Catalog<'_>) -> Error {
-    Error::usage(format!(
-        "{} has several problems; say which one",
-        shown(&catalog.workspace.problems())
-    ))
-    .remedy(format!("name one of {}", words::some_of(&catalog.names)))
+    let folder = shown(&catalog.workspace.problems());
+    Error::usage(format!("{folder} has several problems; say which one"))
+        .remedy(format!("name one of {}", words::some_of(&catalog.names)))
 }
 
 /// For commands that work on exactly one.
@@ -331,10 +329,8 @@ pub fn problem_and_rest<'a>(
     let is_implied = dir.is_some()
         || (catalog.current().is_some() && words.first().is_none_or(|first| !is_target(first)));
     let (names, rest) = words.split_at(if is_implied { 0 } else { words.len().min(1) });
-    Ok((
-        one_problem(catalog, &Problems { names: names.into(), dir }, &Solutions::default())?,
-        rest.into(),
-    ))
+    let asked = Problems { names: names.into(), dir };
+    Ok((one_problem(catalog, &asked, &Solutions::default())?, rest.into()))
 }
 
 /// Names the problems that could not be loaded, and returns the exit code that this calls for.

@@ -40,9 +40,7 @@ impl InputRules {
         page: Option<&Page>,
         flags: Settings,
     ) -> Result<()> {
-        choose_format(
-            selection,
-            &Wishes { statement: page.map(|page| &page.found), requires: &self.requires, flags },
-        )
+        let statement = page.map(|page| &page.found);
+        choose_format(selection, &Wishes { statement, requires: &self.requires, flags })
     }
 }

@@ -36,17 +36,14 @@ pub fn exec(context: &Context<'_>, args: &Exec) -> Attempt<u8> {
     stop_if(&interrupted)?;
     let maximum = getrlimit(Resource::Stack).maximum;
     // With less stack, the program can still be run.
-    let _ = setrlimit(
-        Resource::Stack,
-        Rlimit { current: Some(stack.min(maximum.unwrap_or(stack))), maximum },
-    );
+    let current = Some(stack.min(maximum.unwrap_or(stack)));
+    let _ = setrlimit(Resource::Stack, Rlimit { current, maximum });
     let status = run_passing_signals_on(&mut command);
     for (file, copy) in guard.restore(&context.store)? {
         let (file, copy) = (shown(&file), shown(&copy));
-        Console::warn(
-            Severity::Note,
-            format!("{file} belongs to a case, and was put back; the program's own is {copy}"),
-        );
+        let note =
+            format!("{file} belongs to a case, and was put back; the program's own is {copy}");
+        Console::warn(Severity::Note, note);
     }
     let status = status.map_err(|failure| {
         Error::judge(format!("cannot run {}", command.get_program().display())).caused_by(failure)
@@ -110,11 +107,8 @@ fn command(context: &Context<'_>, args: &Exec) -> Attempt<(Command, u64, Arc<Pro
             command.args(&job.argv[1..]);
             match &input {
                 Some(input) => _ = command.stdin(File::open(input).reading(input)?),
-                None if std::io::stdin().is_terminal() && !context.global.quiet => {
-                    Console::warn(
-                        Severity::Note,
-                        "it is running; type its input, and end that with Ctrl-D",
-                    );
+                None if std::io::stdin().is_terminal() => {
+                    context.global.note("it is running; type its input, and end that with Ctrl-D");
                 }
                 None => {}
             }

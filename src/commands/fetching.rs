@@ -58,12 +58,8 @@ impl Target for NamedTarget<'_> {
             || resolve(self.name.as_ref()).parent() == Some(&context.workspace.problems())
                 && Path::new(&self.name).is_dir()
         {
-            return select::one_problem(
-                &catalog,
-                &Problems::named(Some(&self.name)),
-                &Solutions::default(),
-            )
-            .map(Some);
+            let asked = Problems::named(Some(&self.name));
+            return select::one_problem(&catalog, &asked, &Solutions::default()).map(Some);
         }
         if !is_source(&self.name) {
             check_name(Named::Problem, &self.name)?;
@@ -80,10 +76,8 @@ impl Target for NamedTarget<'_> {
         let (scaffold, template) = (Scaffold { workspace }, self.is_puzzle.then_some("aoc"));
         let (mut files, mut written) = (FileSet::default(), Vec::new());
         if let Some(language) = workspace.languages.of(&path).filter(|_| is_source(&self.name)) {
-            files.add(
-                path.clone(),
-                scaffold.solution(&stem_of(&path), language, template, about)?.as_str(),
-            );
+            let text = scaffold.solution(&stem_of(&path), language, template, about)?;
+            files.add(path.clone(), text.as_str());
         } else {
             let (language, dir) =
                 (scaffold.language(self.language)?, workspace.problems().join(&self.name));
@@ -102,9 +96,7 @@ impl Target for NamedTarget<'_> {
             written = scaffold.mark_root()?;
         }
         written.extend(files.only_new().write(Overwrite::Never)?);
-        Ok((
-            self.existing()?.ok_or_else(|| Error::judge(format!("{} is gone again", self.name)))?,
-            written,
-        ))
+        let is_gone = || Error::judge(format!("{} is gone again", self.name));
+        Ok((self.existing()?.ok_or_else(is_gone)?, written))
     }
 }

@@ -62,10 +62,8 @@ pub fn export(context: &Context<'_>, args: &Export) -> Attempt<Outcome<'static, 
         console.set_status(format!("judging {}, and then its package", problem.name));
         let whole =
             select::selection(&catalog, problem, &Overrides::default(), problem.solutions.clone())?;
-        packages.push((
-            problem.name.clone(),
-            export::export(&context.session_for(problem)?, whole, request)?,
-        ));
+        let package = export::export(&context.session_for(problem)?, whole, request)?;
+        packages.push((problem.name.clone(), package));
     }
     let (what, package) = if packages.len() > 1
         || select::is_whole_workspace(&catalog, &asked, &Solutions::default())

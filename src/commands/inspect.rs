@@ -75,10 +75,8 @@ pub fn format(context: &Context<'_>, args: &FormatArgs) -> Attempt<Outcome<'stat
         page.map(|page| page.keep(&problem, global.overwrite())).transpose()?.unwrap_or_default();
     if args.write {
         problem.require_writable("save the text elsewhere, and name it with --format")?;
-        written.extend(
-            FileSet::of(&problem.origin.dir.join(Rules::FORMAT_FILE), format.as_str())
-                .write(global.overwrite())?,
-        );
+        let file = FileSet::of(&problem.origin.dir.join(Rules::FORMAT_FILE), format.as_str());
+        written.extend(file.write(global.overwrite())?);
     }
     let rules = selection.input_rules();
     if selection.rules.has_many_answers {

@@ -91,11 +91,8 @@ fn search<T>(
     let searched = Search::run(&session, request, |search| strategy(search, &console))?;
     drop(console);
     if !args.dry_run {
-        context.remember(
-            &request.selection.problem,
-            &args.overrides,
-            args.references.first().filter(|_| args.references.len() == 1),
-        );
+        let only_reference = args.references.first().filter(|_| args.references.len() == 1);
+        context.remember(&request.selection.problem, &args.overrides, only_reference);
     }
     Ok(searched)
 }

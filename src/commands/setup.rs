@@ -24,10 +24,9 @@ use crate::signals::{SecondSignal, catch_signals, interrupted};
 pub fn init(global: &Global, args: &Init) -> Attempt<Outcome<'static, Written>> {
     catch_signals(SecondSignal::Waits);
     let written = Scaffold::init(&current_folder()?, args.templates, global.overwrite())?;
-    Ok(Written::files(
-        &written,
-        if written.is_empty() { "this is a workspace already" } else { "next: judge new NAME" },
-    ))
+    let next =
+        if written.is_empty() { "this is a workspace already" } else { "next: judge new NAME" };
+    Ok(Written::files(&written, next))
 }
 
 pub fn new(context: &Context<'_>, args: &New) -> Attempt<Outcome<'static, Written>> {
@@ -149,11 +148,8 @@ pub fn import(context: &Context<'_>, args: &Import) -> Attempt<Outcome<'static, 
     if let Some(io) = &args.io {
         let [input, output] =
             [&io.input, &io.output].map(|name| toml::Value::from(name.clone().unwrap_or_default()));
-        written.extend(add_setting(
-            &dir,
-            "io",
-            &format!("{{ input = {input}, output = {output} }}"),
-        )?);
+        let table = format!("{{ input = {input}, output = {output} }}");
+        written.extend(add_setting(&dir, "io", &table)?);
     }
     Ok(Written::files(&written, &next))
 }
@@ -217,11 +213,9 @@ pub fn listen(context: &Context<'_>, args: &Listen) -> Attempt<Outcome<'static, 
                     }
                     _ => format!("has {}", words::count(received.samples, "sample")),
                 };
-                global.say(format!(
-                    "{} {what}: judge run {}",
-                    Paint::GOOD.bold().on(&received.problem),
-                    Paint::PLAIN.on(shell_word(&received.problem))
-                ));
+                let name = Paint::GOOD.bold().on(&received.problem);
+                let word = Paint::PLAIN.on(shell_word(&received.problem));
+                global.say(format!("{name} {what}: judge run {word}"));
                 problems.push(received.problem);
             }
         }

@@ -45,12 +45,9 @@ pub fn submit(
     let (problem, solution) =
         select::one_solution(&catalog, args.problem.as_ref(), &args.solutions)?;
     let url = args.url.as_ref().or(problem.origin.settings.url.as_ref()).ok_or_else(|| {
-        Error::usage(format!("nothing says which site {} is from", problem.handle())).remedy(
-            format!(
-                "pass --url with its page, or write `url = \"…\"` in {}",
-                shown(&problem.origin.dir.join("problem.toml"))
-            ),
-        )
+        let settings = shown(&problem.origin.dir.join("problem.toml"));
+        Error::usage(format!("nothing says which site {} is from", problem.handle()))
+            .remedy(format!("pass --url with its page, or write `url = \"…\"` in {settings}"))
     })?;
     let address = Address::parse(url)?;
     let selection = select::selection(&catalog, &problem, &args.overrides, vec![solution])?;
@@ -117,10 +114,8 @@ impl Sending<'_> {
         // The source may have changed since it was judged.
         self.refuse_if(bundle.fails)?;
         if !bundle.crates.is_empty() {
-            self.context.global.note(format!(
-                "the site must offer these crates: {}",
-                words::some_of(&bundle.crates)
-            ));
+            let crates = words::some_of(&bundle.crates);
+            self.context.global.note(format!("the site must offer these crates: {crates}"));
         }
         Ok(bundle)
     }
@@ -179,11 +174,8 @@ impl Sending<'_> {
         extension::hand_over(&self.address, &bundle.text, compiler, site, &interrupted, || {
             self.context.global.say("waiting for the cph-submit extension")
         })?;
-        Ok(Submitted::new(
-            "extension",
-            self.address.to_string(),
-            "the extension has it; the verdict will be in your browser".into(),
-        ))
+        let message = "the extension has it; the verdict will be in your browser";
+        Ok(Submitted::new("extension", self.address.to_string(), message.into()))
     }
 
     fn copy_to_clipboard(&self) -> Attempt<Submitted> {
@@ -215,20 +207,15 @@ impl Sending<'_> {
         let ruling =
             if guess.is_known_right()? { Ruling::Right } else { self.send_guess(&guess, site)? };
         let is_right = ruling == Ruling::Right;
-        let mut submitted = Submitted::new(
-            "aoc",
-            site.url.clone(),
-            format!("{} is {} for part {}", guess.answer, ruling.words(), guess.part),
-        );
+        let message = format!("{} is {} for part {}", guess.answer, ruling.words(), guess.part);
+        let mut submitted = Submitted::new("aoc", site.url.clone(), message);
         if is_right {
             submitted.add_written(&guess.record()?);
         }
         if is_right && guess.part == 1 {
-            submitted.details = format!(
-                "next: judge fetch {} {}",
-                words::shell_word(&self.address.to_string()),
-                self.selection.problem.handle()
-            );
+            let page = words::shell_word(&self.address.to_string());
+            submitted.details =
+                format!("next: judge fetch {page} {}", self.selection.problem.handle());
         }
         Ok(Submitted {
             accepted: Some(is_right),

@@ -67,10 +67,8 @@ pub fn examine(
         let lack = Error::judge(format!("needs {}", defence.needs)).remedy(
             "use a kernel that has it; in a container, let its calls through the seccomp profile",
         );
-        protections.push(checked(
-            defence.what,
-            if defence.active { Ok("restricted".into()) } else { Err(lack.into()) },
-        )?);
+        let found = if defence.active { Ok("restricted".into()) } else { Err(lack.into()) };
+        protections.push(checked(defence.what, found)?);
     }
     if available.confines() {
         protections.push(checked("temporary files and file modes", broker(available))?);
@@ -133,10 +131,8 @@ fn reading(session: &Session<'_>) -> Attempt<String> {
 /// Tries a warm start of an empty script in `language`.
 fn warm_start(session: &Session<'_>, language: &Arc<Language>) -> Attempt<String> {
     if !session.pool.isolation.can_warm() {
-        return Err(Error::judge(
-            "runs are cold, since only on Linux can judge tell that nothing is left of one",
-        )
-        .into());
+        let why = "runs are cold, since only on Linux can judge tell that nothing is left of one";
+        return Err(Error::judge(why).into());
     }
     let folder = Scratch::new()?;
     let script = folder.path().join("empty");
@@ -144,10 +140,8 @@ fn warm_start(session: &Session<'_>, language: &Arc<Language>) -> Attempt<String
     let code = Kind::Code(Code::new(language.clone(), script.clone()));
     let run = run(session, &Source::new(&script, code), true)?.run;
     if !run.is_warm || run.stop.is_some() || run.exit != Exit::Code(0) {
-        return Err(Error::judge(
-            "runs are cold, since a fork of the interpreter did not end cleanly",
-        )
-        .into());
+        let why = "runs are cold, since a fork of the interpreter did not end cleanly";
+        return Err(Error::judge(why).into());
     }
     Ok("runs are forked from a started interpreter".into())
 }

@@ -55,10 +55,9 @@ pub fn guessed_format(problem: &Problem) -> Result<Format> {
     let format =
         guess.format(Latitude::Rounded).filter(|_| !texts.is_empty()).ok_or_else(|| {
             let file = shown(&problem.origin.dir.join(Rules::FORMAT_FILE));
-            let remedy = format!(
-                "add a small one with `judge add {}`, or write {file} yourself",
-                problem.handle()
-            );
+            let handle = problem.handle();
+            let remedy =
+                format!("add a small one with `judge add {handle}`, or write {file} yourself");
             Error::usage(format!("{} has no case to infer a format from", problem.name))
                 .remedy(remedy)
         })?;

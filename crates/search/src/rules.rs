@@ -54,9 +54,9 @@ pub fn choose_format(selection: &mut Selection, wishes: &Wishes<'_>) -> Result<(
                 (format.map(Into::into), Some(reading.unread));
         }
         (Some(_), Some(format)) if wishes.statement.is_some() => {
+            let file = &format.name;
             tracing::warn!(
-                "{} comes before the statement; delete it to use the statement's rules",
-                format.name
+                "{file} comes before the statement; delete it to use the statement's rules"
             );
         }
         _ => {}

@@ -45,10 +45,8 @@ impl<'a> Find<'a> {
 
 impl Search<'_> {
     pub(super) fn keep_disputed(&self, input: &Blob) -> Result<Kept> {
-        self.keep(
-            Naming::Numbered(DISPUTED_PREFIX),
-            Find { is_disputed: true, ..Find::of(self, input, None) },
-        )
+        let find = Find { is_disputed: true, ..Find::of(self, input, None) };
+        self.keep(Naming::Numbered(DISPUTED_PREFIX), find)
     }
 
     /// Saves `find` as a case, or under `unconfirmed/`, unless there is such a case already.

@@ -151,11 +151,8 @@ impl<'a> Search<'a> {
         match prepared.findings.into_iter().next().map(|finding| finding.kind) {
             Some(FindingKind::InvalidInput { case, rejection }) => {
                 let why = if is_private(&case) { WITHHELD.into() } else { rejection.to_string() };
-                let remove = format!(
-                    "`judge remove {} {}`",
-                    self.problem.target(self.session.workspace),
-                    shell_word(&case)
-                );
+                let target = self.problem.target(self.session.workspace);
+                let remove = format!("`judge remove {target} {}`", shell_word(&case));
                 let remedy = if is_find(&case) {
                     format!("an earlier search saved that case; delete it with {remove}")
                 } else {
@@ -193,10 +190,8 @@ impl<'a> Search<'a> {
         let target = self.problem.target(self.session.workspace);
         match (&self.problem.rules.format, &self.solution.rules.unread) {
             (Some(format), _) => {
-                format!(
-                    "put the statement's rules into {}, and delete its `guessed` and `unread` lines",
-                    format.name
-                )
+                let then = "delete its `guessed` and `unread` lines";
+                format!("put the statement's rules into {}, and {then}", format.name)
             }
             (None, None) => "paste the statement, with `--statement -`".into(),
             (None, Some(_)) if self.problem.origin.is_read_only => {

@@ -58,10 +58,8 @@ pub fn generate(
             let state = match (&case.state, out) {
                 (CaseState::Broken(fault), _) => {
                     let message = wording::fault(fault);
-                    Console::warn(
-                        Severity::JudgeError,
-                        format!("{problem}: {}: {message}", case.name()),
-                    );
+                    let broken = format!("{problem}: {}: {message}", case.name());
+                    Console::warn(Severity::JudgeError, broken);
                     exit_code = exit::JUDGE_ERROR;
                     Made::Broken { verdict: Verdict::Je, message }
                 }
@@ -100,10 +98,8 @@ pub fn generate(
         .map(|file| shown(&file))
         .collect();
     if !stale.is_empty() {
-        tracing::warn!(
-            "these were there already, and are none of the cases: {}",
-            words::some_of(&stale)
-        );
+        let some = words::some_of(&stale);
+        tracing::warn!("these were there already, and are none of the cases: {some}");
     }
     let written = files.write_unless_cancelled(overwrite, session.pool.cancel)?;
     stop_if(session.pool.cancel)?;

@@ -47,10 +47,8 @@ pub fn import(
             .filter(|common| format == PackageKind::LibraryChecker && !common.starts_with(&dir))
         {
             for file in contained_files(&common)? {
-                file_set.copy(
-                    &file,
-                    into.join("common").join(file.strip_prefix(&common).unwrap_or(&file)),
-                );
+                let inside = file.strip_prefix(&common).unwrap_or(&file);
+                file_set.copy(&file, into.join("common").join(inside));
             }
         }
         "a package".into()
@@ -83,16 +81,13 @@ pub fn import(
             file_set.copy(&case.input, to("in"));
         }
         for file in &found.orphans {
-            warnings.push(format!(
-                "{} is an answer without an input, and was left out",
-                relative(file, &dir)
-            ));
+            let file = relative(file, &dir);
+            warnings.push(format!("{file} is an answer without an input, and was left out"));
         }
         for file in &found.unpaired {
-            warnings.push(format!(
-                "{} looks like case data, but has no partner, and was left out",
-                relative(file, &dir)
-            ));
+            let file = relative(file, &dir);
+            warnings
+                .push(format!("{file} looks like case data, but has no partner, and was left out"));
         }
         words::count(found.cases.len(), "case")
     };

@@ -90,30 +90,15 @@ impl Page {
         }
         let (judging, own) = (self.found.statement.judging(), judge_packages::settings_in(dir)?);
         let compares = problem.rules.needs_answers();
+        let ignores_case = judging.ignores_case && compares && own.ignore_case.is_none();
+        let tolerance = judging.tolerance.filter(|_| compares && own.tolerance.is_none());
+        let megabytes = judging.megabytes.filter(|_| own.memory_limit.is_none());
+        let seconds = judging.seconds.filter(|_| own.time_limit.is_none());
         let settings = [
-            (
-                "ignore_case",
-                (judging.ignores_case && compares && own.ignore_case.is_none())
-                    .then(|| "true".into()),
-            ),
-            (
-                "tolerance",
-                judging
-                    .tolerance
-                    .filter(|_| compares && own.tolerance.is_none())
-                    .map(|error| format!("{error:e}")),
-            ),
-            (
-                "memory_limit",
-                judging
-                    .megabytes
-                    .filter(|_| own.memory_limit.is_none())
-                    .map(|size| size.to_string()),
-            ),
-            (
-                "time_limit",
-                judging.seconds.filter(|_| own.time_limit.is_none()).map(|time| time.to_string()),
-            ),
+            ("ignore_case", ignores_case.then(|| "true".into())),
+            ("tolerance", tolerance.map(|error| format!("{error:e}"))),
+            ("memory_limit", megabytes.map(|size| size.to_string())),
+            ("time_limit", seconds.map(|time| time.to_string())),
         ];
         for (key, value) in settings.into_iter().filter_map(|(key, value)| Some((key, value?))) {
             let file = add_setting(dir, key, &value)?;

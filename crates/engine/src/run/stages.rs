@@ -49,10 +49,8 @@ pub fn judge(
             sink.event(Event::Working(Work::DerivingTimeLimit(prepared.name().into())));
             let derived = time_limit::derive(session, prepared, derivation)?;
             prepared.time_limit = derived.unwrap_or(TimeLimit::USUAL);
-            let kind = derived.map_or(
-                FindingKind::AssumedTimeLimit(TimeLimit::USUAL),
-                FindingKind::DerivedTimeLimit,
-            );
+            let assumed = FindingKind::AssumedTimeLimit(TimeLimit::USUAL);
+            let kind = derived.map_or(assumed, FindingKind::DerivedTimeLimit);
             prepared.findings.push(Finding::new(prepared.name(), kind));
         }
         let mut findings = audit(prepared.selection, session.workspace);

@@ -76,11 +76,8 @@ impl<'a> Hardening<'a> {
                 for reference in std::mem::take(&mut self.examiner.references) {
                     let hurried = reference.contestant.hurried(REFERENCE_PATIENCE);
                     if hurried.try_on(&trial, worker)?.outcome.verdict == Verdict::Wa {
-                        tracing::warn!(
-                            "the reference {} gets WA on {}, and is left out",
-                            reference.name,
-                            case.name()
-                        );
+                        let (name, case) = (&reference.name, case.name());
+                        tracing::warn!("the reference {name} gets WA on {case}, and is left out");
                     } else {
                         self.examiner.references.push(reference);
                     }

@@ -12,10 +12,8 @@ pub fn choose(closes: &[BTreeSet<usize>], weight: impl Fn(usize) -> u32) -> Vec<
     let mut chosen = Vec::new();
     while !open.is_empty() {
         let gain = |input: &usize| {
-            (
-                closes[*input].intersection(&open).map(|gap| weight(*gap)).sum::<u32>(),
-                Reverse(*input),
-            )
+            let gain: u32 = closes[*input].intersection(&open).map(|gap| weight(*gap)).sum();
+            (gain, Reverse(*input))
         };
         let Some(best) = (0..closes.len()).max_by_key(gain) else { break };
         chosen.push((best, &closes[best] & &open));

@@ -52,10 +52,8 @@ impl<'a> Hardening<'a> {
             }
         }
         let examiner = Examiner::new(search)?;
-        Ok((
-            Self { search, session: search.session, prepared, examiner, wrong, max_cases },
-            unbuilt,
-        ))
+        let session = search.session;
+        Ok((Self { search, session, prepared, examiner, wrong, max_cases }, unbuilt))
     }
 
     pub(super) fn schedule(&self) -> Schedule {

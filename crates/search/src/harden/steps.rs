@@ -180,10 +180,8 @@ impl Hardening<'_> {
         let small: Vec<_> =
             candidates.iter().filter(|candidate| candidate.input.len() <= SMALL_BYTES).collect();
         let texts = |input: &Blob, answer: &Blob| {
-            Attempt::Ok((
-                input.slice(0, SMALL_BYTES + 1).to_text()?,
-                answer.slice(0, SMALL_BYTES).to_text()?,
-            ))
+            let input = input.slice(0, SMALL_BYTES + 1).to_text()?;
+            Attempt::Ok((input, answer.slice(0, SMALL_BYTES).to_text()?))
         };
         let on_offer = small.iter().map(|candidate| texts(&candidate.input, &candidate.answer));
         let mut variety = Variety::among(on_offer.collect::<Attempt<_>>()?);

@@ -58,10 +58,8 @@ pub struct Curve {
 impl Curve {
     /// Against the size that `size_of` gives for each point.
     pub fn fit(points: &[Point], baseline: Baseline, size_of: impl Fn(&Point) -> f64) -> Fit {
-        Fit::of(
-            &points.iter().map(|point| (size_of(point), baseline.net(point))).collect::<Vec<_>>(),
-            baseline.noise(),
-        )
+        let net_times = points.iter().map(|point| (size_of(point), baseline.net(point)));
+        Fit::of(&Vec::from_iter(net_times), baseline.noise())
     }
 }
 
@@ -158,10 +156,8 @@ impl Climber<'_> {
         let Baseline { limit, startup } = self.baseline;
         let predicted = self.fit().predict(self.shape.largest() as f64).map(|net| startup + net);
         let is_near = predicted.is_some_and(|seconds| seconds < WORTH_MEASURING * limit);
-        self.run(
-            self.shape.largest(),
-            if is_near { (WORTH_MEASURING + 1.0) * limit } else { limit },
-        )
+        let patience = if is_near { (WORTH_MEASURING + 1.0) * limit } else { limit };
+        self.run(self.shape.largest(), patience)
     }
 
     /// Adds sizes between the largest ones, where the steps were too long to show the curve.

@@ -77,10 +77,9 @@ pub fn scale(
             break;
         }
     } else if let Some(input) = rig.input(&scaling.curve.shape, &scaling.curve.last.sizes)? {
-        kept = Some(search.keep(
-            Naming::Numbered(SCALE_PREFIX),
-            Find::of(search, &input, answer(search, &input).as_ref()),
-        )?);
+        let answer = answer(search, &input);
+        let find = Find::of(search, &input, answer.as_ref());
+        kept = Some(search.keep(Naming::Numbered(SCALE_PREFIX), find)?);
     }
     let is_inferred = matches!(search.inputs, Inputs::Inferred { .. } | Inputs::Varied(_));
     Ok(Scaled { scaling, is_inferred, memory_limit: solution.limits.memory, failing_lead, kept })

@@ -178,10 +178,8 @@ fn find<'a>(
     let search = tester.search;
     let request = search.request;
     if let Some(case) = &request.case {
-        return Ok((
-            Swept { found: Some(failure_on(case, tester)?), ..Swept::default() },
-            Some(case),
-        ));
+        let found = Some(failure_on(case, tester)?);
+        return Ok((Swept { found, ..Swept::default() }, Some(case)));
     }
     let lead = failing_lead(tester)?;
     let mut swept = Swept::default();
@@ -292,10 +290,8 @@ fn shrink_and_keep(
     let kept = search.keep(Naming::Numbered(STRESS_PREFIX), find)?;
     let mut original = None;
     if is_generated && !kept.is_confirmed {
-        original = Some(search.keep(
-            Naming::OriginalOf(&kept),
-            Find::of(search, &found.input, found.answer.as_ref()),
-        )?);
+        let as_made = Find::of(search, &found.input, found.answer.as_ref());
+        original = Some(search.keep(Naming::OriginalOf(&kept), as_made)?);
     }
     Ok(Failure {
         is_sure: kept.is_confirmed

@@ -143,16 +143,12 @@ fn align(output: &Window, answer: &Window, rules: &Comparison) -> Vec<DiffLine> 
                     changed: change.tag() != ChangeTag::Equal,
                 }))
             };
-            rows.extend(
-                (index < olds.len()).then(|| {
-                    answer.row(Change::Answer, old.start + index, spans(ChangeTag::Insert))
-                }),
-            );
-            rows.extend(
-                (index < news.len()).then(|| {
-                    output.row(Change::Output, new.start + index, spans(ChangeTag::Delete))
-                }),
-            );
+            if index < olds.len() {
+                rows.push(answer.row(Change::Answer, old.start + index, spans(ChangeTag::Insert)));
+            }
+            if index < news.len() {
+                rows.push(output.row(Change::Output, new.start + index, spans(ChangeTag::Delete)));
+            }
         }
         if old.len().max(new.len()) > SHOWN_IN_A_ROW {
             rows.push(gap());

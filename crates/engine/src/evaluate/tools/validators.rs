@@ -35,10 +35,8 @@ impl Validators {
         let furnishing = |tool: &Tool| {
             let own = Some(tool.call.source.path.as_path())
                 .filter(|path| path.is_dir() && tool.protocol == Protocol::Kattis);
-            Furnishing::new(
-                rules,
-                own.or(rules.jury_folder.as_deref().filter(|_| tool.protocol == Protocol::Cms)),
-            )
+            let shared = rules.jury_folder.as_deref().filter(|_| tool.protocol == Protocol::Cms);
+            Furnishing::new(rules, own.or(shared))
         };
         Ok(Self {
             format: rules

@@ -88,10 +88,8 @@ fn build_tools(
     with_validators: bool,
 ) -> Attempt<(Jury, Validators)> {
     let jury = session.jury(&selection.rules)?;
-    Ok((
-        jury,
-        if with_validators { session.validators(&selection.rules)? } else { Validators::default() },
-    ))
+    let validators = with_validators.then(|| session.validators(&selection.rules)).transpose()?;
+    Ok((jury, validators.unwrap_or_default()))
 }
 
 fn programs(selection: &Selection, with_validators: bool) -> Vec<&Source> {

@@ -216,10 +216,8 @@ impl<'a> Progress<'a> {
             if can_start {
                 self.enqueue(slot);
             } else if let Some(groups) = blockers {
-                self.record(
-                    slot,
-                    CaseOutcome::skipped(CaseSkip::RequiredGroup(groups[0].to_string())),
-                );
+                let why = CaseSkip::RequiredGroup(groups[0].to_string());
+                self.record(slot, CaseOutcome::skipped(why));
             } else {
                 self.waiting.push(slot);
             }
