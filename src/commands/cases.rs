@@ -213,6 +213,7 @@ pub fn accept(context: &Context<'_>, args: &Accept) -> Attempt<Outcome<'static, 
         });
         Ok(())
     })?;
+    drop(session);
     let asks = answers.count() > 0 && !args.yes && context.is_attended();
     let is_declined =
         asks && !agrees(&format!("Record {}?", words::count(answers.count(), "answer")));

@@ -20,7 +20,9 @@ impl Glance {
     pub fn at(dir: &Path) -> Self {
         let listing = std::fs::read_dir(dir);
         let (mut names, mut folders) = (listing.is_ok().then(Vec::new), Vec::new());
-        for (seen, entry) in listing.into_iter().flatten().flatten().enumerate() {
+        for (seen, entry) in listing.into_iter().flatten().enumerate() {
+            names = names.filter(|_| seen < MOST_NAMES && entry.is_ok());
+            let Ok(entry) = entry else { continue };
             if seen >= MOST_FILES && folders.is_empty() {
                 break;
             }
@@ -30,7 +32,6 @@ impl Glance {
             if entry.file_type().is_ok_and(|kind| !kind.is_file()) && !is_made(&name()) {
                 folders.extend(Some(entry.path()).filter(|path| path.is_dir()));
             }
-            names = names.filter(|_| seen < MOST_NAMES);
             names.iter_mut().for_each(|names| names.push(name()));
         }
         Self { dir: dir.into(), folders, names }

@@ -50,7 +50,7 @@ pub fn examined(examination: Examination) -> Outcome<'static, Health> {
         };
         let mut cells = Vec::new();
         for row in rows {
-            for (number, line) in row.message.trim_end().split('\n').enumerate() {
+            for (number, line) in row.message.lines().enumerate() {
                 cells.push(vec![
                     if number == 0 { label(row) } else { String::new() },
                     Paint::DIM.on(line),

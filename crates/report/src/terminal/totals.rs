@@ -28,6 +28,6 @@ pub fn draw(report: &Report) -> Vec<String> {
     let sum = format!("{:>8}", words::time(total));
     rows.push(["total", "", &sum].map(|text| Paint::BOLD.on(text)).into());
     let table = Table { aligned_right: 2..3, ..Table::around(&rows) };
-    let lines = rows.iter().map(|row| table.line(row).trim_start().into());
+    let lines = rows.iter().map(|row| table.line(row).replacen("  ", "", 1));
     [String::new()].into_iter().chain(lines).collect()
 }
