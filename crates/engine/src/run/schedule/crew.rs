@@ -47,8 +47,15 @@ pub fn judge_entries<'a>(
     let tasks = entries.iter().map(|entry| entry.cases.len().max(1)).sum::<usize>();
     // The programs of an interaction run together, so they cannot take turns.
     let is_batch = |entry: &Entry<'_>| entry.prepared.selection.rules.interactor().is_none();
-    let takes_turns =
-        tasks >= MANY_TASKS && entries.iter().all(is_batch) && session.pool.take_turns();
+    // A second worker would start an interpreter of its own, which costs more than it saves.
+    let is_python = |entry: &Entry<'_>| {
+        let code = entry.solution.source.as_ref().ok().and_then(|source| source.code());
+        code.is_some_and(|code| code.language.is_python())
+    };
+    let takes_turns = tasks >= MANY_TASKS
+        && entries.iter().all(is_batch)
+        && !entries.iter().all(is_python)
+        && session.pool.take_turns();
     let workers = if takes_turns { 2 } else { session.pool.size().min(tasks).max(1) };
     let mut dispatcher = Dispatcher::new(entries, workers);
     if workers == 1 {
