@@ -53,7 +53,7 @@ pub fn draw(results: &[SolutionResult], unfold: bool) -> Vec<String> {
         Vec::from_iter([String::new()].iter().chain(&headings).map(|text| Paint::BOLD.on(text)));
     let mut lines = Vec::new();
     for part in table.parts().into_iter().filter(|_| !rows.is_empty()) {
-        lines.push(table.part_of_line(&head, &part));
+        lines.push(table.part_of_line(&part, |column| head.get(column).cloned()));
         let verdicts = |row: &Row<'_>| -> Vec<_> {
             part.clone().map(|column| row.1[column - 1].map(|case| case.verdict)).collect()
         };
@@ -62,9 +62,10 @@ pub fn draw(results: &[SolutionResult], unfold: bool) -> Vec<String> {
         {
             let shown = if run.len() > 2 { 1 } else { run.len() };
             for (name, cases) in &run[..shown] {
-                let cells = cases.iter().zip(results).map(|(case, result)| cell(*case, result));
-                let row = Vec::from_iter([Paint::PLAIN.on(name)].into_iter().chain(cells));
-                lines.push(table.part_of_line(&row, &part));
+                lines.push(table.part_of_line(&part, |column| match column {
+                    0 => Some(Paint::PLAIN.on(name)),
+                    _ => Some(cell(cases[column - 1], &results[column - 1])),
+                }));
             }
             if shown < run.len() {
                 let more = words::count(run.len() - 1, "more case");

@@ -72,7 +72,9 @@ impl Matrix {
         let mut lines = Vec::new();
         for part in table.parts() {
             lines.push(String::new());
-            lines.extend(rows.iter().map(|row| table.part_of_line(row, &part)));
+            for row in &rows {
+                lines.push(table.part_of_line(&part, |column| row.get(column).cloned()));
+            }
         }
         lines.push(String::new());
         lines

@@ -33,14 +33,18 @@ impl Table {
 
     /// One row, indented.
     pub fn line(&self, cells: &[String]) -> String {
-        self.part_of_line(cells, &(1..cells.len()))
+        self.part_of_line(&(1..cells.len()), |column| cells.get(column).cloned())
     }
 
-    /// Of a row, the first cell and those of `part`.
-    pub fn part_of_line(&self, cells: &[String], part: &Range<usize>) -> String {
+    /// Of a row, the first cell and those of `part`. `cell` is asked for no others.
+    pub fn part_of_line(
+        &self,
+        part: &Range<usize>,
+        cell: impl Fn(usize) -> Option<String>,
+    ) -> String {
         let aligned = |column: usize| {
-            let cell = cells.get(column)?;
-            let padding = " ".repeat(self.widths[column].saturating_sub(display_width(cell)));
+            let cell = cell(column)?;
+            let padding = " ".repeat(self.widths[column].saturating_sub(display_width(&cell)));
             Some(if self.aligned_right.contains(&column) {
                 format!("{GAP}{padding}{cell}")
             } else {
