@@ -32,7 +32,9 @@ impl Glance {
             if entry.file_type().is_ok_and(|kind| !kind.is_file()) && !is_made(&name()) {
                 folders.extend(Some(entry.path()).filter(|path| path.is_dir()));
             }
-            names.iter_mut().for_each(|names| names.push(name()));
+            if let Some(names) = &mut names {
+                names.push(name());
+            }
         }
         Self { dir: dir.into(), folders, names }
     }

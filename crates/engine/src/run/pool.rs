@@ -93,8 +93,9 @@ impl<'a> Pool<'a> {
     /// Calls `work` on up to `most` workers at once, this thread among them.
     pub fn together(&self, most: usize, work: impl Fn(&mut Worker) + Sync) {
         std::thread::scope(|scope| {
-            for desk in self.desks.iter().take(most).skip(1) {
-                scope.spawn(|| work(&mut Worker::at(desk.lock(), self.cancel)));
+            let work = &work;
+            for number in 1..most.min(self.size()) {
+                scope.spawn(move || work(&mut self.worker(number)));
             }
             work(&mut self.first());
         });

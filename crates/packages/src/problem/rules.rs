@@ -337,13 +337,6 @@ impl Rules {
         }
     }
 
-    pub fn without_named_files(mut self) -> Self {
-        if let Task::Batch(files) = &mut self.task {
-            *files = NamedFiles::default();
-        }
-        self
-    }
-
     pub fn wiring(&self) -> Option<Wiring> {
         match self.task {
             Task::Managed(_, wiring) => Some(wiring),
